@@ -1,0 +1,3 @@
+//! Dice.
+
+pub mod chance;
