@@ -1,0 +1,169 @@
+//! Exact odds, by carrying probability forward through the stages.
+
+mod components;
+mod cycle;
+mod flow;
+mod graph;
+mod stages;
+
+use astragal_dice::chance::{self, Enumerating};
+
+use self::flow::Flow;
+use self::graph::Graph;
+use self::stages::{Place, Stages};
+use crate::Procedure;
+
+/// A state less likely than this is dropped, so that a tail over ever later stages comes to an end.
+const NEGLIGIBLE: f64 = 1e-30;
+/// About how many steps of iteration over a loop take as long as running one branch.
+const ITERATIONS_PER_BRANCH: u64 = 32;
+
+/// How much to spend before giving up. It counts work rather than time, so every machine gives the same answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The most branches to run, those of sub-rules included. Iteration over large loops is limited in proportion.
+    pub branches: u64,
+    /// The most states to hold at once, ends included.
+    pub states: usize,
+}
+
+/// The exact odds of a procedure.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution<S> {
+    /// Each state that it can end in, with its probability, in the order that they were first met.
+    pub ends: Vec<(S, f64)>,
+    /// The probability that is in no end: of loops with no way out, negligible states and the tails of exploding dice.
+    pub cut_off: f64,
+    /// The mean number of steps. A run that is cut off counts those that it took until then.
+    pub mean_steps: f64,
+    /// How many states were expanded or are ends.
+    pub states: usize,
+    /// How many branches were run.
+    pub branches: u64,
+}
+
+/// Why a procedure was not solved. [`simulate`](crate::simulate) it instead.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TooLarge {
+    /// It needs more than [`Limits::branches`].
+    #[error("exact odds would take too long")]
+    Branches,
+    /// It needs more than [`Limits::states`].
+    #[error("exact odds would take too much memory")]
+    States,
+    /// It rolls these dice, which have no table of odds.
+    #[error("{0} has too many totals for exact odds")]
+    Dice(String),
+}
+
+impl From<chance::TooLarge> for TooLarge {
+    fn from(too_large: chance::TooLarge) -> Self {
+        match too_large {
+            chance::TooLarge::Branches => Self::Branches,
+            chance::TooLarge::Dice(dice) => Self::Dice(dice),
+        }
+    }
+}
+
+/// Gives the probability of every way that a procedure can end.
+///
+/// Stages are taken in order. Within one, equal states are merged, each is expanded once, and loops are solved as
+/// linear equations. Nothing depends on hash values, so the result is the same to the last bit each time.
+pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::State>, TooLarge> {
+    let (start, stage) = procedure.start();
+    let mut stages = Stages::new(limits.states);
+    let place = stages.place(stage, &start)?;
+    stages.add_probability(place, 1.0);
+
+    let mut solver = Solver {
+        procedure,
+        chance: Enumerating::with_budget(limits.branches),
+        stages,
+        scratch: start,
+        graph: Graph::default(),
+        exits: Vec::new(),
+        flow: Flow::new(limits.branches.saturating_mul(ITERATIONS_PER_BRANCH)),
+        solution: Solution { ends: Vec::new(), cut_off: 0.0, mean_steps: 0.0, states: 0, branches: 0 },
+    };
+    while solver.stages.open_next() {
+        solver.solution.cut_off += solver.stages.prune(NEGLIGIBLE);
+        solver.expand()?;
+        solver.carry_forward()?;
+    }
+
+    let ends = solver.stages.into_ends();
+    let states = solver.solution.states + ends.len();
+    Ok(Solution { ends, states, branches: solver.chance.branches(), ..solver.solution })
+}
+
+/// Everything here is reused from stage to stage.
+struct Solver<'a, P: Procedure> {
+    procedure: &'a P,
+    chance: Enumerating,
+    stages: Stages<P::Stage, P::State>,
+    /// Each branch is run on this, so that only a new state need be cloned.
+    scratch: P::State,
+    /// The steps that stay within the open stage.
+    graph: Graph,
+    /// The steps that leave it. They wait until it is known how often the state that they leave is visited.
+    exits: Vec<Exit>,
+    flow: Flow,
+    solution: Solution<P::State>,
+}
+
+struct Exit {
+    from: u32,
+    /// `None` for probability that the enumerator lost.
+    to: Option<Place>,
+    probability: f64,
+}
+
+impl<P: Procedure> Solver<'_, P> {
+    /// Finds every step from every state of the open stage, including the states that those steps add to it.
+    fn expand(&mut self) -> Result<(), TooLarge> {
+        let Self { procedure, chance, stages, scratch, graph, exits, .. } = self;
+        graph.clear();
+        while graph.len() < stages.open_states().len() {
+            let from = graph.len();
+            let mut leaving = 0.0;
+            let mut exit = |to, probability| {
+                leaving += probability;
+                exits.push(Exit { from: from as u32, to, probability });
+            };
+
+            let mut walk = chance.walk();
+            while let Some((stage, probability)) = walk.next(|chance| {
+                scratch.clone_from(&stages.open_states()[from]);
+                procedure.step(scratch, chance)
+            })? {
+                let place = stages.place(stage, scratch)?;
+                match stages.index_if_open(place) {
+                    Some(to) => graph.add_edge(to, probability),
+                    None => exit(Some(place), probability),
+                }
+            }
+            if walk.lost() > 0.0 {
+                exit(None, walk.lost());
+            }
+            graph.finish_node(leaving);
+        }
+        Ok(())
+    }
+
+    /// Moves all the probability of the open stage on to later stages and ends.
+    fn carry_forward(&mut self) -> Result<(), TooLarge> {
+        let Self { stages, graph, exits, flow, solution, .. } = self;
+        solution.cut_off += flow.settle(graph, stages.open_probabilities())?;
+        let visits = flow.visits();
+        solution.mean_steps += visits.iter().sum::<f64>();
+        solution.states += visits.len();
+        for Exit { from, to, probability } in exits.drain(..) {
+            let carried = visits[from as usize] * probability;
+            match to {
+                Some(place) => stages.add_probability(place, carried),
+                None => solution.cut_off += carried,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! The states that are held: those of the open stage, of later stages, and the ends.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, Hash};
+
+use indexmap::IndexMap;
+use indexmap::map::Keys;
+use indexmap::map::raw_entry_v1::{RawEntryApiV1, RawEntryMut};
+use rustc_hash::FxBuildHasher;
+
+use super::TooLarge;
+
+/// With more stages waiting than this, a finished stage's room is given back rather than reused. Otherwise every
+/// waiting stage could come to hold as much room as the largest ever did.
+const FEW_STAGES: usize = 64;
+
+/// The states of one stage with their probabilities, in the order that they were met.
+type Layer<S> = IndexMap<S, f64, FxBuildHasher>;
+
+const ENDS: usize = 0;
+
+/// Where a state is held.
+#[derive(Clone, Copy)]
+pub struct Place {
+    layer: u32,
+    index: u32,
+}
+
+pub struct Stages<T, S> {
+    layers: Vec<Layer<S>>,
+    /// The layer of each stage that is yet to be opened.
+    waiting: BTreeMap<T, usize>,
+    /// The stage being solved, and its layer.
+    open: Option<(T, usize)>,
+    /// Layers that are empty and can be used again.
+    spare: Vec<usize>,
+    /// How many more states may be held.
+    room: usize,
+}
+
+impl<T: Ord + Copy, S: Clone + Eq + Hash> Stages<T, S> {
+    pub fn new(most_states: usize) -> Self {
+        let room = most_states.min(u32::MAX as usize);
+        Self { layers: vec![Layer::default()], waiting: BTreeMap::new(), open: None, spare: Vec::new(), room }
+    }
+
+    /// Finds a state in a stage, or among the ends, adding it with no probability if it is new.
+    #[inline]
+    pub fn place(&mut self, stage: Option<T>, state: &S) -> Result<Place, TooLarge> {
+        let layer = stage.map_or(ENDS, |stage| self.layer_of(stage));
+        let hash = FxBuildHasher.hash_one(state);
+        let entry = self.layers[layer].raw_entry_mut_v1().from_key_hashed_nocheck(hash, state);
+        let index = entry.index();
+        if let RawEntryMut::Vacant(vacant) = entry {
+            self.room = self.room.checked_sub(1).ok_or(TooLarge::States)?;
+            vacant.insert_hashed_nocheck(hash, state.clone(), 0.0);
+        }
+        Ok(Place { layer: layer as u32, index: index as u32 })
+    }
+
+    #[inline]
+    fn layer_of(&mut self, stage: T) -> usize {
+        match self.open {
+            Some((open, layer)) if open == stage => layer,
+            _ => *self.waiting.entry(stage).or_insert_with(|| {
+                self.spare.pop().unwrap_or_else(|| {
+                    self.layers.push(Layer::default());
+                    self.layers.len() - 1
+                })
+            }),
+        }
+    }
+
+    #[inline]
+    pub fn add_probability(&mut self, place: Place, probability: f64) {
+        self.layers[place.layer as usize][place.index as usize] += probability;
+    }
+
+    /// Forgets the open stage and opens the earliest that is left. False if there is none.
+    pub fn open_next(&mut self) -> bool {
+        if let Some((_, finished)) = self.open {
+            let layer = &mut self.layers[finished];
+            self.room += layer.len();
+            layer.clear();
+            if self.waiting.len() > FEW_STAGES {
+                layer.shrink_to_fit();
+            }
+            self.spare.push(finished);
+        }
+        self.open = self.waiting.pop_first();
+        self.open.is_some()
+    }
+
+    /// Drops the open stage's states that are less likely than `least`, and gives their probability.
+    pub fn prune(&mut self, least: f64) -> f64 {
+        let open = self.open_layer();
+        let mut dropped = 0.0;
+        self.layers[open].retain(|_, &mut probability| {
+            if probability < least {
+                dropped += probability;
+                self.room += 1;
+            }
+            probability >= least
+        });
+        dropped
+    }
+
+    /// The states of the open stage, which can be indexed.
+    #[inline]
+    pub fn open_states(&self) -> Keys<'_, S, f64> {
+        self.layers[self.open_layer()].keys()
+    }
+
+    pub fn open_probabilities(&self) -> impl Iterator<Item = f64> {
+        self.layers[self.open_layer()].values().copied()
+    }
+
+    #[inline]
+    pub fn index_if_open(&self, place: Place) -> Option<usize> {
+        (place.layer as usize == self.open_layer()).then_some(place.index as usize)
+    }
+
+    #[inline]
+    fn open_layer(&self) -> usize {
+        self.open.expect("a stage is open").1
+    }
+
+    pub fn into_ends(mut self) -> Vec<(S, f64)> {
+        self.layers.swap_remove(ENDS).into_iter().collect()
+    }
+}
