@@ -117,12 +117,13 @@ impl Sum {
         self.terms.iter_mut().for_each(|term| term.negative ^= true);
     }
 
-    /// Removes the minus from a lone term, and says whether there was one.
+    /// Factors out a leading minus, and says whether there was one. A product then has just one way to be written.
     pub fn take_sign(&mut self) -> bool {
-        match &mut self.terms[..] {
-            [term] => std::mem::take(&mut term.negative),
-            _ => false,
+        let negative = self.terms.first().is_some_and(|term| term.negative);
+        if negative {
+            self.negate();
         }
+        negative
     }
 
     /// The sum of `n` independent rolls. The caller has checked that the dice stay within their limit.
