@@ -1,6 +1,7 @@
 //! Arithmetic over named values, with no dice.
 
 use std::fmt;
+use std::mem::take;
 use std::sync::Arc;
 
 use crate::dice::Pool;
@@ -30,7 +31,8 @@ pub struct Formula {
 impl Formula {
     /// Reads `text`, resolving each name, whatever its case, to its index in `names`.
     pub fn parse(text: &str, names: &[&str]) -> Result<Self, ParseError> {
-        let root = syntax::parse(Slots(names), text, 0..text.len())?;
+        let mut root = Node::default();
+        syntax::parse(Slots(names), text, 0..text.len(), &mut root)?;
         Ok(Self { text: text.trim().into(), root })
     }
 
@@ -60,6 +62,12 @@ enum Operation {
     Unary(Unary, Node),
     Binary(Binary, Node, Node),
     Choice { condition: Node, then: Node, otherwise: Node },
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self::Number(Ratio::ZERO)
+    }
 }
 
 impl Node {
@@ -105,27 +113,28 @@ impl Language for Slots<'_> {
         self.0.iter().copied()
     }
 
-    fn name(&self, index: usize) -> Node {
-        Node::Slot(index)
+    fn name(&self, blank: &mut Node, index: usize) {
+        *blank = Node::Slot(index);
     }
 
-    fn number(number: Ratio) -> Node {
-        Node::Number(number)
+    fn number(blank: &mut Node, number: Ratio) {
+        *blank = Node::Number(number);
     }
 
-    fn pool(_: Pool) -> Result<Node, Problem> {
+    fn pool(_: &mut Node, _: Pool) -> Result<(), Problem> {
         Err(Problem::DiceInFormula)
     }
 
-    fn unary(op: Unary, value: Node) -> Result<Node, Problem> {
-        Ok(Operation::Unary(op, value).into_node())
+    fn unary(op: Unary, value: &mut Node) -> Result<(), Problem> {
+        *value = Operation::Unary(op, take(value)).into_node();
+        Ok(())
     }
 
-    fn binary(op: Binary, left: &mut Node, right: Node) -> Result<(), Problem> {
-        if op == Binary::Divide && right == Node::Number(Ratio::ZERO) {
+    fn binary(op: Binary, left: &mut Node, right: &mut Node) -> Result<(), Problem> {
+        if op == Binary::Divide && *right == Node::Number(Ratio::ZERO) {
             return Err(Problem::DivisionByZero);
         }
-        *left = Operation::Binary(op, left.clone(), right).into_node();
+        *left = Operation::Binary(op, take(left), take(right)).into_node();
         Ok(())
     }
 

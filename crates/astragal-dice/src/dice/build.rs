@@ -16,25 +16,25 @@ pub(super) struct Substitutions<'a>(pub &'a [(&'a str, Dice)]);
 ///
 /// Rounding waits until the term is complete, so that `1/2 x db` halves the bonus and `floor()` can choose the way.
 pub(super) struct Operand {
-    sum: Sum,
+    pub sum: Sum,
     /// Always positive.
     factor: Ratio,
     /// Whether a division in `sum` has been rounded up without being asked.
     rounded_up: bool,
 }
 
-impl From<Sum> for Operand {
+impl Default for Operand {
     #[inline]
-    fn from(sum: Sum) -> Self {
-        Self { sum, factor: Ratio::ONE, rounded_up: false }
+    fn default() -> Self {
+        Self { sum: Sum::default(), factor: Ratio::ONE, rounded_up: false }
     }
 }
 
 impl Operand {
-    #[inline]
-    pub fn into_sum(mut self) -> Result<Sum, Problem> {
-        self.settle()?;
-        Ok(self.sum)
+    fn number(number: Ratio) -> Self {
+        let mut operand = Self::default();
+        Substitutions::number(&mut operand, number);
+        operand
     }
 
     fn as_number(&self) -> Option<Ratio> {
@@ -43,7 +43,7 @@ impl Operand {
 
     /// Completes the term, rounding up.
     #[inline]
-    fn settle(&mut self) -> Result<(), Problem> {
+    pub fn settle(&mut self) -> Result<(), Problem> {
         if self.factor == Ratio::ONE {
             return Ok(());
         }
@@ -78,7 +78,7 @@ impl Operand {
 
     fn scale(&mut self, by: Ratio) -> Result<(), Problem> {
         if by == Ratio::ZERO {
-            *self = Sum::default().into();
+            *self = Self::default();
             return Ok(());
         }
         if by < Ratio::ZERO {
@@ -91,9 +91,9 @@ impl Operand {
         Ok(())
     }
 
-    fn multiply(&mut self, mut other: Self) -> Result<(), Problem> {
+    fn multiply(&mut self, other: &mut Self) -> Result<(), Problem> {
         if other.as_number().is_none() && self.as_number().is_some() {
-            std::mem::swap(self, &mut other);
+            std::mem::swap(self, other);
         }
         self.unsettle()?;
         other.unsettle()?;
@@ -102,7 +102,7 @@ impl Operand {
             return self.scale(number);
         }
         let negative = self.sum.take_sign() ^ other.sum.take_sign();
-        self.sum = Sum::compound(negative, Compound::Pair(Pairing::Product, take(&mut self.sum), other.sum));
+        self.sum = Sum::compound(negative, Compound::Pair(Pairing::Product, take(&mut self.sum), take(&mut other.sum)));
         self.scale(other.factor)
     }
 
@@ -110,18 +110,18 @@ impl Operand {
         match other.as_number() {
             None => Err(Problem::DivisionByDice),
             Some(Ratio::ZERO) => Err(Problem::DivisionByZero),
-            Some(divisor) => self.multiply(Substitutions::number(Ratio::ONE / within_limit(divisor)?)),
+            Some(divisor) => self.multiply(&mut Self::number(Ratio::ONE / within_limit(divisor)?)),
         }
     }
 
     /// Any operation that needs whole totals on both sides, unless both are numbers.
     #[inline]
-    fn join(&mut self, op: Binary, mut other: Self) -> Result<(), Problem> {
+    fn join(&mut self, op: Binary, other: &mut Self) -> Result<(), Problem> {
         let is_sum = matches!(op, Binary::Add | Binary::Subtract);
         // Whole numbers in a sum stay apart, so that the echo of `STR+DEX+4d10` shows each.
         let stays_apart = is_sum && self.factor.is_whole() && other.factor.is_whole();
         if !stays_apart && let (Some(left), Some(right)) = (self.as_number(), other.as_number()) {
-            *self = Substitutions::number(within_limit(op.apply(within_limit(left)?, || right))?);
+            *self = Self::number(within_limit(op.apply(within_limit(left)?, || right))?);
             return Ok(());
         }
         self.settle()?;
@@ -131,7 +131,7 @@ impl Operand {
             if op == Binary::Subtract {
                 other.sum.negate();
             }
-            other.sum.terms.into_iter().for_each(|term| self.sum.terms.push(term));
+            self.sum.terms.append(&mut other.sum.terms);
             return Ok(());
         }
         let pairing = match op {
@@ -139,7 +139,7 @@ impl Operand {
             Binary::Max => Pairing::Max,
             _ => return Err(Problem::NeedsNumbers),
         };
-        self.sum = Sum::compound(false, Compound::Pair(pairing, take(&mut self.sum), other.sum));
+        self.sum = Sum::compound(false, Compound::Pair(pairing, take(&mut self.sum), take(&mut other.sum)));
         Ok(())
     }
 }
@@ -156,25 +156,30 @@ impl Language for Substitutions<'_> {
         self.0.iter().map(|(name, _)| *name)
     }
 
-    fn name(&self, index: usize) -> Operand {
-        self.0[index].1.sum.clone().into()
+    fn name(&self, blank: &mut Operand, index: usize) {
+        blank.sum = self.0[index].1.sum.clone();
     }
 
     #[inline]
-    fn number(number: Ratio) -> Operand {
-        let factor = Ratio { numerator: 1, denominator: number.denominator };
-        Operand { sum: Sum::number(number.numerator), factor, rounded_up: false }
+    fn number(blank: &mut Operand, number: Ratio) {
+        blank.sum.add_number(number.numerator);
+        blank.factor.denominator = number.denominator;
     }
 
     #[inline]
-    fn pool(pool: Pool) -> Result<Operand, Problem> {
-        Ok(if pool.count == 0 { Sum::default() } else { Sum::of(false, Part::Pool(pool)) }.into())
+    fn pool(blank: &mut Operand, pool: Pool) -> Result<(), Problem> {
+        if pool.count > 0 {
+            blank.sum.push(false, Part::Pool(pool));
+        }
+        Ok(())
     }
 
-    fn unary(op: Unary, mut value: Operand) -> Result<Operand, Problem> {
+    fn unary(op: Unary, value: &mut Operand) -> Result<(), Problem> {
         match op {
             Unary::Negate => value.sum.negate(),
-            Unary::Abs => value = Self::number(within_limit(value.as_number().ok_or(Problem::NeedsNumbers)?)?.abs()),
+            Unary::Abs => {
+                *value = Operand::number(within_limit(value.as_number().ok_or(Problem::NeedsNumbers)?)?.abs())
+            }
             Unary::Round(rounding) if value.rounded_up && rounding != Rounding::Up => {
                 return Err(Problem::AlreadyRounded(rounding.name()));
             }
@@ -183,14 +188,14 @@ impl Language for Substitutions<'_> {
                 value.rounded_up = false;
             }
         }
-        Ok(value)
+        Ok(())
     }
 
     #[inline]
-    fn binary(op: Binary, left: &mut Operand, right: Operand) -> Result<(), Problem> {
+    fn binary(op: Binary, left: &mut Operand, right: &mut Operand) -> Result<(), Problem> {
         match op {
             Binary::Multiply => left.multiply(right),
-            Binary::Divide => left.divide(&right),
+            Binary::Divide => left.divide(right),
             _ => left.join(op, right),
         }
     }

@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use self::build::Substitutions;
+use self::build::{Operand, Substitutions};
 use self::extent::Extent;
 pub(crate) use self::pool::{Band, Keep, Pool, Reroll};
 pub use self::roll::{Face, Faces, Roll};
@@ -52,8 +52,10 @@ impl Dice {
     /// ```
     pub fn parse_with(text: &str, names: &[(&str, Dice)]) -> Result<Self, ParseError> {
         let within = syntax::without_chat_wrapper(text);
-        let operand = syntax::parse(Substitutions(names), text, within.clone())?;
-        operand.into_sum().and_then(Self::new).map_err(|problem| problem.at(within))
+        let mut operand = Operand::default();
+        syntax::parse(Substitutions(names), text, within.clone(), &mut operand)?;
+        let extent = operand.settle().and_then(|()| Extent::of(&operand.sum)).map_err(|problem| problem.at(within))?;
+        Ok(Self { sum: operand.sum, extent, odds: OnceLock::new() })
     }
 
     /// Dice that always total `total`, clamped to ±[`MAX_TOTAL`].

@@ -61,8 +61,9 @@ pub(super) fn roll(sum: &Sum, dice: u32, faces: &mut impl Faces) -> Roll {
 
 /// A record of throws. `()` keeps none, and compiles away.
 trait Log {
-    /// Takes every one of `throws`.
-    fn record(&mut self, throws: impl Iterator<Item = Face>);
+    fn record(&mut self, throw: Face);
+    /// Records `count` throws that are `like` this one, but for their faces.
+    fn record_many(&mut self, count: usize, like: Face, face: impl FnMut() -> u32);
     /// The position that the next throw will have.
     fn position(&self) -> u32;
     /// Drops the throw at `position`, with its explosions.
@@ -71,8 +72,11 @@ trait Log {
 
 impl Log for () {
     #[inline]
-    fn record(&mut self, throws: impl Iterator<Item = Face>) {
-        throws.for_each(drop);
+    fn record(&mut self, _: Face) {}
+
+    #[inline]
+    fn record_many(&mut self, count: usize, _: Face, face: impl FnMut() -> u32) {
+        std::iter::repeat_with(face).take(count).for_each(drop);
     }
 
     #[inline]
@@ -85,9 +89,16 @@ impl Log for () {
 }
 
 impl Log for Throws {
+    #[inline(always)]
+    fn record(&mut self, throw: Face) {
+        self.push(throw);
+    }
+
     #[inline]
-    fn record(&mut self, throws: impl Iterator<Item = Face>) {
-        self.extend(throws);
+    fn record_many(&mut self, count: usize, like: Face, mut face: impl FnMut() -> u32) {
+        let start = self.len();
+        self.resize(start + count, like);
+        self[start..].iter_mut().for_each(|throw| throw.face = face());
     }
 
     #[inline]
@@ -147,31 +158,34 @@ impl<F: Faces, L: Log> Roller<'_, F, L> {
 
     #[inline]
     fn plain(&mut self, count: u16, sides: u32) -> i64 {
-        let (mut total, pool) = (0, self.pool);
-        self.log.record((0..count).map(|_| {
-            let face = self.faces.face(sides);
+        let like = Face { sides, face: 0, kept: true, exploded: false, pool: self.pool };
+        let (mut total, faces) = (0, &mut *self.faces);
+        self.log.record_many(count.into(), like, || {
+            let face = faces.face(sides);
             total += i64::from(face);
-            Face { sides, face, kept: true, exploded: false, pool }
-        }));
+            face
+        });
         total
     }
 
     // Not inlined, so that only rolls that rank their dice pay for the large stack frame.
     #[inline(never)]
     fn best(&mut self, pool: &Pool, keep: Keep) -> i64 {
-        let mut dice = SmallVec::<[(u32, u32); MAX_RANKED.next_power_of_two() as usize]>::new();
-        dice.extend((0..pool.count).map(|_| self.die(pool)));
-        // Best first; between equals, the earlier throw stays.
-        dice.sort_unstable_by_key(|&(value, position)| {
-            u64::from(if keep.highest { !value } else { value }) << 32 | u64::from(position)
-        });
+        // Each die is packed so that sorting puts the best first and, between equals, the earlier throw.
+        let flip = if keep.highest { u32::MAX } else { 0 };
+        let mut dice = SmallVec::<[u64; MAX_RANKED.next_power_of_two() as usize]>::new();
+        for _ in 0..pool.count {
+            let (value, position) = self.die(pool);
+            dice.push(u64::from(value ^ flip) << 32 | u64::from(position));
+        }
+        dice.sort_unstable();
         let (kept, dropped) = dice.split_at(keep.count.into());
-        dropped.iter().for_each(|&(_, position)| self.log.drop_die(position));
-        kept.iter().map(|&(value, _)| i64::from(value)).sum()
+        dropped.iter().for_each(|&die| self.log.drop_die(die as u32));
+        kept.iter().map(|&die| i64::from((die >> 32) as u32 ^ flip)).sum()
     }
 
     /// One die's value, and the position in the log of the first throw that counts toward it.
-    #[inline]
+    #[inline(always)]
     fn die(&mut self, pool: &Pool) -> (u32, u32) {
         let sides = pool.sides;
         let mut face = self.faces.face(sides);
@@ -207,8 +221,8 @@ impl<F: Faces, L: Log> Roller<'_, F, L> {
         if allowed < reroll.low { allowed } else { allowed + reroll.width() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note(&mut self, sides: u32, face: u32, kept: bool, exploded: bool) {
-        self.log.record(std::iter::once(Face { sides, face, kept, exploded, pool: self.pool }));
+        self.log.record(Face { sides, face, kept, exploded, pool: self.pool });
     }
 }

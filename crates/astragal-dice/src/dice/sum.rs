@@ -92,17 +92,31 @@ impl Sum {
     #[inline]
     pub fn of(negative: bool, part: Part) -> Self {
         let mut sum = Self::default();
-        sum.terms.push(Term { negative, part });
+        sum.push(negative, part);
         sum
     }
 
-    #[inline]
     pub fn number(number: i64) -> Self {
-        if number == 0 { Self::default() } else { Self::of(number < 0, Part::Number(number.saturating_abs())) }
+        let mut sum = Self::default();
+        sum.add_number(number);
+        sum
     }
 
     pub fn compound(negative: bool, compound: Compound) -> Self {
         Self::of(negative, Part::Compound(Arc::new(compound)))
+    }
+
+    #[inline]
+    pub fn push(&mut self, negative: bool, part: Part) {
+        self.terms.push(Term { negative, part });
+    }
+
+    /// Zero adds no term, so a bonus of 0 leaves a weapon's dice as they were.
+    #[inline]
+    pub fn add_number(&mut self, number: i64) {
+        if number != 0 {
+            self.push(number < 0, Part::Number(number.saturating_abs()));
+        }
     }
 
     /// The total, if there are no dice.

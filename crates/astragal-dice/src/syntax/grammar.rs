@@ -14,9 +14,14 @@ use crate::error::{ParseError, Problem, excerpt, suggest};
 use crate::limits::{MAX_LENGTH, MAX_NESTING, MAX_TERMS};
 use crate::ratio::{Ratio, Rounding};
 
-/// Reads all of `text[within]`. The spans of errors count from the start of `text`.
+/// Reads all of `text[within]` into a blank `value`. The spans of errors count from the start of `text`.
 #[inline]
-pub(crate) fn parse<L: Language>(language: L, text: &str, within: Range<usize>) -> Result<L::Value, ParseError> {
+pub(crate) fn parse<L: Language>(
+    language: L,
+    text: &str,
+    within: Range<usize>,
+    value: &mut L::Value,
+) -> Result<(), ParseError> {
     if text.len() > MAX_LENGTH {
         return Err(Problem::TooLong.at(0..text.len()));
     }
@@ -26,8 +31,8 @@ pub(crate) fn parse<L: Language>(language: L, text: &str, within: Range<usize>) 
     if grammar.cursor.rest.is_empty() {
         return Err(Problem::Empty.at(within));
     }
-    let value = grammar.expression(Tightness::Any)?;
-    if grammar.cursor.rest.is_empty() { Ok(value) } else { Err(grammar.stray()) }
+    grammar.expression(Tightness::Any, value)?;
+    if grammar.cursor.rest.is_empty() { Ok(()) } else { Err(grammar.stray()) }
 }
 
 /// How tightly an operator binds, loosest first.
@@ -81,21 +86,22 @@ struct Grammar<'t, L> {
 
 impl<'t, L: Language> Grammar<'t, L> {
     /// Operands joined by operators tighter than `outer`.
-    fn expression(&mut self, outer: Tightness) -> Result<L::Value, ParseError> {
+    fn expression(&mut self, outer: Tightness, value: &mut L::Value) -> Result<(), ParseError> {
         self.cursor.skip_space();
         let start = self.cursor.offset();
-        let mut value = self.operand()?;
+        self.operand(value)?;
         let mut previous = Tightness::Any;
         while let Some(op) = self.operator(outer) {
             let tightness = Tightness::of(op);
-            let right = self.expression(tightness)?;
+            let mut right = L::Value::default();
+            self.expression(tightness, &mut right)?;
             if tightness == Tightness::Comparison && previous == tightness {
                 return Err(self.cursor.blame(start, Problem::ChainedComparison));
             }
-            L::binary(op, &mut value, right).map_err(|problem| self.cursor.blame(start, problem))?;
+            L::binary(op, value, &mut right).map_err(|problem| self.cursor.blame(start, problem))?;
             previous = tightness;
         }
-        Ok(value)
+        Ok(())
     }
 
     /// The next operator, if it is tighter than `outer`.
@@ -113,14 +119,14 @@ impl<'t, L: Language> Grammar<'t, L> {
 
     /// A value with its signs before it, and any `%`, `[label]` and space after it.
     #[inline]
-    fn operand(&mut self) -> Result<L::Value, ParseError> {
+    fn operand(&mut self, value: &mut L::Value) -> Result<(), ParseError> {
         let start = self.cursor.offset();
         let mut negative = false;
         while let Some(minus) = self.cursor.eat(token::sign) {
             negative ^= minus;
             self.cursor.skip_space();
         }
-        let value = self.value()?;
+        self.term(value)?;
         self.cursor.eat('%');
         self.cursor.skip_space();
         while self.cursor.eat('[').is_some() {
@@ -129,28 +135,28 @@ impl<'t, L: Language> Grammar<'t, L> {
             self.cursor.skip_space();
         }
         if negative {
-            L::unary(Unary::Negate, value).map_err(|problem| self.cursor.blame(start, problem))
-        } else {
-            Ok(value)
+            L::unary(Unary::Negate, value).map_err(|problem| self.cursor.blame(start, problem))?;
         }
+        Ok(())
     }
 
     #[inline]
-    fn value(&mut self) -> Result<L::Value, ParseError> {
+    fn term(&mut self, value: &mut L::Value) -> Result<(), ParseError> {
         let start = self.cursor.offset();
         self.after_number = false;
-        let value = if let Some(pool) = pool(&mut self.cursor)? {
-            L::pool(pool)
+        let outcome = if let Some(pool) = pool(&mut self.cursor)? {
+            L::pool(value, pool)
         } else if let Some(number) = self.cursor.eat(token::number) {
             self.after_number = true;
-            number.map(L::number).ok_or(Problem::TooBig)
+            number.map(|number| L::number(value, number)).ok_or(Problem::TooBig)
         } else if self.cursor.sees('(') {
-            return self.bracketed(|grammar| grammar.expression(Tightness::Any));
+            return self.bracketed(|grammar| grammar.expression(Tightness::Any, value));
         } else if let Some(word) = self.word() {
-            if self.cursor.sees((space0, '(')) && self.index_of(word).is_none_or(|_| function(word).is_some()) {
-                return self.call(word, start);
+            if self.cursor.sees((space0, '(')) && (function(word).is_some() || self.index_of(word).is_none()) {
+                *value = self.call(word, start)?;
+                return Ok(());
             }
-            self.name(word)
+            self.name(word, value)
         } else {
             Err(self.excerpt().map_or(Problem::Unfinished, Problem::NotAValue))
         };
@@ -158,7 +164,7 @@ impl<'t, L: Language> Grammar<'t, L> {
         if self.terms > MAX_TERMS {
             return Err(self.cursor.blame(start, Problem::TooManyTerms));
         }
-        value.map_err(|problem| self.cursor.blame(start, problem))
+        outcome.map_err(|problem| self.cursor.blame(start, problem))
     }
 
     /// The next word, stopping short of an `x` that multiplies a known name, as in `DEXx3`.
@@ -183,17 +189,18 @@ impl<'t, L: Language> Grammar<'t, L> {
         })
     }
 
-    fn name(&self, word: &str) -> Result<L::Value, Problem> {
+    fn name(&self, word: &str, value: &mut L::Value) -> Result<(), Problem> {
         let is = |other: &str| word.eq_ignore_ascii_case(other);
         match self.index_of(word) {
-            Some(index) => Ok(self.language.name(index)),
-            None if is("none") || is("zero") => Ok(L::number(Ratio::ZERO)),
-            None if is("d") => Err(Problem::MissingSides),
+            Some(index) => self.language.name(value, index),
+            None if is("none") || is("zero") => L::number(value, Ratio::ZERO),
+            None if is("d") => return Err(Problem::MissingSides),
             None => {
                 let name = excerpt(word);
-                Err(Problem::UnknownName { cure: suggest(&name, self.language.names()), name })
+                return Err(Problem::UnknownName { cure: suggest(&name, self.language.names()), name });
             }
         }
+        Ok(())
     }
 
     fn call(&mut self, word: &str, start: usize) -> Result<L::Value, ParseError> {
@@ -203,12 +210,14 @@ impl<'t, L: Language> Grammar<'t, L> {
             return Err(self.cursor.blame(start, Problem::UnknownFunction { name, cure }));
         };
         self.cursor.skip_space();
-        let values = self.bracketed(|grammar| {
-            let mut values = vec![grammar.expression(Tightness::Any)?];
-            while grammar.cursor.eat(',').is_some() {
-                values.push(grammar.expression(Tightness::Any)?);
+        let mut values = Vec::new();
+        self.bracketed(|grammar| {
+            while values.is_empty() || grammar.cursor.eat(',').is_some() {
+                let mut value = L::Value::default();
+                grammar.expression(Tightness::Any, &mut value)?;
+                values.push(value);
             }
-            Ok(values)
+            Ok(())
         })?;
         Self::apply(name, function, values).map_err(|problem| self.cursor.blame(start, problem))
     }
@@ -222,31 +231,31 @@ impl<'t, L: Language> Grammar<'t, L> {
                 L::choice(condition, then, otherwise)
             }
             Function::OfOne(op) => {
-                let [value] = values.try_into().map_err(|_| usage("value"))?;
-                L::unary(op, value)
+                let [mut value] = values.try_into().map_err(|_| usage("value"))?;
+                L::unary(op, &mut value).map(|()| value)
             }
             Function::OfMany(_) if values.len() < 2 => Err(usage("a, b, …")),
             Function::OfMany(op) => {
                 let mut result = values.remove(0);
-                values.into_iter().try_for_each(|value| L::binary(op, &mut result, value))?;
+                values.iter_mut().try_for_each(|value| L::binary(op, &mut result, value))?;
                 Ok(result)
             }
         }
     }
 
     /// Reads `inside` between the `(` that comes next and its `)`.
-    fn bracketed<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T, ParseError>) -> Result<T, ParseError> {
+    fn bracketed(&mut self, inside: impl FnOnce(&mut Self) -> Result<(), ParseError>) -> Result<(), ParseError> {
         let open = self.cursor.offset()..self.cursor.offset() + 1;
         self.cursor.eat('(');
         self.nesting += 1;
         if self.nesting > MAX_NESTING {
             return Err(Problem::TooDeep.at(open));
         }
-        let value = inside(self)?;
+        inside(self)?;
         self.nesting -= 1;
         self.after_number = false;
         match self.cursor.eat(')') {
-            Some(_) => Ok(value),
+            Some(_) => Ok(()),
             None if self.cursor.rest.is_empty() => Err(Problem::Unclosed(')').at(open)),
             None => Err(self.stray()),
         }

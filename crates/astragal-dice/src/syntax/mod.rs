@@ -15,18 +15,21 @@ use crate::error::Problem;
 use crate::ratio::{Ratio, Rounding};
 
 /// What the pieces of an expression mean.
+///
+/// Values are built in place, starting from a `blank` default. Dice keep their terms inline, and passing them back up
+/// through the grammar took longer than reading them.
 pub(crate) trait Language {
-    type Value;
+    type Value: Default;
 
     /// The names that the text may use.
     fn names(&self) -> impl Iterator<Item = &str>;
     /// The value of the name at `index` in [`Self::names`].
-    fn name(&self, index: usize) -> Self::Value;
-    fn number(number: Ratio) -> Self::Value;
-    fn pool(pool: Pool) -> Result<Self::Value, Problem>;
-    fn unary(op: Unary, value: Self::Value) -> Result<Self::Value, Problem>;
-    /// Replaces `left` with `left op right`.
-    fn binary(op: Binary, left: &mut Self::Value, right: Self::Value) -> Result<(), Problem>;
+    fn name(&self, blank: &mut Self::Value, index: usize);
+    fn number(blank: &mut Self::Value, number: Ratio);
+    fn pool(blank: &mut Self::Value, pool: Pool) -> Result<(), Problem>;
+    fn unary(op: Unary, value: &mut Self::Value) -> Result<(), Problem>;
+    /// Replaces `left` with `left op right`, using `right` up.
+    fn binary(op: Binary, left: &mut Self::Value, right: &mut Self::Value) -> Result<(), Problem>;
     fn choice(condition: Self::Value, then: Self::Value, otherwise: Self::Value) -> Result<Self::Value, Problem>;
 }
 

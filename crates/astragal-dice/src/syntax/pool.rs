@@ -1,7 +1,7 @@
 //! Reading a group of like dice, such as `4d6ro1kh3`.
 
-use winnow::ascii::{Caseless, alpha1, digit1, space0};
-use winnow::combinator::{alt, not, opt, terminated};
+use winnow::ascii::{Caseless, alpha1, digit1, space0, space1};
+use winnow::combinator::{alt, not, opt, preceded};
 use winnow::prelude::*;
 use winnow::token::one_of;
 
@@ -28,8 +28,9 @@ pub(super) fn pool(cursor: &mut Cursor<'_>) -> Result<Option<Pool>, ParseError> 
 /// `2d6`, `d6` or `d%`, but not the start of `2DB` or `DEX`.
 #[inline]
 fn count_and_sides(input: &mut &str) -> Token<(u64, u64)> {
-    let count = opt(terminated(whole, space0)).parse_next(input)?;
-    one_of(['d', 'D']).parse_next(input)?;
+    let count = opt(whole).parse_next(input)?;
+    let letter = || one_of(['d', 'D']);
+    alt((letter(), preceded(space1, letter()))).parse_next(input)?;
     let sides = digit1.map(|digits| if digits == "00" { 100 } else { value_of(digits) });
     Ok((count.unwrap_or(1), alt((sides, '%'.value(100))).parse_next(input)?))
 }

@@ -33,9 +33,14 @@ fn expression(leaves: &'static [&str], depth: u32) -> impl Strategy<Value = Stri
 
 /// Pieces of the notation in any order.
 fn jumble() -> impl Strategy<Value = String> {
-    let pieces = "1|2|0|00|6|999999|999999999999999|d|1d6|4d2|%|!|kh|kl|ro|rr|r|<|>=|=|+|-|x|×|/|.|½|(|)|[|]|[[|]]|,| \
-                  |a|é|and|if(|max(|floor(|/r ";
-    prop::collection::vec(select(pieces.split('|').collect::<Vec<_>>()), 0..9).prop_map(|pieces| pieces.concat())
+    const PIECES: &str = "1 2 0 00 6 999999 999999999999999 d 1d6 4d2 % ! kh kl ro rr r < >= = + - x × / . ½ ( ) [ ] [[ ]] , a é \
+         and if( max( floor( /r";
+    let pieces: Vec<_> = PIECES.split(' ').chain([" "]).collect();
+    prop::collection::vec(select(pieces), 0..9).prop_map(|pieces| pieces.concat())
+}
+
+fn awkward_integer() -> impl Strategy<Value = i64> {
+    prop_oneof![any::<i64>(), -2..3i64, Just(i64::MIN), Just(i64::MAX)]
 }
 
 /// Checks what must hold of any dice, however large.
@@ -70,7 +75,7 @@ proptest! {
     }
 
     #[test]
-    fn no_arithmetic_panics([a, b, c, d] in prop::array::uniform4(prop_oneof![any::<i64>(), -2..3i64, Just(i64::MIN), Just(i64::MAX)])) {
+    fn no_arithmetic_panics([a, b, c, d] in prop::array::uniform4(awkward_integer())) {
         let (left, right) = (Ratio::new(a, b), Ratio::new(c, d));
         for result in [left + right, left - right, left * right, left / right] {
             prop_assert!(Ratio::from(result.floor()) <= result && result <= result.ceil().into(), "{result}");
@@ -93,7 +98,9 @@ proptest! {
     }
 
     #[test]
-    fn odds_and_totals_match_every_roll(text in expression(&["0", "5", "d2", "d5", "2d3", "3d2kh2", "2d3kl1", "d3ro1"], 2)) {
+    fn odds_and_totals_match_every_roll(
+        text in expression(&["0", "5", "d2", "d5", "2d3", "3d2kh2", "2d3kl1", "d3ro1"], 2),
+    ) {
         let Ok(dice) = text.parse::<Dice>() else { return Ok(()) };
         let (expected, odds) = (every_roll(&dice), dice.odds().unwrap());
         prop_assert!(odds.iter().map(|(total, _)| total).eq(expected.keys()));
