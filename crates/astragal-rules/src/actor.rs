@@ -1,0 +1,113 @@
+//! Someone to whom rules are happening, with the dice and the log at hand.
+
+use std::fmt::Display;
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Ask, Chance, Log};
+
+use crate::amount::bounded;
+use crate::calendar::{Span, Time};
+use crate::clock::Due;
+use crate::{Condition, Figure, Outcome, Setting};
+
+/// A line of the log, in the game's words.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Note {
+    pub text: String,
+    /// Left out of the summary of a long skip.
+    pub routine: bool,
+    /// For the game master alone.
+    pub secret: bool,
+}
+
+impl Setting<'_> {
+    pub(crate) fn ask<'p>(&self, purpose: &'p dyn Display) -> Ask<'p> {
+        Ask { who: self.profile.sheet.name.as_str(), purpose }
+    }
+
+    pub(crate) fn after(&self, span: Span) -> Time {
+        self.now + span.0
+    }
+
+    pub(crate) fn next_round(&self) -> Time {
+        self.now + self.rules.units.round
+    }
+}
+
+impl Note {
+    pub fn news(text: String) -> Self {
+        Self { text, routine: false, secret: false }
+    }
+}
+
+pub struct Actor<'a, C, L> {
+    pub setting: Setting<'a>,
+    pub condition: &'a mut Condition,
+    pub chance: &'a mut C,
+    pub log: &'a mut L,
+}
+
+impl<'a, C, L> std::ops::Deref for Actor<'a, C, L> {
+    type Target = Setting<'a>;
+
+    fn deref(&self) -> &Setting<'a> {
+        &self.setting
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    pub fn figure(&self) -> Figure<'_> {
+        Figure { setting: &self.setting, condition: self.condition }
+    }
+
+    /// Rolls damage, healing or the like, which is never less than nothing.
+    pub(crate) fn points(&mut self, purpose: &dyn Display, dice: &Dice) -> i32 {
+        bounded(self.chance.roll(self.ask(purpose), dice)).max(0)
+    }
+
+    fn write(&mut self, routine: bool, secret: bool, text: impl FnOnce(Figure) -> String) {
+        let figure = Figure { setting: &self.setting, condition: self.condition };
+        self.log.note(|| Note { text: text(figure), routine, secret });
+    }
+
+    /// Logs the everyday working of a rule.
+    pub(crate) fn note(&mut self, text: impl FnOnce(Figure) -> String) {
+        self.write(true, false, text);
+    }
+
+    /// Logs what the table should hear however long the skip.
+    pub(crate) fn tell(&mut self, text: impl FnOnce(Figure) -> String) {
+        self.write(false, false, text);
+    }
+
+    /// As [`Self::note`], for the game master alone.
+    pub(crate) fn note_secretly(&mut self, text: impl FnOnce(Figure) -> String) {
+        self.write(true, true, text);
+    }
+
+    /// As [`Self::tell`], for the game master alone.
+    pub(crate) fn tell_secretly(&mut self, text: impl FnOnce(Figure) -> String) {
+        self.write(false, true, text);
+    }
+
+    /// Gives up on a cue, saying why.
+    pub(crate) fn decline(&mut self, outcome: Outcome, why: impl FnOnce(Figure) -> String) -> Outcome {
+        self.tell(why);
+        outcome
+    }
+
+    /// Draws the consequences that follow from any change.
+    pub(crate) fn settle(&mut self) {
+        if let Some(reason) = self.figure().why_dead().filter(|_| !self.condition.dead) {
+            self.die(&reason);
+        }
+    }
+
+    pub(crate) fn die(&mut self, reason: &dyn Display) {
+        self.tell(|me| format!("{me} is dead: {reason}."));
+        // Only what a sheet shows, or would matter to someone brought back, is kept.
+        self.condition.cancel(|due| !matches!(due, Due::Birthday | Due::Convalesce { .. }));
+        let Condition { age, wounds, wasted, fatigue, marks, timers, .. } = std::mem::take(self.condition);
+        *self.condition = Condition { dead: true, age, wounds, wasted, fatigue, marks, timers, ..Condition::default() };
+    }
+}

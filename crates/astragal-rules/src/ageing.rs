@@ -1,0 +1,111 @@
+//! What birthdays take: from old age, from an idle year, and from skills left unused.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Chance, Log};
+use serde::Deserialize;
+
+use crate::characters::CharacteristicName;
+use crate::clock::Due;
+use crate::condition::Mark;
+use crate::formula::{Formula, ratio, scope};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, Sheet, Table};
+
+scope!(OfRoll, personal: false, "roll");
+
+#[derive(Debug, Deserialize)]
+pub struct Ageing {
+    /// The first birthday on which each characteristic is rolled for.
+    pub from: Table<i32>,
+    pub dice: Dice,
+    pub loss: Formula<OfRoll>,
+    pub idle: Idle,
+    pub decay: Decay,
+}
+
+/// A year without training or adventure rolls for these at any age, and twice for any that age rolls for.
+#[derive(Debug, Deserialize)]
+pub struct Idle {
+    pub on: bool,
+    pub characteristics: Vec<CharacteristicName>,
+}
+
+/// Each skill on the sheet that went unused all year is rolled for too.
+#[derive(Debug, Deserialize)]
+pub struct Decay {
+    pub on: bool,
+    pub percent_per_point: i32,
+}
+
+impl Ageing {
+    /// Every score that a birthday could roll for.
+    pub fn scores<'a>(&'a self, sheet: &'a Sheet) -> impl Iterator<Item = Name> + 'a {
+        let idle = self.idle.characteristics.iter().map(|name| name.0).filter(|name| self.from.get(*name).is_none());
+        self.from.names().chain(idle).chain(sheet.skills.names().filter(|_| self.decay.on))
+    }
+}
+
+impl Figure<'_> {
+    /// The scores to roll for on this birthday, in order; one may come twice.
+    fn years_toll(self) -> impl Iterator<Item = Name> {
+        let ageing = &self.rules.ageing;
+        let idle = ageing.idle.on && !self.condition.active;
+        ageing.scores(&self.profile.sheet).flat_map(move |score| {
+            let old = ageing.from.get(score).is_some_and(|from| self.condition.age >= Some(*from));
+            let rusty = idle && (old || ageing.idle.characteristics.contains(&CharacteristicName(score)));
+            let is_skill = self.rules.characters.characteristics.get(score).is_none();
+            let unused = is_skill && self.condition.mark(Mark::Used(score)) == 0;
+            std::iter::repeat_n(score, usize::from(old) + usize::from(rusty) + usize::from(unused))
+        })
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    pub(crate) fn practise(&mut self, skill: Name) -> Outcome {
+        if self.rules.ageing.decay.on {
+            self.condition.set_mark(Mark::Used(skill), 1);
+        }
+        DONE
+    }
+
+    pub(crate) fn have_birthday(&mut self) {
+        self.condition.schedule(self.now + self.rules.units.year, Due::Birthday);
+        if let Some(age) = &mut self.condition.age {
+            *age += 1;
+        }
+        self.note(|me| me.condition.age.map_or(format!("It is {me}'s birthday."), |age| format!("{me} turns {age}.")));
+        self.queue_ageing(0);
+    }
+
+    /// Each roll is a step of its own, so that exact odds can merge between them.
+    fn queue_ageing(&mut self, from: usize) {
+        let next = self.figure().years_toll().enumerate().skip(from).find(|(_, score)| !self.blind.skips(*score));
+        match next {
+            Some((turn, _)) => self.condition.schedule(self.now, Due::Age { turn: turn as u16 }),
+            None => {
+                self.condition.active = false;
+                self.condition.marks.retain(|(mark, _)| !matches!(mark, Mark::Used(_)));
+            }
+        }
+    }
+
+    pub(crate) fn age(&mut self, turn: u16) {
+        let ageing = &self.rules.ageing;
+        let Some(score) = self.figure().years_toll().nth(turn.into()) else { return };
+        let loss = |roll| ageing.loss.given(&[ratio(roll)]).max(0);
+        let rolled = self.chance.band(self.ask(&format_args!("ageing ({score})")), &ageing.dice, loss);
+        let lost = match self.profile.sheet.skills.get(score) {
+            Some(stated) => {
+                let left = stated - self.condition.mark(Mark::Lost(score));
+                rolled.outcome.saturating_mul(ageing.decay.percent_per_point).min(left)
+            }
+            None => rolled.outcome.min(self.figure().lasting(score)),
+        };
+        self.condition.add_mark(Mark::Lost(score), lost);
+        self.note(|me| {
+            let toll =
+                if lost > 0 { format!("loses {lost}. Now {score} {}", me.score(score)) } else { "no loss".to_owned() };
+            format!("{me}, ageing ({score}, {}): {}, {toll}.", ageing.dice, rolled.total)
+        });
+        self.queue_ageing(usize::from(turn) + 1);
+    }
+}

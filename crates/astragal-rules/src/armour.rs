@@ -1,0 +1,76 @@
+//! What stands between someone and damage.
+
+use astragal_dice::chance::{Chance, Log};
+
+use crate::amount::bounded;
+use crate::condition::Mark;
+use crate::effects::Target;
+use crate::profile::Piece;
+use crate::wounds::Site;
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Setting};
+
+impl<'a> Setting<'a> {
+    /// The best piece worn over a site; layers don't add up. Without locations, that is the best piece of all.
+    pub fn piece_over(&self, site: Site) -> Option<&'a Piece> {
+        let covers = |piece: &&Piece| match (site, &piece.covers) {
+            (Site::At(location), Some(parts)) => parts.contains(&self.body()[location].part.0),
+            _ => true,
+        };
+        self.profile.worn.iter().filter(covers).max_by_key(|piece| piece.points.min() + piece.points.max())
+    }
+
+    /// Whether others can see a location.
+    pub(crate) fn shows(&self, location: Name) -> bool {
+        self.part(location).visible && self.piece_over(Site::At(location)).is_none()
+    }
+}
+
+impl Figure<'_> {
+    /// Hide and scales.
+    pub fn natural_armour(self, site: Site) -> i32 {
+        let scales = self.condition.marks.iter().filter_map(|(mark, _)| match *mark {
+            Mark::Scaled { disease, location } if site == Site::At(location) => {
+                self.rules.hazards.disease.kinds[disease].scales
+            }
+            _ => None,
+        });
+        self.rules.characters.species[self.profile.sheet.species].hide + scales.sum::<i32>()
+    }
+
+    pub fn corrosion(self, item: Name, site: Site) -> i32 {
+        self.condition.mark(Mark::Corroded { item, site })
+    }
+
+    /// Magical protection, which counts against every hazard.
+    pub fn protection(self) -> i32 {
+        self.boost(Target::Protection).max(0)
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    /// What the piece worn over a site stops of one blow.
+    pub(crate) fn worn_armour(&mut self, site: Site) -> i32 {
+        self.piece_over(site).map_or(0, |piece| {
+            let points = bounded(self.chance.roll(self.ask(&"armour"), &piece.points));
+            (points - self.figure().corrosion(piece.item, site)).max(0)
+        })
+    }
+
+    /// What their armour stops of one blow, worn and natural, without magic.
+    pub(crate) fn armour(&mut self, site: Site) -> i32 {
+        self.worn_armour(site) + self.figure().natural_armour(site)
+    }
+
+    /// Mends a corroded item, or readies a scaled location for healing spells.
+    pub(crate) fn repair(&mut self, what: Name) -> Outcome {
+        let marks = self.condition.marks.len();
+        self.condition.marks.retain(|(mark, _)| !matches!(mark, Mark::Corroded { item, .. } if *item == what));
+        if self.figure().is_scaled(what) {
+            self.condition.set_mark(Mark::Repaired(what), 1);
+        } else if self.condition.marks.len() == marks {
+            return self.decline(REFUSED, |me| format!("{me}'s {what} needs no repair."));
+        }
+        self.tell(|me| format!("{me}'s {what} is repaired."));
+        DONE
+    }
+}

@@ -1,0 +1,116 @@
+//! The chapter on what characters are made of: characteristics, species and skills.
+
+use astragal_dice::Dice;
+use serde::Deserialize;
+
+use crate::amount::bounded;
+use crate::formula::Formula;
+use crate::pile::Pile;
+use crate::table::row_name;
+use crate::wounds::BodyName;
+use crate::{Figure, Name, Table};
+
+row_name!(CharacteristicName, "@characters.characteristics");
+row_name!(SkillName, "@characters.skills");
+row_name!(
+    /// A characteristic or a skill.
+    ScoreName,
+    "@characters.characteristics|characters.skills"
+);
+row_name!(SpeciesName, "@characters.species");
+row_name!(CategoryName, "@characters.categories");
+
+#[derive(Debug, Deserialize)]
+pub struct Characters {
+    pub characteristics: Table<Characteristic>,
+    pub hit_points: Formula,
+    pub damage_bonus: DamageBonus,
+    pub default_species: SpeciesName,
+    pub species: Table<Species>,
+    pub categories: Table<Formula>,
+    pub skills: Table<Skill>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Characteristic {
+    /// Other spellings that a sheet may use.
+    #[serde(default)]
+    pub also: Vec<Name>,
+    pub at_zero: Option<AtZero>,
+}
+
+/// What becomes of someone who loses all of a characteristic.
+#[derive(Debug, Deserialize)]
+pub struct AtZero {
+    pub says: Name,
+    #[serde(default)]
+    pub down: bool,
+    #[serde(default)]
+    pub dead: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Species {
+    pub body: BodyName,
+    pub characteristics: Table<Dice>,
+    /// Natural armour.
+    #[serde(default)]
+    pub hide: i32,
+    /// Protection from cold and heat that needs no gear.
+    #[serde(default)]
+    pub shelter: u8,
+    /// Litres a day.
+    pub water: u32,
+    /// Rations a day; a grazer needs none carried.
+    pub food: u32,
+}
+
+impl Species {
+    /// What stands in for a characteristic that a sheet leaves out; 0 for one that the species lacks.
+    pub fn average(&self, characteristic: Name) -> i32 {
+        self.characteristics.get(characteristic).map_or(0, |dice| bounded((dice.min() + dice.max() + 1) / 2))
+    }
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Skill {
+    pub base: Formula,
+    pub category: Option<CategoryName>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct DamageBonus {
+    pub by: Formula,
+    pub bands: Vec<BonusBand>,
+    pub beyond: Beyond,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct BonusBand {
+    pub up_to: i32,
+    pub dice: Dice,
+}
+
+/// Past the last band the bonus is `from` of `die`, and one more for each `every` or part of it.
+#[derive(Debug, Deserialize)]
+pub struct Beyond {
+    pub every: std::num::NonZeroU32,
+    pub die: Pile,
+    pub from: u32,
+}
+
+impl Figure<'_> {
+    pub fn damage_bonus(self) -> Dice {
+        if let Some(stated) = &self.profile.sheet.damage_bonus {
+            return stated.clone();
+        }
+        let table = &self.rules.characters.damage_bonus;
+        let build = table.by.of(self, &[]);
+        if let Some(band) = table.bands.iter().find(|band| build <= band.up_to) {
+            return band.dice.clone();
+        }
+        let Beyond { every, die, from } = &table.beyond;
+        let past = build.abs_diff(table.bands.last().map_or(0, |last| last.up_to));
+        die.of(bounded((from + past.div_ceil(every.get())).into())).clone()
+    }
+}

@@ -1,0 +1,275 @@
+//! What falls due for someone, and what the mere passing of time does to them.
+//!
+//! Whoever keeps the time repeats three calls: [`Figure::next_due`], [`Actor::advance`] to it, [`Actor::meet`] it.
+
+use std::num::NonZeroU32;
+
+use astragal_dice::chance::{Chance, Log};
+use serde::{Deserialize, Serialize};
+
+use crate::calendar::{NEVER, Time};
+use crate::effects::Effect;
+use crate::gear::Store;
+use crate::hazards::poison::Working;
+use crate::healing::Week;
+use crate::wounds::Site;
+use crate::{Actor, DONE, Fault, Figure, Name, Note, Outcome, Result, fault};
+
+#[derive(Debug, Deserialize)]
+pub struct Clock {
+    pub round_seconds: NonZeroU32,
+    pub order: Order,
+}
+
+/// The kinds of thing that fall due.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Travel,
+    Exertion,
+    Fire,
+    Air,
+    Poison,
+    Bleeding,
+    Exposure,
+    Thirst,
+    Hunger,
+    Sleep,
+    Disease,
+    Recovery,
+    Healing,
+    Effect,
+    Birthday,
+}
+
+const KINDS: usize = Kind::Birthday as usize + 1;
+
+/// Each kind's place among things due at one moment.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "Vec<Kind>")]
+pub struct Order([usize; KINDS]);
+
+impl TryFrom<Vec<Kind>> for Order {
+    type Error = Fault;
+
+    fn try_from(kinds: Vec<Kind>) -> Result<Self> {
+        let places = (0..KINDS).map(|kind| kinds.iter().position(|listed| *listed as usize == kind));
+        let places = places.collect::<Option<Vec<_>>>().and_then(|places| places.try_into().ok());
+        places.map(Self).ok_or_else(|| fault!("the order must list all {KINDS} kinds of event"))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Timer {
+    pub at: Time,
+    pub due: Due,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Due {
+    // These four come from meters, and are never stored.
+    Stride,
+    Exertion,
+    Recovery,
+    Breather,
+    /// Classes imposed for a time come back.
+    Refresh {
+        classes: u8,
+    },
+    Want(Store),
+    Relief(Store),
+    Wakeful,
+    Wake,
+    Exposure,
+    Breath {
+        round: u8,
+    },
+    Suffocate,
+    Scorch {
+        turn: u8,
+        location: Site,
+        first: bool,
+    },
+    Smoulder {
+        fire: Name,
+        location: Site,
+        rounds: u8,
+    },
+    Poison(Working),
+    Antidote {
+        poison: Name,
+        pot: i32,
+    },
+    Disease {
+        disease: Name,
+        degree: Name,
+        vicious: u8,
+    },
+    Convalesce {
+        disease: Name,
+        week: Week,
+    },
+    Bleed(Name),
+    Succumb(Name),
+    /// A Fatigue Roll for untended wounds.
+    Ooze,
+    /// Non-lethal damage wears off.
+    Rally(Site),
+    Heal {
+        site: Site,
+        week: Week,
+    },
+    Expire(Effect),
+    Birthday,
+    /// One of a birthday's rolls.
+    Age {
+        turn: u16,
+    },
+}
+
+impl Due {
+    fn kind(self) -> Kind {
+        match self {
+            Self::Stride => Kind::Travel,
+            Self::Exertion => Kind::Exertion,
+            Self::Recovery | Self::Breather | Self::Refresh { .. } | Self::Relief(_) | Self::Wake => Kind::Recovery,
+            Self::Want(Store::Water) => Kind::Thirst,
+            Self::Want(Store::Food) => Kind::Hunger,
+            Self::Wakeful => Kind::Sleep,
+            Self::Exposure => Kind::Exposure,
+            Self::Breath { .. } | Self::Suffocate => Kind::Air,
+            Self::Scorch { .. } | Self::Smoulder { .. } => Kind::Fire,
+            Self::Poison(_) => Kind::Poison,
+            Self::Disease { .. } => Kind::Disease,
+            Self::Bleed(_) | Self::Succumb(_) | Self::Ooze => Kind::Bleeding,
+            Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } => Kind::Healing,
+            Self::Expire(_) | Self::Antidote { .. } => Kind::Effect,
+            Self::Birthday | Self::Age { .. } => Kind::Birthday,
+        }
+    }
+
+    /// Whether only the game master should know that it is coming.
+    pub fn is_secret(self) -> bool {
+        matches!(self, Self::Poison(_) | Self::Disease { .. })
+    }
+}
+
+impl std::fmt::Display for Due {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Stride => write!(f, "Fatigue Roll for travel"),
+            Self::Exertion => write!(f, "Fatigue Roll for exertion"),
+            Self::Recovery | Self::Breather | Self::Refresh { .. } => write!(f, "recovers from fatigue"),
+            Self::Want(store) => write!(f, "{}, unless there is {store}", store.want()),
+            Self::Relief(store) => write!(f, "recovers from {}", store.want()),
+            Self::Wakeful => write!(f, "Fatigue Roll, if kept from sleep"),
+            Self::Wake => write!(f, "wakes"),
+            Self::Exposure => write!(f, "exposure, unless sheltered"),
+            Self::Breath { .. } | Self::Suffocate => write!(f, "asphyxiation, if still without air"),
+            Self::Scorch { location, .. } => write!(f, "burns ({location}), if still in the fire"),
+            Self::Smoulder { location, .. } => write!(f, "burns ({location})"),
+            Self::Poison(working) => write!(f, "{} takes effect (POT {})", working.poison, working.pot),
+            Self::Antidote { poison, .. } => write!(f, "{poison} antidote wears off"),
+            Self::Disease { disease, degree, .. } => write!(f, "{disease} ({degree}) takes its next point"),
+            Self::Convalesce { disease, .. } => write!(f, "recovers from {disease}"),
+            Self::Bleed(location) => write!(f, "bleeds ({location})"),
+            Self::Succumb(location) => write!(f, "dies unless tended ({location})"),
+            Self::Ooze => write!(f, "Fatigue Roll for bleeding"),
+            Self::Rally(site) => write!(f, "non-lethal damage eases ({site})"),
+            Self::Heal { site, .. } => write!(f, "heals ({site})"),
+            Self::Expire(effect) => write!(f, "{effect} ends"),
+            Self::Birthday | Self::Age { .. } => write!(f, "birthday"),
+        }
+    }
+}
+
+impl Figure<'_> {
+    /// Everything that will fall due for them if nothing changes, in no order.
+    pub fn agenda(self) -> impl Iterator<Item = Timer> {
+        let meters = [
+            (self.stride_due(), Due::Stride),
+            (self.exertion_due(), Due::Exertion),
+            (self.recovery_due(), Due::Recovery),
+            (self.breather_due(), Due::Breather),
+        ];
+        let meters = meters.into_iter().filter_map(|(at, due)| Some(Timer { at: at?, due }));
+        meters
+            .chain(self.condition.timers.iter().copied())
+            .filter(move |timer| timer.at < NEVER && !self.condition.dead)
+    }
+
+    pub fn next_due(self) -> Option<Timer> {
+        self.agenda().min_by_key(|timer| (timer.at, self.rules.clock.order.0[timer.due.kind() as usize]))
+    }
+
+    /// Whether a poison or a disease has yet to run its course.
+    pub fn is_ailing(self) -> bool {
+        self.condition.awaits(|due| matches!(due, Due::Poison(_) | Due::Disease { .. }))
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    /// Starts and stops the timers that depend on the routine and the sky.
+    pub(crate) fn resume(&mut self) -> Outcome {
+        self.heed_stores();
+        self.heed_wakefulness();
+        self.heed_exposure();
+        self.heed_air();
+        self.heed_fire();
+        DONE
+    }
+
+    /// Lets time pass, up to a moment before which nothing is due.
+    pub fn advance(&mut self, to: Time) {
+        if to > self.now && !self.condition.dead {
+            let (asleep, until) = self.figure().sleep_at(self.now);
+            self.march_until(to);
+            self.exert_until(to);
+            self.recover_until(to);
+            self.spend_week();
+            self.condition.active |= self.routine.activity.strains;
+            if asleep || until < to {
+                self.sleep();
+            }
+        }
+        self.setting.now = to;
+    }
+
+    /// Deals with the first thing that is due now, if anything still is.
+    pub fn meet(&mut self) {
+        let Some(timer) = self.figure().next_due().filter(|timer| timer.at <= self.now) else { return };
+        if let Some(at) = self.condition.timers.iter().position(|other| *other == timer) {
+            self.condition.timers.remove(at);
+        }
+        match timer.due {
+            Due::Stride => self.finish_interval(),
+            Due::Exertion => self.finish_bout(),
+            Due::Recovery => self.recover(),
+            Due::Breather => self.catch_breath(),
+            Due::Refresh { classes } => self.refresh(classes),
+            Due::Want(store) => self.go_without(store),
+            Due::Relief(store) => self.be_relieved(store),
+            Due::Wakeful => self.stay_awake(),
+            Due::Wake => self.wake(),
+            Due::Exposure => self.suffer_exposure(),
+            Due::Breath { round } => self.hold_breath(round),
+            Due::Suffocate => self.suffocate(),
+            Due::Scorch { turn, location, first } => self.scorch(turn, location, first),
+            Due::Smoulder { fire, location, rounds } => self.smoulder(fire, location, rounds),
+            Due::Poison(working) => self.suffer_poison(working),
+            Due::Antidote { .. } => {}
+            Due::Disease { disease, degree, vicious } => self.suffer_disease(disease, degree, vicious),
+            Due::Convalesce { disease, week } => self.convalesce(disease, week),
+            Due::Bleed(location) => self.bleed(location),
+            Due::Succumb(location) => self.die(&format_args!("the wound to the {location} went untended")),
+            Due::Ooze => self.ooze(),
+            Due::Rally(site) => self.rally(site),
+            Due::Heal { site, week } => self.heal_naturally(site, week),
+            Due::Expire(effect) => self.tell(|me| format!("{me}: {effect} ends.")),
+            Due::Birthday => self.have_birthday(),
+            Due::Age { turn } => self.age(turn),
+        }
+        self.settle();
+    }
+}

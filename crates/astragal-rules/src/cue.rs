@@ -1,0 +1,114 @@
+//! What an action asks the rules to do to someone, at once.
+
+use astragal_dice::chance::{Chance, Log};
+
+use crate::calendar::Time;
+use crate::checks::{Check, Contest};
+use crate::effects::{Affliction, Effect};
+use crate::fatigue::Tiring;
+use crate::hazards::acid::Splash;
+use crate::hazards::disease::Contagion;
+use crate::hazards::fall::Tumble;
+use crate::hazards::poison::Dose;
+use crate::healing::Care;
+use crate::overrule::Overrule;
+use crate::wind::Move;
+use crate::wounds::Blow;
+use crate::{Actor, Name, Note};
+
+/// How a cue came out, in a word.
+pub type Outcome = &'static str;
+
+/// The outcome of a cue that has no other.
+pub const DONE: Outcome = "done";
+/// They were in no state to do it, or to have it done.
+pub const UNABLE: Outcome = "unable";
+/// It makes no sense for them as they are. The last note says why.
+pub const REFUSED: Outcome = "refused";
+
+#[derive(Clone, Debug)]
+pub enum Cue {
+    /// Time is about to pass, under a routine or a sky that may be new.
+    Resume,
+    Check(Check),
+    Resist(Contest),
+    Move(Move),
+    /// A fight starts.
+    Engage {
+        armour_just_donned: bool,
+        helmet_just_donned: bool,
+    },
+    /// They have taken off heavy armour or a helmet, which ends the stint.
+    Doff {
+        armour: bool,
+        helmet: bool,
+    },
+    Tire(Tiring),
+    Wound(Blow),
+    Heal(Care),
+    Tend,
+    Repair(Name),
+    Restore {
+        characteristic: Name,
+        points: Option<i32>,
+    },
+    Fall(Tumble),
+    Acid(Splash),
+    /// They are out of the fire, but their gear may not be.
+    LeaveFire,
+    Poison(Dose),
+    Antidote {
+        poison: Name,
+        pot: i32,
+    },
+    /// They try their best skill on someone's poison.
+    TreatPoison,
+    /// Someone's try on their poison came out so.
+    Treated(Outcome),
+    Infect(Contagion),
+    Effect {
+        effect: Effect,
+        until: Time,
+    },
+    Cure(Affliction),
+    /// They have put in some training on a skill.
+    Practise(Name),
+    Overrule(Overrule),
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    pub fn take(&mut self, cue: &Cue) -> Outcome {
+        let outcome = match cue {
+            Cue::Overrule(overrule) => self.overrule(*overrule),
+            Cue::Resume | Cue::Doff { .. } | Cue::LeaveFire | Cue::Practise(_) if self.condition.dead => DONE,
+            _ if self.condition.dead => self.decline(UNABLE, |me| format!("{me} is dead.")),
+            Cue::Resume => self.resume(),
+            Cue::Check(check) => self.check(check),
+            Cue::Resist(contest) => self.contest(contest),
+            Cue::Move(attempt) => self.brave_wind(attempt),
+            Cue::Engage { armour_just_donned, helmet_just_donned } => {
+                self.engage(*armour_just_donned, *helmet_just_donned)
+            }
+            Cue::Doff { armour, helmet } => self.doff(*armour, *helmet),
+            Cue::Tire(tiring) => self.tire(tiring),
+            Cue::Wound(blow) => self.take_blow(blow),
+            Cue::Heal(care) => self.receive_care(care),
+            Cue::Tend => self.tend(),
+            Cue::Repair(what) => self.repair(*what),
+            Cue::Restore { characteristic, points } => self.restore(*characteristic, *points),
+            Cue::Fall(tumble) => self.fall(tumble),
+            Cue::Acid(splash) => self.suffer_acid(splash),
+            Cue::LeaveFire => self.leave_fire(),
+            Cue::Poison(dose) => self.take_poison(dose),
+            Cue::Antidote { poison, pot } => self.take_antidote(*poison, *pot),
+            Cue::TreatPoison => self.treat_poison(),
+            Cue::Treated(level) => self.be_treated(level),
+            Cue::Infect(contagion) => self.infect(contagion),
+            Cue::Effect { effect, until } => self.come_under(*effect, *until),
+            Cue::Cure(affliction) => self.cure(*affliction),
+            Cue::Practise(skill) => self.practise(*skill),
+        };
+        self.settle();
+        outcome
+    }
+}

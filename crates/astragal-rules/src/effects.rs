@@ -1,0 +1,170 @@
+//! Passing effects that the game master improvises, and the ending of anything that ails someone.
+
+use std::fmt;
+
+use astragal_dice::chance::{Chance, Log};
+use serde::{Deserialize, Serialize};
+
+use crate::amount::whole;
+use crate::calendar::{NEVER, Time};
+use crate::clock::Due;
+use crate::fatigue::Cure;
+use crate::figure::Reason;
+use crate::name::{find, listed};
+use crate::sheet::label;
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Result, Rules, Sheet};
+
+const STRONGEST: i32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Effect {
+    /// What it is called, and ended by.
+    pub label: Name,
+    pub target: Target,
+    pub amount: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Target {
+    Skills,
+    /// One characteristic or skill.
+    Score(Name),
+    /// Magical armour, everywhere.
+    Protection,
+    /// They are down.
+    Helpless,
+    /// It is only a word on the sheet.
+    Nothing,
+}
+
+impl Effect {
+    /// Reads `skills -20`, `STR +3`, `scimitar +10`, `protection +2`, `helpless`, or any words without a number.
+    pub fn parse(text: &str, called: Option<&str>, sheet: &Sheet, rules: &Rules) -> Result<Self> {
+        let text = text.trim().replace('−', "-");
+        let sized = text.find(|c: char| c.is_ascii_digit()).map(|digit| {
+            let words = text[..digit].trim_end();
+            text.split_at(words.strip_suffix(['+', '-']).map_or(digit, str::len))
+        });
+        let (target, amount) = match sized {
+            None if text.eq_ignore_ascii_case("helpless") => (Target::Helpless, 0),
+            None => (Target::Nothing, 0),
+            Some((words, number)) => {
+                let skills =
+                    sheet.skills.names().chain(rules.characters.skills.names()).map(|name| (name.as_str(), name));
+                let scores =
+                    rules.characteristic_spellings().chain(skills).map(|(word, name)| (word, Target::Score(name)));
+                let broad =
+                    [("skills", Target::Skills), ("all skills", Target::Skills), ("protection", Target::Protection)];
+                let target = find("skill, characteristic or effect", words, broad.into_iter().chain(scores))?;
+                (target, whole(&number.replace(' ', ""), -STRONGEST..=STRONGEST)?)
+            }
+        };
+        let unnamed = Self { label: label(&text)?, target, amount };
+        Ok(Self { label: label(&called.map(str::to_owned).or(unnamed.does()).unwrap_or(text))?, ..unnamed })
+    }
+
+    fn does(self) -> Option<String> {
+        let target = match self.target {
+            Target::Skills => "skills",
+            Target::Score(name) => name.as_str(),
+            Target::Protection => "protection",
+            Target::Helpless => return Some("helpless".to_owned()),
+            Target::Nothing => return None,
+        };
+        Some(format!("{target} {:+}", self.amount))
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.does().filter(|does| does != self.label.as_str()) {
+            Some(does) => write!(f, "{} ({does})", self.label),
+            None => self.label.fmt(f),
+        }
+    }
+}
+
+/// Something that the game master can put an end to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Affliction {
+    Disease(Name),
+    Poison(Name),
+    /// Burning gear.
+    Fire,
+    /// Fatigue that was imposed until cured.
+    Fatigue,
+    /// An effect, by its label or the start of it.
+    Effect(Name),
+}
+
+impl<'a> Figure<'a> {
+    /// Each effect on them, and when it ends.
+    pub fn effects(self) -> impl Iterator<Item = (Effect, Time)> + 'a {
+        self.condition
+            .timers
+            .iter()
+            .filter_map(|timer| if let Due::Expire(effect) = timer.due { Some((effect, timer.at)) } else { None })
+    }
+
+    pub(crate) fn boost(self, target: Target) -> i32 {
+        self.effects().filter(|(effect, _)| effect.target == target).map(|(effect, _)| effect.amount).sum()
+    }
+
+    pub(crate) fn helpless(self) -> Option<Reason> {
+        let asleep = self.condition.awaits(|due| due == Due::Wake).then_some(self.rules.survival.sleep.overcome);
+        let says = self.effects().find(|(effect, _)| effect.target == Target::Helpless).map(|(effect, _)| effect.label);
+        says.or(asleep).map(|says| Reason { says, from: None })
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    pub(crate) fn come_under(&mut self, effect: Effect, until: Time) -> Outcome {
+        self.condition.schedule(until, Due::Expire(effect));
+        self.tell(|me| match until {
+            NEVER => format!("{me}: {effect}, until cured."),
+            _ => format!("{me}: {effect}, until {}.", me.rules.calendar.brief(until, me.now)),
+        });
+        DONE
+    }
+
+    pub(crate) fn cure(&mut self, affliction: Affliction) -> Outcome {
+        let (what, had) = match affliction {
+            Affliction::Disease(disease) => (disease.as_str(), self.throw_off(disease)),
+            Affliction::Poison(poison) => {
+                (poison.as_str(), self.condition.cancel(|due| matches!(due, Due::Poison(it) if it.poison == poison)))
+            }
+            Affliction::Fire => ("burning gear", self.condition.cancel(|due| matches!(due, Due::Smoulder { .. }))),
+            Affliction::Fatigue => {
+                self.condition.cancel(|due| matches!(due, Due::Refresh { .. }));
+                ("imposed fatigue", self.regain(u8::MAX, |lost| matches!(lost.cure, Cure::Nothing | Cure::Time)))
+            }
+            Affliction::Effect(typed) => {
+                let labels = self.figure().effects().map(|(effect, _)| (effect.label.as_str(), effect.label));
+                let label = find("effect", typed.as_str(), labels).unwrap_or(typed);
+                (label.as_str(), self.condition.cancel(|due| matches!(due, Due::Expire(it) if it.label == label)))
+            }
+        };
+        if !had {
+            return self.decline(REFUSED, |me| match listed(me.afflictions()) {
+                others if others.is_empty() => format!("{me} has no {what}, and nothing else to cure."),
+                others => format!("{me} has no {what}, but has {others}."),
+            });
+        }
+        self.tell(|me| format!("{me} is rid of {what}."));
+        DONE
+    }
+}
+
+impl Figure<'_> {
+    /// The names of what can be cured.
+    pub fn afflictions(self) -> impl Iterator<Item = &'static str> {
+        self.condition.timers.iter().filter_map(|timer| match timer.due {
+            Due::Disease { disease, .. } => Some(disease.as_str()),
+            Due::Poison(working) => Some(working.poison.as_str()),
+            Due::Expire(effect) => Some(effect.label.as_str()),
+            Due::Smoulder { .. } => Some("fire"),
+            _ => None,
+        })
+    }
+}

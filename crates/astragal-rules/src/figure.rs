@@ -1,0 +1,213 @@
+//! Someone as they are now: their profile seen through their condition.
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::calendar::Time;
+use crate::characters::AtZero;
+use crate::condition::Mark;
+use crate::effects::Target;
+use crate::weather::Sky;
+use crate::{Condition, Name, Profile, Routine, Rules};
+
+/// Everything that a rule reads and leaves alone.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub rules: &'a Rules,
+    pub profile: &'a Profile,
+    pub routine: &'a Routine,
+    /// Today's weather, if it is tracked and anyone is out in it.
+    pub sky: Option<Sky>,
+    pub now: Time,
+    pub blind: &'a Blind,
+}
+
+/// Scores whose ageing a forecast leaves out, so that it can solve them one at a time.
+///
+/// That is sound only while no rule reads a score whose rolls were skipped, so both are recorded.
+#[derive(Debug, Default)]
+pub struct Blind {
+    scores: Vec<(Name, Cell<bool>, Cell<bool>)>,
+}
+
+impl Blind {
+    pub fn to(scores: impl IntoIterator<Item = Name>) -> Self {
+        Self { scores: scores.into_iter().map(|score| (score, Cell::new(false), Cell::new(false))).collect() }
+    }
+
+    /// Whether to skip a roll for this score.
+    pub(crate) fn skips(&self, score: Name) -> bool {
+        self.scores.iter().find(|row| row.0 == score).inspect(|(_, skipped, _)| skipped.set(true)).is_some()
+    }
+
+    pub(crate) fn reads(&self, score: Name) {
+        if let Some((.., read)) = self.scores.iter().find(|row| row.0 == score) {
+            read.set(true);
+        }
+    }
+
+    /// The scores that had a roll skipped, and whether each was read too.
+    pub fn skipped(&self) -> impl Iterator<Item = (Name, bool)> {
+        self.scores.iter().filter(|(_, skipped, _)| skipped.get()).map(|(score, _, read)| (*score, read.get()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Up,
+    /// Unconscious or unable to act.
+    Down,
+    Dead,
+}
+
+impl Status {
+    pub const ALL: [Self; 3] = [Self::Up, Self::Down, Self::Dead];
+
+    pub fn word(self) -> &'static str {
+        ["up", "down", "dead"][self as usize]
+    }
+}
+
+/// Why someone is down or dead.
+#[derive(Clone, Copy)]
+pub struct Reason {
+    pub says: Name,
+    /// The location or characteristic at fault.
+    pub from: Option<Name>,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.from {
+            Some(from) => write!(f, "{} ({from})", self.says),
+            None => self.says.fmt(f),
+        }
+    }
+}
+
+/// Displays as their name.
+#[derive(Clone, Copy)]
+pub struct Figure<'a> {
+    pub setting: &'a Setting<'a>,
+    pub condition: &'a Condition,
+}
+
+impl<'a> std::ops::Deref for Figure<'a> {
+    type Target = Setting<'a>;
+
+    fn deref(&self) -> &Setting<'a> {
+        self.setting
+    }
+}
+
+impl fmt::Display for Figure<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.profile.sheet.name.fmt(f)
+    }
+}
+
+impl<'a> Figure<'a> {
+    /// A characteristic, by its position in the pack.
+    pub fn characteristic(self, position: usize) -> i32 {
+        let (name, _) = self.rules.characters.characteristics.nth(position);
+        self.blind.reads(name);
+        let lost: i32 = self.condition.marks.iter().map(|&(mark, points)| points * self.toll(mark, name)).sum();
+        (self.profile.characteristics[position] - lost + self.boost(Target::Score(name))).max(0)
+    }
+
+    /// A characteristic with only its permanent losses taken off.
+    pub(crate) fn lasting(self, characteristic: Name) -> i32 {
+        self.blind.reads(characteristic);
+        let position = self.rules.characters.characteristics.position(characteristic);
+        position.map_or(0, |at| self.profile.characteristics[at]) - self.condition.mark(Mark::Lost(characteristic))
+    }
+
+    /// What each point of a mark takes from a characteristic.
+    fn toll(self, mark: Mark, characteristic: Name) -> i32 {
+        let affects =
+            |disease| self.rules.hazards.disease.kinds[disease].affects.is_some_and(|it| it.0 == characteristic);
+        i32::from(match mark {
+            Mark::Lost(score) => score == characteristic,
+            Mark::Sapped { disease } => affects(disease),
+            Mark::Scaled { disease, location } => affects(disease) && self.shows(location),
+            _ => false,
+        })
+    }
+
+    /// A skill as it stands on the sheet, before passing effects: it follows the characteristics and may decay.
+    pub fn learnt(self, skill: Name) -> i32 {
+        self.blind.reads(skill);
+        let characters = &self.rules.characters;
+        let listed = characters.skills.get(skill);
+        let category = listed.and_then(|row| row.category).map(|category| &characters.categories[category.0]);
+        let percent = match self.profile.sheet.skills.get(skill) {
+            Some(stated) => stated + category.map_or(0, |modifier| self.drift(modifier)),
+            None => match listed.map_or(0, |row| row.base.of(self, &[])) {
+                0 => 0,
+                base => base + category.map_or(0, |modifier| modifier.of(self, &[])),
+            },
+        };
+        (percent - self.condition.mark(Mark::Lost(skill))).max(0)
+    }
+
+    pub fn skill(self, skill: Name) -> i32 {
+        let passing = self.boost(Target::Skills) + self.boost(Target::Score(skill)) + self.fatigue().1.skills;
+        (self.learnt(skill) + passing).max(0)
+    }
+
+    /// A characteristic or a skill.
+    pub fn score(self, name: Name) -> i32 {
+        match self.rules.characters.characteristics.position(name) {
+            Some(position) => self.characteristic(position),
+            None => self.skill(name),
+        }
+    }
+
+    /// How far a derived figure has moved since the sheet was written, which a stated figure moves too.
+    pub(crate) fn drift(self, formula: &crate::formula::Formula) -> i32 {
+        let written = formula.exact(&[], |position| self.profile.characteristics[position]);
+        formula.of(self, &[]) - crate::amount::bounded(written.round())
+    }
+
+    /// Whether the species' average stands in for this characteristic.
+    pub fn assumes(self, characteristic: Name) -> bool {
+        self.rules.characters.characteristics.get(characteristic).is_some()
+            && self.profile.sheet.characteristics.get(characteristic).is_none()
+    }
+
+    /// The first characteristic that they had, have lost entirely, and whose loss is of the kind that `matters`.
+    pub(crate) fn ruined(self, matters: impl Fn(&AtZero) -> bool) -> Option<Reason> {
+        self.rules.characters.characteristics.iter().enumerate().find_map(|(position, (name, row))| {
+            let at_zero = row.at_zero.as_ref().filter(|at_zero| matters(at_zero))?;
+            let gone = self.characteristic(position) == 0 && self.profile.characteristics[position] > 0;
+            gone.then_some(Reason { says: at_zero.says, from: Some(name) })
+        })
+    }
+
+    /// What keeps a living character from acting, if anything does.
+    pub fn why_down(self) -> Option<Reason> {
+        let (class, level) = self.fatigue();
+        None.or_else(|| self.felled_by_wounds())
+            .or_else(|| self.helpless())
+            .or_else(|| level.down.then_some(Reason { says: class, from: None }))
+            .or_else(|| self.ruined(|at_zero| at_zero.down))
+    }
+
+    /// What would kill them as they are now, if anything would.
+    pub(crate) fn why_dead(self) -> Option<Reason> {
+        self.killed_by_wounds().or_else(|| self.ruined(|at_zero| at_zero.dead))
+    }
+
+    pub fn status(self) -> Status {
+        if self.condition.dead {
+            Status::Dead
+        } else if self.why_down().is_some() {
+            Status::Down
+        } else {
+            Status::Up
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! What can be carried and worn.
+
+use astragal_dice::{Dice, Ratio};
+use serde::{Deserialize, Serialize};
+
+use crate::amount::{MOST, Quantity, whole};
+use crate::formula::{Formula, ratio};
+use crate::name::find;
+use crate::table::row_name;
+use crate::wounds::{BodyName, PartName};
+use crate::{Name, Result, Table};
+
+row_name!(FitName, "@gear.fits");
+
+#[derive(Debug, Deserialize)]
+pub struct Gear {
+    /// What a rider adds to a mount's load, besides their gear.
+    pub rider_enc: Formula,
+    pub fits: Table<Fit>,
+    pub items: Table<Item>,
+}
+
+/// A way of being worn.
+#[derive(Debug, Deserialize)]
+pub struct Fit {
+    pub body: BodyName,
+    pub covers: Vec<PartName>,
+    /// What the item's ENC is multiplied by for its wearer.
+    pub size: Formula,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Item {
+    pub also: Vec<Name>,
+    pub enc: Quantity,
+    pub damage: Option<Dice>,
+    pub armour: Option<Dice>,
+    pub fit: Option<FitName>,
+    /// The armour that counts in a vertical fall.
+    pub padding: i32,
+    /// Tiring to wear, as heavy armour.
+    pub heavy: bool,
+    /// Tiring to wear, as a helmet.
+    pub helmet: bool,
+    /// A shield's armour points.
+    pub shield: i32,
+    /// Protection from cold and heat.
+    pub shelter: u8,
+    pub store: Option<Store>,
+}
+
+/// What one of an item provides: a litre, or a day's ration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Store {
+    Water,
+    Food,
+}
+
+/// A line of someone's gear. Figures given here overrule the pack's, or describe a thing that it doesn't list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Possession {
+    pub name: Name,
+    #[serde(default = "one")]
+    pub count: u32,
+    /// Armour that is carried and not worn.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub packed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub enc: Option<Quantity>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub damage: Option<Dice>,
+    #[serde(default, alias = "armor", skip_serializing_if = "Option::is_none")]
+    pub armour: Option<Dice>,
+}
+
+fn one() -> u32 {
+    1
+}
+
+impl Possession {
+    pub fn new(name: Name, count: u32) -> Self {
+        Self { name, count, packed: false, enc: None, damage: None, armour: None }
+    }
+
+    /// Whether it has figures of its own, and so need not be in the pack.
+    pub fn is_described(&self) -> bool {
+        self.enc.is_some() || self.damage.is_some() || self.armour.is_some()
+    }
+}
+
+impl Gear {
+    fn spellings(&self) -> impl Iterator<Item = (&'static str, Name)> {
+        let also = self.items.iter().flat_map(|(name, item)| item.also.iter().map(move |word| (word.as_str(), name)));
+        self.items.names().map(|name| (name.as_str(), name)).chain(also)
+    }
+
+    /// The listed item that `typed` spells in full.
+    pub fn spelt(&self, typed: &str) -> Option<Name> {
+        self.spellings().find(|(word, _)| crate::name::same(word, typed)).map(|(_, name)| name)
+    }
+
+    /// Finds an item among the pack's and those of `owned`.
+    pub fn find(&self, typed: &str, owned: &[Possession]) -> Result<Name> {
+        find("item", typed, owned.iter().map(|thing| (thing.name.as_str(), thing.name)).chain(self.spellings()))
+    }
+
+    /// Reads `scimitar`, `12 water` or `water x12`.
+    pub fn possession(&self, text: &str, owned: &[Possession]) -> Result<Possession> {
+        let numeral = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+        let text = text.trim();
+        let (count, name) = match (text.split_once(' '), text.rsplit_once(" x")) {
+            (Some((count, name)), _) if numeral(count) => (count, name),
+            (_, Some((name, count))) if numeral(count) => (count, name),
+            _ => ("1", text),
+        };
+        Ok(Possession::new(self.find(name, owned)?, whole(count, 0..=MOST)? as u32))
+    }
+
+    /// The pack's figures for a thing; blank for one that it doesn't list.
+    pub fn item(&self, name: Name) -> &Item {
+        static UNLISTED: std::sync::LazyLock<Item> = std::sync::LazyLock::new(Item::default);
+        self.items.get(name).unwrap_or(&UNLISTED)
+    }
+
+    /// The ENC of a line of gear, for a wearer with these characteristics.
+    pub fn enc(&self, thing: &Possession, characteristics: &[i32]) -> Ratio {
+        let item = self.item(thing.name);
+        let size = |fit: FitName| self.fits[fit.0].size.exact(&[], |position| characteristics[position]);
+        let each = thing.enc.map_or_else(|| item.enc.0 * item.fit.map_or(ratio(1), size), |stated| stated.0);
+        each * ratio(thing.count)
+    }
+}

@@ -1,0 +1,107 @@
+//! Falling.
+
+use astragal_dice::chance::{Chance, Log};
+use serde::Deserialize;
+
+use crate::amount::Distance;
+use crate::formula::{Formula, ratio, scope};
+use crate::pile::Pile;
+use crate::wounds::{Manner, OfDamage, Site};
+use crate::{Actor, DONE, Name, Note, Outcome, Table};
+
+scope!(OfHeight, personal: false, "metres");
+
+#[derive(Debug, Deserialize)]
+pub struct Falling {
+    pub die: Pile,
+    pub dice_for_height: Formula<OfHeight>,
+    pub dice_for_size: Formula,
+    pub dice_for_stake: i32,
+    pub soft_ground: Formula<OfDamage>,
+    /// Falls that are known by name.
+    pub heights: Table<Distance>,
+    /// For each skill that can break a fall, what each level of success does.
+    pub skills: Table<Table<Landing>>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Landing {
+    /// Dice added, or taken away.
+    #[serde(default)]
+    pub dice: i32,
+    /// What is left of the damage that the remaining dice do.
+    pub damage: Option<Formula<OfDamage>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tumble {
+    /// With the length of any throw.
+    pub height: Distance,
+    pub soft: bool,
+    pub stake: bool,
+    pub horizontal: bool,
+    pub skill: Option<Name>,
+    /// Where they land: for certain, or if they use a skill, on a success.
+    pub location: Option<Name>,
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    /// Rolls the skill, if they are up to it: what it does to the fall, and whether it succeeded.
+    fn break_fall<'r>(&mut self, skill: Name, landings: &'r Table<Landing>) -> (Option<&'r Landing>, bool) {
+        if self.unable().is_some() {
+            return (None, false);
+        }
+        let percent = self.figure().skill(skill);
+        let (throw, level) = self.grade(&skill, percent);
+        self.practise(skill);
+        self.note(|me| format!("{me}, {skill} {percent}: {throw}: {level}."));
+        (landings.get(level), self.rules.checks.levels[level].succeeds)
+    }
+
+    pub(crate) fn fall(&mut self, tumble: &Tumble) -> Outcome {
+        let rules = &self.rules.hazards.fall;
+        let (landing, picks) = match tumble.skill {
+            Some(skill) => self.break_fall(skill, &rules.skills[skill]),
+            None => (None, tumble.location.is_some()),
+        };
+        let for_height = rules.dice_for_height.given(&[tumble.height.metres()]);
+        let for_size = rules.dice_for_size.of(self.figure(), &[]);
+        let for_skill = landing.map_or(0, |landing| landing.dice);
+        let for_stake = if tumble.stake { rules.dice_for_stake } else { 0 };
+        let dice = rules.die.of((for_height + for_size + for_skill).max(0) + for_stake);
+        let rolled = self.points(&"falling damage", dice);
+
+        let lessen = |damage, by: Option<&Formula<OfDamage>>| by.map_or(damage, |by| by.given(&[ratio(damage)]));
+        let broken = lessen(rolled, landing.and_then(|landing| landing.damage.as_ref()));
+        let softened = lessen(broken, tumble.soft.then_some(&rules.soft_ground));
+        let site = match tumble.location.or(self.body().names().next()).filter(|_| picks) {
+            Some(location) => Site::At(location),
+            None if softened > 0 => self.roll_location(),
+            None => Site::General,
+        };
+        let armour = match tumble.horizontal {
+            true => self.armour(site),
+            false => self.piece_over(site).map_or(0, |piece| piece.padding),
+        };
+        let damage = (softened - armour - self.figure().protection()).max(0);
+
+        self.tell(|me| {
+            let changes = [(for_size, "size"), (for_skill, "skill"), (for_stake, "the stake")];
+            let changes = changes.iter().filter(|it| it.0 != 0).map(|(by, why)| format!(", {by:+} for {why}"));
+            let changes: String = changes.collect();
+            let made_up = if changes.is_empty() { changes } else { format!(" ({for_height} for the height{changes})") };
+            let steps = [
+                (rolled, broken, "the landing"),
+                (broken, softened, "soft ground"),
+                (softened, damage, if tumble.horizontal || me.protection() > 0 { "armour" } else { "padding" }),
+            ];
+            let steps: String =
+                steps.iter().filter(|it| it.0 != it.1).map(|(_, to, why)| format!(", {to} after {why}")).collect();
+            format!("{me} falls {}: {dice}{made_up} does {rolled}{steps}.", tumble.height)
+        });
+        if damage > 0 {
+            self.hurt(site, damage, Manner { non_lethal: tumble.soft && !tumble.stake, uncapped: true });
+        }
+        DONE
+    }
+}

@@ -1,0 +1,205 @@
+//! Poisons, their antidotes and their treatment.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Chance, Log};
+use serde::{Deserialize, Serialize};
+
+use super::OfPotency;
+use crate::calendar::Span;
+use crate::characters::{ScoreName, SkillName};
+use crate::checks::Handicap;
+use crate::clock::Due;
+use crate::effects::{Effect, Target};
+use crate::formula::{Formula, ratio};
+use crate::table::row_name;
+use crate::{Actor, DONE, Name, Note, Outcome, REFUSED, Table, UNABLE};
+
+row_name!(PoisonName, "@hazards.poison.kinds");
+
+#[derive(Debug, Deserialize)]
+pub struct Poisons {
+    pub against: ScoreName,
+    /// These three hold for any kind that doesn't give its own.
+    pub onset: Span,
+    pub damage: Formula<OfPotency>,
+    pub resisted: Formula<OfPotency>,
+    pub kinds: Table<Poison>,
+    pub antidote: Antidote,
+    pub treated_by: Vec<SkillName>,
+    /// The POT that is left, by the healer's level of success.
+    pub treatment: Table<Formula<OfPotency>>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Poison {
+    pub onset: Option<Span>,
+    pub damage: Option<Formula<OfPotency>>,
+    pub resisted: Option<Formula<OfPotency>>,
+    /// What it does, besides any damage, to someone that it overcomes.
+    pub leaves: Option<Stupor>,
+    /// Other poisons whose antidotes work on it in part.
+    #[serde(default)]
+    pub related: Vec<PoisonName>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Stupor {
+    pub says: Name,
+    pub lasts: Span,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Antidote {
+    /// How long before the poison it may be taken.
+    pub lasts: Span,
+    /// What is left of its POT when it is taken after the poison.
+    pub late: Formula<OfPotency>,
+    /// What is left of its POT against a related poison.
+    pub related: Formula<OfPotency>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dose {
+    pub poison: Name,
+    pub pot: i32,
+    /// In seconds; the poison's own when left out.
+    pub onset: Option<i64>,
+}
+
+/// A poison that has yet to take effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Working {
+    pub poison: Name,
+    pub pot: i32,
+    /// The POT that the best antidote takes off; antidotes don't add up.
+    pub antidote: i32,
+    /// The level of the best treatment.
+    pub treated: Option<Name>,
+}
+
+impl Poisons {
+    /// What an antidote for one poison is worth against another.
+    fn antidote_against(&self, poison: Name, antidote: Name, pot: i32) -> i32 {
+        match self.kinds[poison].related.contains(&PoisonName(antidote)) {
+            _ if poison == antidote => pot,
+            true => self.antidote.related.given(&[ratio(pot)]),
+            false => 0,
+        }
+    }
+
+    /// The POT that is left to take effect.
+    fn left(&self, working: Working) -> i32 {
+        let pot = (working.pot - working.antidote).max(0);
+        working.treated.map_or(pot, |level| self.treatment[level].given(&[ratio(pot)]))
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    pub(crate) fn take_poison(&mut self, &Dose { poison, pot, onset }: &Dose) -> Outcome {
+        let rules = &self.rules.hazards.poison;
+        let taken = self.condition.timers.iter().filter_map(|timer| match timer.due {
+            Due::Antidote { poison: antidote, pot } => Some(rules.antidote_against(poison, antidote, pot)),
+            _ => None,
+        });
+        let working = Working { poison, pot, antidote: taken.max().unwrap_or(0), treated: None };
+        let delay = onset.unwrap_or(rules.kinds[poison].onset.unwrap_or(rules.onset).0);
+        self.tell_secretly(|me| {
+            let when =
+                format!("in {}, at {}", me.rules.units.words(delay), me.rules.calendar.brief(me.now + delay, me.now));
+            format!(
+                "{me} is exposed to {poison} of POT {pot}. It takes effect {}.",
+                if delay > 0 { &when } else { "at once" }
+            )
+        });
+        match delay {
+            0 => self.suffer_poison(working),
+            _ => self.condition.schedule(self.now + delay, Due::Poison(working)),
+        }
+        DONE
+    }
+
+    pub(crate) fn take_antidote(&mut self, antidote: Name, pot: i32) -> Outcome {
+        let rules = &self.rules.hazards.poison;
+        // It still counts at the last second of its time, and what is due at that second happens first.
+        self.condition.schedule(self.after(rules.antidote.lasts) + 1, Due::Antidote { poison: antidote, pot });
+        self.tell(|me| format!("{me} takes an antidote to {antidote}, of POT {pot}."));
+        self.ease_poisons(|working| {
+            let worth = rules.antidote.late.given(&[ratio(rules.antidote_against(working.poison, antidote, pot))]);
+            Working { antidote: working.antidote.max(worth), ..working }
+        });
+        DONE
+    }
+
+    /// Tries something on each poison that is working, and keeps it where it helps.
+    fn ease_poisons(&mut self, ease: impl Fn(Working) -> Working) {
+        let rules = &self.rules.hazards.poison;
+        for (position, timer) in self.condition.timers.clone().into_iter().enumerate() {
+            let Due::Poison(before) = timer.due else { continue };
+            let after = ease(before);
+            let (was, is) = (rules.left(before), rules.left(after));
+            if is < was || after.antidote > before.antidote {
+                self.condition.timers[position].due = Due::Poison(after);
+                self.note_secretly(|me| format!("The {} in {me} falls from POT {was} to {is}.", before.poison));
+            }
+        }
+        self.condition.retime(|_| {});
+    }
+
+    pub(crate) fn treat_poison(&mut self) -> Outcome {
+        if let Some(unable) = self.unable() {
+            return unable;
+        }
+        let skills = self.rules.hazards.poison.treated_by.iter().map(|skill| (self.figure().skill(skill.0), skill.0));
+        let Some((percent, skill)) = skills.max() else {
+            return self.decline(REFUSED, |_| "No skill treats poison under these rules.".to_owned());
+        };
+        let (throw, level) = self.grade(&skill, percent);
+        self.practise(skill);
+        self.tell(|me| format!("{me}, {skill} {percent}: {throw}: {level}."));
+        level.as_str()
+    }
+
+    pub(crate) fn be_treated(&mut self, outcome: Outcome) -> Outcome {
+        if outcome != UNABLE && !self.condition.awaits(|due| matches!(due, Due::Poison(_))) {
+            self.note_secretly(|me| format!("No poison is still to take effect in {me}."));
+        }
+        if let Some(level) = self.rules.hazards.poison.treatment.names().find(|level| level.as_str() == outcome) {
+            self.ease_poisons(|working| Working { treated: Some(level), ..working });
+        }
+        outcome
+    }
+
+    pub(crate) fn suffer_poison(&mut self, working: Working) {
+        let rules = &self.rules.hazards.poison;
+        let (poison, kind, pot) = (working.poison, &rules.kinds[working.poison], rules.left(working));
+        if pot <= 0 {
+            return self.tell_secretly(|me| format!("The {poison} in {me} has been neutralised."));
+        }
+        // The roll is the poison's, so the victim's fatigue raises its chance in place of adding to the face.
+        let (against, handicap) = (rules.against.0, self.figure().handicap());
+        let weakness = if self.rules.fatigue.weakens_resistance { handicap.add } else { 0 };
+        let score = self.figure().score(against);
+        let chance = self.rules.checks.overcomes(pot, score) + weakness;
+        let purpose = format_args!("{poison} against {against}");
+        let roll =
+            self.rules.checks.attempt(self.chance, self.setting.ask(&purpose), chance, Handicap { add: 0, ..handicap });
+        self.note_secretly(|me| {
+            let weak =
+                if weakness != 0 { format!(", with {weakness:+} for {}", handicap.class) } else { String::new() };
+            let end = if roll.made { "overcome" } else { "resisted" };
+            format!("{me}, {poison} (POT {pot} against {against} {score}: {chance}%{weak}): {}, {end}.", roll.throw)
+        });
+
+        let (own, usual) = if roll.made { (&kind.damage, &rules.damage) } else { (&kind.resisted, &rules.resisted) };
+        let damage = own.as_ref().unwrap_or(usual).given(&[ratio(pot)]);
+        if damage > 0 {
+            self.suffer(&"poison", &Dice::constant(damage.into()));
+        }
+        if let Some(stupor) = kind.leaves.as_ref().filter(|_| roll.made) {
+            self.come_under(
+                Effect { label: stupor.says, target: Target::Helpless, amount: 0 },
+                self.after(stupor.lasts),
+            );
+        }
+    }
+}

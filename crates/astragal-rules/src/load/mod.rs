@@ -1,0 +1,97 @@
+//! The one loader: layers of packs, chapters and house rules become [`Rules`].
+
+mod packs;
+mod reader;
+mod tree;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::packs::{Pack, packs};
+use self::reader::Reader;
+pub use self::tree::{Basis, Node, Value};
+use crate::calendar::{Calendar, Units};
+use crate::name::find;
+use crate::{Result, Rules, ensure, fault};
+
+/// One layer of a campaign's rules. Later layers lie over earlier ones.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Layer {
+    /// A built-in pack, or one chapter of it, which replaces whole chapters.
+    Pack { pack: String, chapter: Option<String> },
+    /// A house-rule file, which merges into them.
+    House { file: String, text: String },
+}
+
+impl Layer {
+    /// Reads `bronze,bronze/weather,house.toml`, calling `read` for the text of each file.
+    pub fn list(typed: &str, read: impl Fn(&str) -> Result<String>) -> Result<Vec<Self>> {
+        let layer = |part: &str| {
+            if part.to_lowercase().ends_with(".toml") {
+                return Ok(Self::House { file: part.to_owned(), text: read(part)? });
+            }
+            let (pack, chapter) = part.split_once('/').map_or((part, None), |(pack, chapter)| (pack, Some(chapter)));
+            let pack = Pack::find(pack)?;
+            let chapter = chapter.map(|typed| find("chapter", typed, pack.chapters().map(|name| (name, name))));
+            Ok(Self::Pack { pack: pack.name.to_owned(), chapter: chapter.transpose()?.map(str::to_owned) })
+        };
+        typed.split(',').map(str::trim).map(layer).collect()
+    }
+}
+
+impl std::fmt::Display for Layer {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Pack { pack, chapter: None } => f.write_str(pack),
+            Self::Pack { pack, chapter: Some(chapter) } => write!(f, "{pack}/{chapter}"),
+            Self::House { file, .. } => f.write_str(file),
+        }
+    }
+}
+
+/// Stacks the layers into one tree, in which each value knows its file, line and basis.
+pub fn stack(layers: &[Layer]) -> Result<Node> {
+    let mut root = Node::parse("rules", "")?;
+    for layer in layers {
+        match layer {
+            Layer::Pack { pack, chapter } => {
+                let pack = Pack::find(pack)?;
+                for name in pack.chapters().filter(|name| chapter.as_deref().is_none_or(|only| only == *name)) {
+                    root.take(name);
+                    root.merge(with_basis(pack.chapter(name)?)?);
+                }
+            }
+            Layer::House { file, text } => {
+                ensure!(!root.entries().is_empty(), "{file} changes a pack, so name the pack first, as in PACK,{file}");
+                let house = Node::parse(file, text)?;
+                house.refuse_twins()?;
+                root.merge(with_basis(house)?);
+            }
+        }
+    }
+    Ok(root)
+}
+
+fn with_basis(mut file: Node) -> Result<Node> {
+    file.spread_basis(Basis::House)?;
+    Ok(file)
+}
+
+impl Rules {
+    pub fn load(layers: &[Layer]) -> Result<Self> {
+        let root = &stack(layers)?;
+        let part = |path: &str| {
+            let node = root.at(path).ok_or_else(|| fault!("these rules have no {path}; begin with a whole pack"))?;
+            Ok(Reader { node, root, units: None })
+        };
+        // Spans of time in every other chapter are read in these units.
+        let calendar: Calendar = part("calendar")?.read()?;
+        let units = Units::new(&calendar, part("clock.round_seconds")?.read()?);
+        let mut rules: Self = Reader { node: root, root, units: Some(units) }.read()?;
+        rules.units = units;
+        match rules.flaw() {
+            Some((path, flaw)) => Err(part(&path)?.node.blame(fault!("{path} {flaw}"))),
+            None => Ok(rules),
+        }
+    }
+}

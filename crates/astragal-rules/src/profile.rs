@@ -1,0 +1,81 @@
+//! A sheet worked out under the rules: everything about someone that a rule reads and never changes.
+
+use astragal_dice::{Dice, Ratio};
+use smallvec::SmallVec;
+
+use crate::formula::ratio;
+use crate::gear::Possession;
+use crate::wounds::{Kept, Location};
+use crate::{Name, Rules, Sheet, Table};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Profile {
+    pub sheet: Sheet,
+    /// In the pack's order, with the species' average for any that the sheet leaves out.
+    pub characteristics: SmallVec<[i32; 8]>,
+    pub body: Name,
+    pub enc: Ratio,
+    /// The armour that they have on.
+    pub worn: Vec<Piece>,
+    pub heavy_armour: bool,
+    pub helmet: bool,
+    pub shelter: u8,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub item: Name,
+    pub points: Dice,
+    pub padding: i32,
+    /// The parts of the body that it covers, or `None` for all.
+    pub covers: Option<Vec<Name>>,
+}
+
+impl Profile {
+    /// `burden` is what they carry besides their own gear: a rider.
+    pub fn new(sheet: Sheet, burden: Ratio, rules: &Rules) -> Self {
+        let species = &rules.characters.species[sheet.species];
+        let stated = |name| sheet.characteristics.get(name).copied().unwrap_or_else(|| species.average(name));
+        let characteristics: SmallVec<_> = rules.characters.characteristics.names().map(stated).collect();
+        let carried = || sheet.gear.iter().fold(ratio(0), |sum, thing| sum + rules.gear.enc(thing, &characteristics));
+        let body = species.body.0;
+        let worn: Vec<_> = sheet.gear.iter().filter_map(|thing| Piece::worn(thing, body, rules)).collect();
+        let shelter = sheet.gear.iter().map(|thing| rules.gear.item(thing.name).shelter);
+        Self {
+            enc: sheet.enc.map_or_else(carried, |stated| stated.0) + burden,
+            heavy_armour: worn.iter().any(|piece| rules.gear.item(piece.item).heavy),
+            helmet: worn.iter().any(|piece| rules.gear.item(piece.item).helmet),
+            shelter: shelter.fold(species.shelter, u8::max),
+            sheet,
+            characteristics,
+            body,
+            worn,
+        }
+    }
+
+    /// Their locations, of which there are none where wounds are kept in a pool.
+    pub fn locations<'r>(&self, rules: &'r Rules) -> &'r Table<Location> {
+        static NONE: Table<Location> = Table::new();
+        if rules.wounds.kept == Kept::Pool { &NONE } else { &rules.wounds.bodies[self.body] }
+    }
+
+    /// What they add to a mount's load.
+    pub fn as_burden(&self, rules: &Rules) -> Ratio {
+        self.enc + rules.gear.rider_enc.exact(&[], |position| self.characteristics[position])
+    }
+}
+
+impl Piece {
+    /// The armour that a thing gives, unless it is packed or made for another kind of body.
+    pub fn worn(thing: &Possession, body: Name, rules: &Rules) -> Option<Self> {
+        let item = rules.gear.item(thing.name);
+        let points = thing.armour.as_ref().or(item.armour.as_ref())?;
+        let fit = item.fit.map(|fit| &rules.gear.fits[fit.0]);
+        (!thing.packed && fit.is_none_or(|fit| fit.body.0 == body)).then(|| Self {
+            item: thing.name,
+            points: points.clone(),
+            padding: item.padding,
+            covers: fit.map(|fit| fit.covers.iter().map(|part| part.0).collect()),
+        })
+    }
+}

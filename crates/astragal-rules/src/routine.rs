@@ -1,0 +1,134 @@
+//! What someone is doing while time passes. A routine schedules nothing: night and day are read off the clock.
+
+use serde::Deserialize;
+
+use crate::calendar::{DAY, Hour, NEVER, Span, Time};
+use crate::clock::Due;
+use crate::hazards::air::Airless;
+use crate::hazards::fire::Blaze;
+use crate::rules::Flaw;
+use crate::survival::Exposure;
+use crate::travel::Leg;
+use crate::{Figure, Name, Table};
+
+#[derive(Debug, Deserialize)]
+pub struct Routines {
+    pub bedtime: Hour,
+    pub waking: Hour,
+    pub wait: Activity,
+    pub bed: Activity,
+    pub rough: Activity,
+    pub march: Activity,
+    pub camp: Activity,
+    pub fight: Activity,
+    /// Standing still in a fight, with a single defence.
+    pub guard: Activity,
+    /// Doing nothing at all in a fight.
+    pub pause: Activity,
+    pub sprint: Activity,
+    /// What someone can be assigned to do whenever they have nothing else to.
+    pub standing: Table<Activity>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub struct Activity {
+    pub says: Name,
+    pub effort: Effort,
+    /// Its waking hours count as rest from fatigue.
+    #[serde(default)]
+    pub restful: bool,
+    /// A week that holds any of it is not a week of rest, nor the year an idle one.
+    #[serde(default)]
+    pub strains: bool,
+    /// It counts toward the rolls for exertion.
+    #[serde(default)]
+    pub exerts: bool,
+    /// It is part of a fight or a sprint, so the count of rounds stands.
+    #[serde(default)]
+    pub bout: bool,
+    /// How much of it wins back a class lost to exertion.
+    pub breather: Option<Span>,
+}
+
+/// How hard an activity is on the sick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effort {
+    Bed,
+    Light,
+    Hiking,
+    Strenuous,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sleep {
+    /// From bedtime to waking.
+    Nightly,
+    Throughout,
+    /// Busy for now, but not going short.
+    Awake,
+    Denied,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Routine {
+    pub activity: Activity,
+    pub sleep: Sleep,
+    /// Whether they have enough of each [`crate::gear::Store`].
+    pub supplied: [bool; 2],
+    pub mounted: bool,
+    /// Out in whatever weather there is.
+    pub outdoors: bool,
+    pub leg: Option<Leg>,
+    /// The game master's word on exposure, which overrules the weather's.
+    pub exposure: Option<Exposure>,
+    pub airless: Option<Airless>,
+    pub fire: Option<Blaze>,
+}
+
+impl Routine {
+    /// An activity, with sleep, food and drink as usual.
+    pub fn new(activity: Activity) -> Self {
+        Self {
+            activity,
+            sleep: Sleep::Nightly,
+            supplied: [true; 2],
+            mounted: false,
+            outdoors: false,
+            leg: None,
+            exposure: None,
+            airless: None,
+            fire: None,
+        }
+    }
+}
+
+impl Routines {
+    /// Whether `time` is in the hours of sleep, and until when that holds.
+    pub fn night_at(&self, time: Time) -> (bool, Time) {
+        let (bedtime, waking) = (self.bedtime.after(time), self.waking.after(time));
+        (waking < bedtime, waking.min(bedtime))
+    }
+
+    /// The length of a night's sleep.
+    pub fn night(&self) -> i64 {
+        (self.waking.0 - self.bedtime.0).rem_euclid(DAY)
+    }
+
+    pub(crate) fn flaw(&self) -> Option<Flaw> {
+        (self.night() == 0).then(|| ("routine.waking".into(), "must differ from bedtime".into()))
+    }
+}
+
+impl Figure<'_> {
+    /// Whether they are asleep at `time`, and until when that holds.
+    pub(crate) fn sleep_at(self, time: Time) -> (bool, Time) {
+        let overcome = self.condition.timers.iter().find(|timer| timer.due == Due::Wake && timer.at > time);
+        match (overcome, self.routine.sleep) {
+            (Some(wake), _) => (true, wake.at),
+            (_, Sleep::Nightly) => self.rules.routine.night_at(time),
+            (_, Sleep::Throughout) => (true, NEVER),
+            (_, Sleep::Awake | Sleep::Denied) => (false, NEVER),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! A character sheet: what is written down about someone, and changes only when the game master says so.
+
+use astragal_dice::Dice;
+use serde::{Deserialize, Serialize};
+
+use crate::amount::{MOST, Quantity, whole};
+use crate::calendar::Day;
+use crate::economy::Purse;
+use crate::gear::Possession;
+use crate::name::{find, unknown};
+use crate::{Fault, Name, Result, Rules, Table, ensure, fault};
+
+const LONGEST_NAME: usize = 100;
+const HIGHEST_SCORE: i32 = 10_000;
+
+/// Words that name everyone in the party, so nobody may have them.
+pub const PARTY: [&str; 2] = ["party", "all"];
+
+/// Whatever is left out is derived, or taken from the species.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sheet {
+    pub name: Name,
+    pub species: Name,
+    pub npc: bool,
+    pub age: Option<i32>,
+    pub birthday: Option<Day>,
+    pub wealth: Option<i32>,
+    pub purse: Purse,
+    pub hp: Option<i32>,
+    pub enc: Option<Quantity>,
+    pub damage_bonus: Option<Dice>,
+    pub characteristics: Table<i32>,
+    /// Final percentages.
+    pub skills: Table<i32>,
+    pub gear: Vec<Possession>,
+    /// Whom they ride on a journey.
+    pub mount: Option<Name>,
+    pub tactics: Table<String>,
+    pub notes: String,
+}
+
+/// A place on a sheet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Field {
+    Name,
+    Species,
+    Npc,
+    Age,
+    Birthday,
+    Wealth,
+    Money,
+    MaxHp,
+    Enc,
+    DamageBonus,
+    Mount,
+    Notes,
+    Characteristic(Name),
+    Skill(Name),
+    Gear(Name),
+    Tactic(Name),
+}
+
+impl Field {
+    /// The fields that hold one value, by key.
+    pub const PLAIN: [(&str, Self); 12] = [
+        ("name", Self::Name),
+        ("species", Self::Species),
+        ("npc", Self::Npc),
+        ("age", Self::Age),
+        ("birthday", Self::Birthday),
+        ("wealth", Self::Wealth),
+        ("money", Self::Money),
+        ("max_hp", Self::MaxHp),
+        ("enc", Self::Enc),
+        ("damage_bonus", Self::DamageBonus),
+        ("mount", Self::Mount),
+        ("notes", Self::Notes),
+    ];
+
+    /// The keys that hold rows.
+    pub const GROUPS: [&str; 4] = ["characteristics", "skills", "gear", "tactics"];
+}
+
+/// Checks that text will do as the name of someone or something.
+pub fn label(text: &str) -> Result<Name> {
+    let text = text.trim();
+    ensure!(text.chars().any(char::is_alphanumeric), "a name needs at least one letter or digit");
+    ensure!(text.chars().count() <= LONGEST_NAME, "a name may have at most {LONGEST_NAME} characters");
+    ensure!(!text.chars().any(char::is_control), "a name must be one line of plain text");
+    Ok(Name::new(text))
+}
+
+fn character_name(text: &str) -> Result<Name> {
+    let name = label(text)?;
+    ensure!(!PARTY.iter().any(|word| name.is(word)), "\"{name}\" means the whole party; choose another name");
+    Ok(name)
+}
+
+impl Sheet {
+    pub fn new(name: &str, rules: &Rules) -> Result<Self> {
+        Ok(Self {
+            name: character_name(name)?,
+            species: rules.characters.default_species.0,
+            npc: false,
+            age: None,
+            birthday: None,
+            wealth: None,
+            purse: Purse::new(),
+            hp: None,
+            enc: None,
+            damage_bonus: None,
+            characteristics: Table::new(),
+            skills: Table::new(),
+            gear: Vec::new(),
+            mount: None,
+            tactics: Table::new(),
+            notes: String::new(),
+        })
+    }
+
+    /// Finds the field at a key such as `age`, `STR`, `skills.Scimitar` or `gear.water`.
+    /// `others` are further keys that the caller knows, to suggest for a slip.
+    pub fn field(&self, key: &str, others: &[&str], rules: &Rules) -> Result<Field> {
+        if let Some((group, row)) = key.split_once('.') {
+            return self.row(group, row, rules);
+        }
+        let characteristics = rules.characteristic_spellings().map(|(word, name)| (word, Field::Characteristic(name)));
+        let skills = self.skills.names().chain(rules.characters.skills.names());
+        let skills = skills.map(|name| (name.as_str(), Field::Skill(name)));
+        let known: Vec<_> = Field::PLAIN.into_iter().chain(characteristics).chain(skills).collect();
+        let words = || others.iter().copied().chain(known.iter().map(|(word, _)| *word)).collect::<Vec<_>>();
+        let found = known.iter().find(|(word, _)| crate::name::same(word, key));
+        found.map(|(_, field)| *field).ok_or_else(|| unknown("value on a sheet", key, &words()))
+    }
+
+    /// Finds a row of one of [`Field::GROUPS`]. A skill that nobody lists is a new one.
+    pub fn row(&self, group: &str, row: &str, rules: &Rules) -> Result<Field> {
+        Ok(match find("part of a sheet", group, Field::GROUPS.map(|group| (group, group)))? {
+            "characteristics" => Field::Characteristic(find("characteristic", row, rules.characteristic_spellings())?),
+            "skills" => {
+                Field::Skill(self.skills.spelt(row).or(rules.characters.skills.spelt(row)).unwrap_or(label(row)?))
+            }
+            "gear" => Field::Gear(rules.gear.find(row, &self.gear)?),
+            _ => Field::Tactic(self.tactics.spelt(row).unwrap_or(label(row)?)),
+        })
+    }
+
+    /// Writes a value as someone typed it. `none` rubs out one that may be left out.
+    pub fn write(&mut self, field: Field, text: &str, rules: &Rules) -> Result<()> {
+        let stated = Some(text.trim()).filter(|text| !text.eq_ignore_ascii_case("none"));
+        let number = |least, most| stated.map(|text| whole(text, least..=most)).transpose();
+        let score = |table: &mut Table<i32>, name| {
+            match number(0, HIGHEST_SCORE)? {
+                Some(score) => table.insert(name, score),
+                None => table.remove(name),
+            }
+            Ok(())
+        };
+        match field {
+            Field::Name => self.name = character_name(text)?,
+            Field::Species => self.species = rules.characters.species.find("species", text)?,
+            Field::Npc => self.npc = flag(text)?,
+            Field::Age => self.age = number(0, HIGHEST_SCORE)?,
+            Field::Birthday => self.birthday = stated.map(|text| rules.calendar.parse_day(text)).transpose()?,
+            Field::Wealth => self.wealth = number(0, HIGHEST_SCORE)?,
+            Field::Money => self.purse = rules.economy.purse(stated.unwrap_or("0"))?,
+            Field::MaxHp => self.hp = number(1, HIGHEST_SCORE)?,
+            Field::Enc => self.enc = stated.map(str::parse).transpose()?,
+            // Stat blocks say "none" for a bonus of 0, so it takes another word to go back to the table.
+            Field::DamageBonus if text.trim().eq_ignore_ascii_case("derived") => self.damage_bonus = None,
+            Field::DamageBonus => self.damage_bonus = Some(text.parse().map_err(Fault::new)?),
+            Field::Mount => self.mount = stated.map(character_name).transpose()?,
+            Field::Notes => self.notes = stated.unwrap_or_default().to_owned(),
+            Field::Characteristic(name) => score(&mut self.characteristics, name)?,
+            Field::Skill(name) => score(&mut self.skills, name)?,
+            Field::Gear(name) => self.keep(name, number(0, MOST)?.unwrap_or(0) as u32),
+            Field::Tactic(name) => match stated {
+                Some(text) => self.tactics.insert(name, text.to_owned()),
+                None => self.tactics.remove(name),
+            },
+        }
+        Ok(())
+    }
+
+    /// How many of a thing they carry.
+    pub fn count(&self, item: Name) -> u32 {
+        self.gear.iter().find(|thing| thing.name == item).map_or(0, |thing| thing.count)
+    }
+
+    /// Leaves them with exactly `count` of a thing.
+    pub fn keep(&mut self, item: Name, count: u32) {
+        match self.gear.iter_mut().find(|thing| thing.name == item) {
+            Some(thing) => thing.count = count,
+            None => self.gear.push(Possession::new(item, count)),
+        }
+        self.gear.retain(|thing| thing.count > 0);
+    }
+
+    /// Adds to their gear, on the line that it has already if there is one.
+    pub fn take(&mut self, new: Possession) -> Result<()> {
+        let count = self.count(new.name).saturating_add(new.count);
+        ensure!(count <= MOST as u32, "{count} {} is past the limit of {MOST}", new.name);
+        match self.gear.iter().find(|old| old.name == new.name) {
+            None => self.gear.push(new.clone()),
+            Some(old) => {
+                let alike = Possession { count: old.count, packed: old.packed, ..new.clone() } == *old;
+                ensure!(alike || !new.is_described(), "two different things are called \"{}\"; rename one", new.name);
+            }
+        }
+        self.keep(new.name, count);
+        Ok(())
+    }
+
+    /// Finds a skill on this sheet or in the pack.
+    pub fn skill(&self, typed: &str, rules: &Rules) -> Result<Name> {
+        let skills = self.skills.names().chain(rules.characters.skills.names());
+        find("skill", typed, skills.map(|name| (name.as_str(), name)))
+    }
+}
+
+fn flag(text: &str) -> Result<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" => Ok(true),
+        "false" | "no" | "off" => Ok(false),
+        _ => Err(fault!("\"{text}\" should be true or false")),
+    }
+}

@@ -1,0 +1,122 @@
+//! What someone's wounds come to: hit points left, and what each location can still do.
+
+use super::{Kept, Location, Part, Site, Stage, Threshold, Wound};
+use crate::clock::Due;
+use crate::figure::Reason;
+use crate::formula::ratio;
+use crate::{Figure, Name, Setting, Table};
+
+impl<'a> Setting<'a> {
+    pub fn body(&self) -> &'a Table<Location> {
+        self.profile.locations(self.rules)
+    }
+
+    pub(crate) fn part(&self, location: Name) -> &'a Part {
+        &self.rules.wounds.parts[self.body()[location].part.0]
+    }
+}
+
+impl<'a> Figure<'a> {
+    pub fn max_hp(self) -> i32 {
+        let formula = &self.rules.characters.hit_points;
+        self.profile.sheet.hp.map_or_else(|| formula.of(self, &[]), |stated| stated + self.drift(formula)).max(0)
+    }
+
+    fn pooled(self) -> impl Iterator<Item = &'a Wound> {
+        let all = self.rules.wounds.kept != Kept::Locations;
+        self.condition.wounds.iter().filter(move |wound| all || wound.site == Site::General)
+    }
+
+    pub fn damage(self) -> i32 {
+        self.pooled().map(|wound| wound.damage).chain(self.condition.wasted).sum()
+    }
+
+    pub fn hp(self) -> i32 {
+        self.max_hp() - self.damage()
+    }
+
+    /// "9 of 12 left"
+    pub(crate) fn health(self) -> String {
+        format!("{} of {} left", self.hp(), self.max_hp())
+    }
+
+    pub fn location_max_hp(self, location: Name) -> i32 {
+        self.part(location).hp.of(self, &[ratio(self.max_hp())]).max(1)
+    }
+
+    pub fn location_hp(self, location: Name) -> i32 {
+        self.location_max_hp(location) - self.condition.wound(Site::At(location)).damage
+    }
+
+    /// The stages that a location has reached, counting only `lethal` damage or all of it.
+    pub(crate) fn stages(self, location: Name, lethal: bool) -> impl DoubleEndedIterator<Item = &'a Stage> {
+        let (wound, hp) = (self.condition.wound(Site::At(location)), self.location_max_hp(location));
+        let damage = if lethal { wound.lethal() } else { wound.damage };
+        self.part(location).stages.iter().filter(move |stage| match stage {
+            Stage { severs: true, .. } => wound.severed,
+            Stage { dead: true, .. } => wound.lethal() >= stage.at.saturating_mul(hp),
+            // A lost limb is useless for good, but the shock of losing it passes as it heals.
+            Stage { one_blow: true, .. } => wound.blow.min(damage) >= stage.at.saturating_mul(hp),
+            _ => damage >= stage.at.saturating_mul(hp) || wound.severed,
+        })
+    }
+
+    fn wounded_locations(self) -> impl Iterator<Item = Name> {
+        self.condition
+            .wounds
+            .iter()
+            .filter_map(|wound| if let Site::At(location) = wound.site { Some(location) } else { None })
+    }
+
+    /// The worst stage of the kind that `matters`, at any location.
+    fn stricken(self, matters: impl Fn(&Stage) -> bool) -> Option<Reason> {
+        self.wounded_locations().find_map(|location| {
+            let stage = self.stages(location, false).rfind(|stage| matters(stage))?;
+            Some(Reason { says: stage.says, from: Some(location) })
+        })
+    }
+
+    /// What is wrong with a location, if anything: its own wound, or another that disables it.
+    pub fn location_state(self, location: Name) -> Option<String> {
+        let part = self.body()[location].part;
+        let own = self.stages(location, false).next_back().map(|stage| stage.says.to_string());
+        own.or_else(|| Some(format!("useless ({})", self.stricken(|stage| stage.disables.contains(&part))?.from?)))
+    }
+
+    pub fn is_lame(self) -> bool {
+        self.stricken(|stage| stage.lame).is_some()
+    }
+
+    pub(crate) fn is_wounded(self) -> bool {
+        self.condition.wounds.iter().any(|wound| wound.damage > 0)
+    }
+
+    /// Whether a location's lethal damage is enough to bleed, and how soon it would kill.
+    pub(crate) fn perils(self, location: Name) -> (bool, Option<i64>) {
+        let dies_in = self.stages(location, true).filter_map(|stage| Some(stage.dies_in?.0)).min();
+        (self.stages(location, true).any(|stage| stage.bleeds.is_some()), dies_in)
+    }
+
+    /// Whether they will die of their wounds unless tended.
+    pub fn is_dying(self) -> bool {
+        self.condition.awaits(|due| matches!(due, Due::Succumb(_) | Due::Bleed(_)))
+    }
+
+    fn past(self, threshold: &Threshold, damage: i32) -> Option<Reason> {
+        // Someone with no hit points to begin with is none the worse for it.
+        let max_hp = (damage > 0).then(|| self.max_hp())?;
+        (max_hp - damage <= threshold.at.of(self, &[ratio(max_hp)]))
+            .then_some(Reason { says: threshold.says, from: None })
+    }
+
+    pub(crate) fn felled_by_wounds(self) -> Option<Reason> {
+        self.past(&self.rules.wounds.down, self.damage()).or_else(|| self.stricken(|stage| stage.down))
+    }
+
+    pub(crate) fn killed_by_wounds(self) -> Option<Reason> {
+        let wounds = &self.rules.wounds;
+        let soft: i32 = self.pooled().map(|wound| wound.soft).sum();
+        let spared = if soft > 0 { soft - wounds.non_lethal.deadly.given(&[ratio(soft)]) } else { 0 };
+        self.past(&wounds.dead, self.damage() - spared).or_else(|| self.stricken(|stage| stage.dead))
+    }
+}
