@@ -1,1 +1,60 @@
-fn main() {}
+//! The `astragal` command.
+
+mod desk;
+mod page;
+mod shell;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use astragal_campaign::grammar::{Command, Grammar, Line, line_of};
+use astragal_campaign::{Answer, answer};
+use astragal_rules::{Fault, Result};
+
+use crate::desk::{Desk, Terminal};
+
+fn main() -> ExitCode {
+    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut grammar = Grammar::default();
+    let line = grammar.parse(&words).unwrap_or_else(|error| error.exit());
+    let mut desk = Desk::new(&line.options);
+    let succeeded = match line.command {
+        Some(Command::Shell) => shell::run(desk, grammar, line.options.json).unwrap_or_else(complain),
+        None if !desk.has_campaign() => grammar.command().clone().print_help().is_ok(),
+        _ => respond(line, &words, &mut desk),
+    };
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Answers a line and prints the answer; whether all went well.
+fn respond(line: Line, words: &[String], desk: &mut Desk) -> bool {
+    let json = line.options.json;
+    let answered = match &line.command {
+        Some(Command::New { name }) => desk.start(name),
+        Some(Command::About) => Ok(about()),
+        _ => answer(line, line_of(words), desk, &mut Terminal),
+    };
+    answered.and_then(|answer| print(&answer, json)).unwrap_or_else(complain)
+}
+
+fn about() -> Answer {
+    let version = concat!("Astragal ", env!("CARGO_PKG_VERSION"));
+    Answer::Said {
+        text: [version, ""].into_iter().chain(include_str!("../NOTICE").lines()).map(str::to_owned).collect(),
+    }
+}
+
+fn print(answer: &Answer, json: bool) -> Result<bool> {
+    let text = if json { serde_json::to_string_pretty(answer).map_err(Fault::new)? + "\n" } else { page::of(answer) };
+    match anstream::stdout().write_all(text.as_bytes()) {
+        // Whoever closed the pipe has read all that they wanted.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Fault::new(error)),
+        _ => Ok(!matches!(answer, Answer::Tests(report) if report.failed > 0)),
+    }
+}
+
+fn complain(fault: Fault) -> bool {
+    // With standard error gone there is nobody left to tell.
+    let _ = anstream::stderr().write_all(page::complaint(&fault).as_bytes());
+    false
+}

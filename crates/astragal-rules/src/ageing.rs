@@ -8,7 +8,7 @@ use crate::characters::CharacteristicName;
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::formula::{Formula, ratio, scope};
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, Sheet, Table};
+use crate::{Actor, Figure, Name, Note, Sheet, Table};
 
 scope!(OfRoll, personal: false, "roll");
 
@@ -60,11 +60,10 @@ impl Figure<'_> {
 }
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
-    pub(crate) fn practise(&mut self, skill: Name) -> Outcome {
+    pub(crate) fn practise(&mut self, skill: Name) {
         if self.rules.ageing.decay.on {
             self.condition.set_mark(Mark::Used(skill), 1);
         }
-        DONE
     }
 
     pub(crate) fn have_birthday(&mut self) {

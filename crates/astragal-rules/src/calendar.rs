@@ -132,7 +132,7 @@ impl Calendar {
         Day { season, day: ((into_year - start) / DAY) as u32 + 1 }
     }
 
-    /// "Freezeday, Disorder week, Sea Season (Sea 1), 1621 ST, 08:00"
+    /// "08:00, Freezeday of Disorder week, day 1 of Sea Season, 1621 ST"
     pub fn in_full(&self, time: Time) -> String {
         let day = self.day_of(time);
         let season = &self.seasons[day.season];
@@ -145,14 +145,18 @@ impl Calendar {
 
     /// A time as briefly as is clear to someone at `now`: "16:00", "Sea 3, 16:00", "Sea 3 1622, 16:00".
     pub fn brief(&self, time: Time, now: Time) -> String {
-        let year = time.div_euclid(self.year());
         if time.div_euclid(DAY) == now.div_euclid(DAY) {
             clock(time)
-        } else if year == now.div_euclid(self.year()) {
+        } else if time.div_euclid(self.year()) == now.div_euclid(self.year()) {
             format!("{}, {}", self.day_of(time), clock(time))
         } else {
-            format!("{} {year}, {}", self.day_of(time), clock(time))
+            self.dated(time)
         }
+    }
+
+    /// "Sea 3 1622, 16:00"
+    pub fn dated(&self, time: Time) -> String {
+        format!("{} {}, {}", self.day_of(time), time.div_euclid(self.year()), clock(time))
     }
 
     /// Reads a day of the year, such as `Fire 12`.

@@ -1,6 +1,7 @@
 //! What falls due for someone, and what the mere passing of time does to them.
 //!
-//! Whoever keeps the time repeats three calls: [`Figure::next_due`], [`Actor::advance`] to it, [`Actor::meet`] it.
+//! Whoever keeps the time calls [`Actor::resume`], then repeats
+//! three calls: [`Figure::next_due`], [`Actor::advance`] to it, [`Actor::meet`] it.
 
 use std::num::NonZeroU32;
 
@@ -13,7 +14,7 @@ use crate::gear::Store;
 use crate::hazards::poison::Working;
 use crate::healing::Week;
 use crate::wounds::Site;
-use crate::{Actor, DONE, Fault, Figure, Name, Note, Outcome, Result, fault};
+use crate::{Actor, Fault, Figure, Name, Note, Result, fault};
 
 #[derive(Debug, Deserialize)]
 pub struct Clock {
@@ -202,22 +203,19 @@ impl Figure<'_> {
     pub fn next_due(self) -> Option<Timer> {
         self.agenda().min_by_key(|timer| (timer.at, self.rules.clock.order.0[timer.due.kind() as usize]))
     }
-
-    /// Whether a poison or a disease has yet to run its course.
-    pub fn is_ailing(self) -> bool {
-        self.condition.awaits(|due| matches!(due, Due::Poison(_) | Due::Disease { .. }))
-    }
 }
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
-    /// Starts and stops the timers that depend on the routine and the sky.
-    pub(crate) fn resume(&mut self) -> Outcome {
+    /// Starts and stops the timers that depend on the routine and the sky, before time passes under them.
+    pub fn resume(&mut self) {
+        if self.condition.dead {
+            return;
+        }
         self.heed_stores();
         self.heed_wakefulness();
         self.heed_exposure();
         self.heed_air();
         self.heed_fire();
-        DONE
     }
 
     /// Lets time pass, up to a moment before which nothing is due.
@@ -229,6 +227,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.recover_until(to);
             self.spend_week();
             self.condition.active |= self.routine.activity.strains;
+            if let Some(skill) = self.routine.skill {
+                self.practise(skill);
+            }
             if asleep || until < to {
                 self.sleep();
             }

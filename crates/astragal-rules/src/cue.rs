@@ -4,7 +4,7 @@ use astragal_dice::chance::{Chance, Log};
 
 use crate::calendar::Time;
 use crate::checks::{Check, Contest};
-use crate::effects::{Affliction, Effect};
+use crate::effects::Effect;
 use crate::fatigue::Tiring;
 use crate::hazards::acid::Splash;
 use crate::hazards::disease::Contagion;
@@ -28,8 +28,6 @@ pub const REFUSED: Outcome = "refused";
 
 #[derive(Clone, Debug)]
 pub enum Cue {
-    /// Time is about to pass, under a routine or a sky that may be new.
-    Resume,
     Check(Check),
     Resist(Contest),
     Move(Move),
@@ -70,9 +68,7 @@ pub enum Cue {
         effect: Effect,
         until: Time,
     },
-    Cure(Affliction),
-    /// They have put in some training on a skill.
-    Practise(Name),
+    Cure(Name),
     Overrule(Overrule),
 }
 
@@ -80,9 +76,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub fn take(&mut self, cue: &Cue) -> Outcome {
         let outcome = match cue {
             Cue::Overrule(overrule) => self.overrule(*overrule),
-            Cue::Resume | Cue::Doff { .. } | Cue::LeaveFire | Cue::Practise(_) if self.condition.dead => DONE,
+            Cue::Doff { .. } | Cue::LeaveFire if self.condition.dead => DONE,
             _ if self.condition.dead => self.decline(UNABLE, |me| format!("{me} is dead.")),
-            Cue::Resume => self.resume(),
             Cue::Check(check) => self.check(check),
             Cue::Resist(contest) => self.contest(contest),
             Cue::Move(attempt) => self.brave_wind(attempt),
@@ -106,7 +101,6 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::Infect(contagion) => self.infect(contagion),
             Cue::Effect { effect, until } => self.come_under(*effect, *until),
             Cue::Cure(affliction) => self.cure(*affliction),
-            Cue::Practise(skill) => self.practise(*skill),
         };
         self.settle();
         outcome

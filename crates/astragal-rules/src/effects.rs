@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::amount::whole;
 use crate::calendar::{NEVER, Time};
 use crate::clock::Due;
-use crate::fatigue::Cure;
+use crate::fatigue::{Cure, Lost};
 use crate::figure::Reason;
-use crate::name::{find, listed};
+use crate::name::find;
 use crate::sheet::label;
 use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Result, Rules, Sheet};
 
@@ -85,19 +85,6 @@ impl fmt::Display for Effect {
     }
 }
 
-/// Something that the game master can put an end to.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Affliction {
-    Disease(Name),
-    Poison(Name),
-    /// Burning gear.
-    Fire,
-    /// Fatigue that was imposed until cured.
-    Fatigue,
-    /// An effect, by its label or the start of it.
-    Effect(Name),
-}
-
 impl<'a> Figure<'a> {
     /// Each effect on them, and when it ends.
     pub fn effects(self) -> impl Iterator<Item = (Effect, Time)> + 'a {
@@ -105,6 +92,12 @@ impl<'a> Figure<'a> {
             .timers
             .iter()
             .filter_map(|timer| if let Due::Expire(effect) = timer.due { Some((effect, timer.at)) } else { None })
+    }
+
+    /// The names of what can be cured in them.
+    pub fn afflictions(self) -> impl Iterator<Item = &'static str> + 'a {
+        let imposed = self.condition.fatigue.iter().any(is_imposed).then_some(FATIGUE);
+        self.condition.timers.iter().filter_map(|timer| affliction(timer.due)).chain(imposed)
     }
 
     pub(crate) fn boost(self, target: Target) -> i32 {
@@ -128,43 +121,38 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         DONE
     }
 
-    pub(crate) fn cure(&mut self, affliction: Affliction) -> Outcome {
-        let (what, had) = match affliction {
-            Affliction::Disease(disease) => (disease.as_str(), self.throw_off(disease)),
-            Affliction::Poison(poison) => {
-                (poison.as_str(), self.condition.cancel(|due| matches!(due, Due::Poison(it) if it.poison == poison)))
-            }
-            Affliction::Fire => ("burning gear", self.condition.cancel(|due| matches!(due, Due::Smoulder { .. }))),
-            Affliction::Fatigue => {
-                self.condition.cancel(|due| matches!(due, Due::Refresh { .. }));
-                ("imposed fatigue", self.regain(u8::MAX, |lost| matches!(lost.cure, Cure::Nothing | Cure::Time)))
-            }
-            Affliction::Effect(typed) => {
-                let labels = self.figure().effects().map(|(effect, _)| (effect.label.as_str(), effect.label));
-                let label = find("effect", typed.as_str(), labels).unwrap_or(typed);
-                (label.as_str(), self.condition.cancel(|due| matches!(due, Due::Expire(it) if it.label == label)))
-            }
+    /// Ends whichever of their afflictions `typed` names.
+    pub(crate) fn cure(&mut self, typed: Name) -> Outcome {
+        let what = match find("affliction", typed.as_str(), self.figure().afflictions().map(|name| (name, name))) {
+            Ok(what) => what,
+            Err(fault) => return self.decline(REFUSED, |me| format!("For {me}, {fault}")),
         };
-        if !had {
-            return self.decline(REFUSED, |me| match listed(me.afflictions()) {
-                others if others.is_empty() => format!("{me} has no {what}, and nothing else to cure."),
-                others => format!("{me} has no {what}, but has {others}."),
-            });
+        if let Some(disease) = self.rules.hazards.disease.kinds.spelt(what) {
+            self.throw_off(disease);
         }
-        self.tell(|me| format!("{me} is rid of {what}."));
+        self.condition.cancel(|due| affliction(due) == Some(what));
+        if what == FATIGUE {
+            self.regain(u8::MAX, is_imposed);
+        }
+        self.tell(|me| format!("{me} is rid of the {what}."));
         DONE
     }
 }
 
-impl Figure<'_> {
-    /// The names of what can be cured.
-    pub fn afflictions(self) -> impl Iterator<Item = &'static str> {
-        self.condition.timers.iter().filter_map(|timer| match timer.due {
-            Due::Disease { disease, .. } => Some(disease.as_str()),
-            Due::Poison(working) => Some(working.poison.as_str()),
-            Due::Expire(effect) => Some(effect.label.as_str()),
-            Due::Smoulder { .. } => Some("fire"),
-            _ => None,
-        })
+const FATIGUE: &str = "fatigue";
+
+fn is_imposed(lost: &Lost) -> bool {
+    matches!(lost.cure, Cure::Nothing | Cure::Time)
+}
+
+/// What a timer is called, if `cure` can end it.
+fn affliction(due: Due) -> Option<&'static str> {
+    match due {
+        Due::Disease { disease, .. } => Some(disease.as_str()),
+        Due::Poison(working) => Some(working.poison.as_str()),
+        Due::Expire(effect) => Some(effect.label.as_str()),
+        Due::Smoulder { .. } => Some("fire"),
+        Due::Refresh { .. } => Some(FATIGUE),
+        _ => None,
     }
 }

@@ -178,9 +178,9 @@ impl<'a> Figure<'a> {
             && self.profile.sheet.characteristics.get(characteristic).is_none()
     }
 
-    /// The first characteristic that they had, have lost entirely, and whose loss is of the kind that `matters`.
-    pub(crate) fn ruined(self, matters: impl Fn(&AtZero) -> bool) -> Option<Reason> {
-        self.rules.characters.characteristics.iter().enumerate().find_map(|(position, (name, row))| {
+    /// The characteristics that they had, have lost entirely, and whose loss is of the kind that `matters`.
+    pub fn ruins(self, matters: fn(&AtZero) -> bool) -> impl Iterator<Item = Reason> {
+        self.rules.characters.characteristics.iter().enumerate().filter_map(move |(position, (name, row))| {
             let at_zero = row.at_zero.as_ref().filter(|at_zero| matters(at_zero))?;
             let gone = self.characteristic(position) == 0 && self.profile.characteristics[position] > 0;
             gone.then_some(Reason { says: at_zero.says, from: Some(name) })
@@ -193,12 +193,12 @@ impl<'a> Figure<'a> {
         None.or_else(|| self.felled_by_wounds())
             .or_else(|| self.helpless())
             .or_else(|| level.down.then_some(Reason { says: class, from: None }))
-            .or_else(|| self.ruined(|at_zero| at_zero.down))
+            .or_else(|| self.ruins(|at_zero| at_zero.down).next())
     }
 
     /// What would kill them as they are now, if anything would.
     pub(crate) fn why_dead(self) -> Option<Reason> {
-        self.killed_by_wounds().or_else(|| self.ruined(|at_zero| at_zero.dead))
+        self.killed_by_wounds().or_else(|| self.ruins(|at_zero| at_zero.dead).next())
     }
 
     pub fn status(self) -> Status {

@@ -8,7 +8,7 @@ use crate::formula::{Formula, ratio};
 use crate::name::find;
 use crate::table::row_name;
 use crate::wounds::{BodyName, PartName};
-use crate::{Name, Result, Table};
+use crate::{Name, Result, Table, fault};
 
 row_name!(FitName, "@gear.fits");
 
@@ -84,6 +84,17 @@ impl Possession {
         Self { name, count, packed: false, enc: None, damage: None, armour: None }
     }
 
+    /// Splits the count from `12 water`, `water 12` or `water x12`.
+    pub fn counted(text: &str) -> Result<(Option<u32>, &str)> {
+        let numeral = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+        let text = text.trim();
+        let last = text.rsplit_once(' ').map(|(name, count)| (count.trim_start_matches(['x', '×']), name));
+        match text.split_once(' ').into_iter().chain(last).find(|(count, _)| numeral(count)) {
+            Some((count, name)) => Ok((Some(whole(count, 0..=MOST)? as u32), name.trim())),
+            None => Ok((None, text)),
+        }
+    }
+
     /// Whether it has figures of its own, and so need not be in the pack.
     pub fn is_described(&self) -> bool {
         self.enc.is_some() || self.damage.is_some() || self.armour.is_some()
@@ -103,19 +114,15 @@ impl Gear {
 
     /// Finds an item among the pack's and those of `owned`.
     pub fn find(&self, typed: &str, owned: &[Possession]) -> Result<Name> {
-        find("item", typed, owned.iter().map(|thing| (thing.name.as_str(), thing.name)).chain(self.spellings()))
+        let owned = owned.iter().map(|thing| (thing.name.as_str(), thing.name));
+        find("item", typed, owned.chain(self.spellings()))
+            .map_err(|fault| fault!("{fault} (For a thing of your own, give its enc.)"))
     }
 
-    /// Reads `scimitar`, `12 water` or `water x12`.
+    /// Reads an item, with any count.
     pub fn possession(&self, text: &str, owned: &[Possession]) -> Result<Possession> {
-        let numeral = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
-        let text = text.trim();
-        let (count, name) = match (text.split_once(' '), text.rsplit_once(" x")) {
-            (Some((count, name)), _) if numeral(count) => (count, name),
-            (_, Some((name, count))) if numeral(count) => (count, name),
-            _ => ("1", text),
-        };
-        Ok(Possession::new(self.find(name, owned)?, whole(count, 0..=MOST)? as u32))
+        let (count, name) = Possession::counted(text)?;
+        Ok(Possession::new(self.find(name, owned)?, count.unwrap_or(1)))
     }
 
     /// The pack's figures for a thing; blank for one that it doesn't list.

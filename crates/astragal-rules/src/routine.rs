@@ -46,6 +46,9 @@ pub struct Activity {
     /// It is part of a fight or a sprint, so the count of rounds stands.
     #[serde(default)]
     pub bout: bool,
+    /// It is done at a skill, which counts as used.
+    #[serde(default)]
+    pub practises: bool,
     /// How much of it wins back a class lost to exertion.
     pub breather: Option<Span>,
 }
@@ -73,11 +76,13 @@ pub enum Sleep {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Routine {
     pub activity: Activity,
+    /// The skill that it keeps in use.
+    pub skill: Option<Name>,
     pub sleep: Sleep,
     /// Whether they have enough of each [`crate::gear::Store`].
     pub supplied: [bool; 2],
     pub mounted: bool,
-    /// Out in whatever weather there is.
+    /// Out in the weather, which is tracked.
     pub outdoors: bool,
     pub leg: Option<Leg>,
     /// The game master's word on exposure, which overrules the weather's.
@@ -91,6 +96,7 @@ impl Routine {
     pub fn new(activity: Activity) -> Self {
         Self {
             activity,
+            skill: None,
             sleep: Sleep::Nightly,
             supplied: [true; 2],
             mounted: false,

@@ -117,7 +117,7 @@ impl Figure<'_> {
             return None;
         }
         let travel = &self.rules.travel;
-        let foul = leg.weather_tells && self.sky.is_some_and(|sky| sky.foul);
+        let foul = leg.weather_tells && self.routine.outdoors && self.sky.is_some_and(|sky| sky.foul);
         let interval = travel.going(leg.going + usize::from(foul)).interval;
         Some((leg, if self.routine.mounted { scaled(interval, &travel.riding) } else { interval }.millimetres))
     }

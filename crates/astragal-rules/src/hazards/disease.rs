@@ -196,13 +196,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
     }
 
-    /// Ends a disease and starts any convalescence; whether they still had it.
-    pub(crate) fn throw_off(&mut self, disease: Name) -> bool {
-        let had = self.condition.cancel(|due| matches!(due, Due::Disease { disease: it, .. } if it == disease));
+    /// Ends a disease, and starts any convalescence.
+    pub(crate) fn throw_off(&mut self, disease: Name) {
+        self.condition.cancel(|due| matches!(due, Due::Disease { disease: it, .. } if it == disease));
         if !self.condition.awaits(|due| matches!(due, Due::Convalesce { disease: it, .. } if it == disease)) {
             self.keep_convalescing(disease);
         }
-        had
     }
 
     fn keep_convalescing(&mut self, disease: Name) {

@@ -130,6 +130,14 @@ impl Node {
         }
     }
 
+    /// A list's items; anything else has none.
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => &[],
+        }
+    }
+
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entries().iter().find(|(name, _)| same(name, key)).map(|(_, node)| node)
     }

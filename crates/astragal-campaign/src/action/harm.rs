@@ -1,0 +1,184 @@
+//! The arguments of actions that harm someone, or care for them.
+
+use super::{HIGHEST, arguments, up_to};
+
+arguments! {
+    pub struct Wound {
+        pub who: String,
+        /// Points, or dice
+        pub damage: String,
+        /// A location, or `general`; rolled if left out
+        #[arg(long)]
+        pub location: Option<String>,
+        /// Half of it comes back quickly, and it is slow to kill
+        #[arg(long)]
+        pub non_lethal: bool,
+        /// What dealt it, which may make it non-lethal: fist, club, "blow to subdue" ...
+        #[arg(long, value_name = "WEAPON")]
+        pub with: Option<String>,
+        /// It calls for Fatigue Rolls until it is tended
+        #[arg(long)]
+        pub bleeding: bool,
+    }
+
+    pub struct Tire {
+        pub who: String,
+        #[arg(default_value_t = 1, value_parser = up_to(100))]
+        pub classes: i32,
+        /// travel, armour, exposure, bleeding, sleep, hunger, thirst, exertion or other
+        #[arg(long)]
+        pub cause: Option<String>,
+        /// A Fatigue Roll can avoid each class
+        #[arg(long)]
+        pub roll: bool,
+        /// What cures it, in place of that cause's cure: rest, sleep, food, water, breather or cured
+        #[arg(long, value_name = "CURE", conflicts_with = "lasting")]
+        pub until: Option<String>,
+        /// It wears off after this long
+        #[arg(long = "for", value_name = "SPAN")]
+        pub lasting: Option<String>,
+    }
+
+    pub struct Fall {
+        pub who: String,
+        /// Such as 7m; or a fall that the rules name, such as "thrown from horse"
+        #[arg(required = true, allow_negative_numbers = true)]
+        pub height: Vec<String>,
+        /// They are thrown this far as well
+        #[arg(long, value_name = "DISTANCE")]
+        pub thrown: Option<String>,
+        /// Onto soft ground
+        #[arg(long)]
+        pub soft: bool,
+        /// Onto a stake
+        #[arg(long)]
+        pub stake: bool,
+        /// Sideways, so that all their armour counts
+        #[arg(long)]
+        pub horizontal: bool,
+        /// Roll this skill to break the fall
+        #[arg(long)]
+        pub skill: Option<String>,
+        /// Where they land; with --skill, only if it succeeds
+        #[arg(long)]
+        pub location: Option<String>,
+    }
+
+    pub struct Asphyxiate {
+        pub who: String,
+        /// water, smoke, "dense smoke", "poison gas", choking ...
+        #[arg(long = "in")]
+        pub medium: String,
+        #[arg(long, default_value_t = 1, value_parser = up_to(HIGHEST))]
+        pub rounds: i32,
+        /// They may not have taken a breath
+        #[arg(long)]
+        pub surprised: bool,
+        /// A gas's potency
+        #[arg(long, value_parser = up_to(HIGHEST))]
+        pub pot: Option<i32>,
+    }
+
+    pub struct Burn {
+        pub who: String,
+        /// flame, torch, "small fire", "large fire" ...
+        #[arg(required = true)]
+        pub fire: Vec<String>,
+        #[arg(long, default_value_t = 1, value_parser = up_to(HIGHEST))]
+        pub rounds: i32,
+        /// The locations in it, with commas, or `all`; if left out, one is rolled unless the fire engulfs them
+        #[arg(long)]
+        pub location: Option<String>,
+        /// Nothing on them can catch fire
+        #[arg(long)]
+        pub no_ignition: bool,
+    }
+
+    pub struct Acid {
+        pub who: String,
+        /// Its potency
+        #[arg(long, value_parser = up_to(HIGHEST))]
+        pub pot: i32,
+        /// It does its whole POT, to every location unless some are named
+        #[arg(long)]
+        pub immersed: bool,
+        /// The locations that it reaches, with commas, or `all`; one is rolled if left out
+        #[arg(long)]
+        pub location: Option<String>,
+        /// Their shield is in the way
+        #[arg(long)]
+        pub shield: bool,
+    }
+
+    pub struct Poison {
+        pub who: String,
+        #[arg(required = true)]
+        pub poison: Vec<String>,
+        /// Its potency
+        #[arg(long, value_parser = up_to(HIGHEST))]
+        pub pot: i32,
+        /// It takes effect after this long, in place of the usual
+        #[arg(long, value_name = "SPAN")]
+        pub onset: Option<String>,
+    }
+
+    pub struct Antidote {
+        pub who: String,
+        /// The poison that it is made for
+        #[arg(required = true)]
+        pub poison: Vec<String>,
+        /// Its potency
+        #[arg(long, value_parser = up_to(HIGHEST))]
+        pub pot: i32,
+    }
+
+    pub struct Treat {
+        pub healer: String,
+        pub patient: String,
+    }
+
+    pub struct Infect {
+        pub who: String,
+        #[arg(required = true)]
+        pub disease: Vec<String>,
+        /// Take this many steps off the multiple for recovering
+        #[arg(long, value_name = "STEPS", value_parser = up_to(100))]
+        pub vicious: Option<i32>,
+        /// They have it at this degree, with no roll to avoid it
+        #[arg(long)]
+        pub degree: Option<String>,
+    }
+
+    pub struct Effect {
+        pub who: String,
+        /// "skills -20", "STR +3", "scimitar +10", "protection +2", helpless, or any words without a number
+        #[arg(required = true, allow_negative_numbers = true)]
+        pub effect: Vec<String>,
+        /// How long it lasts; until cured, if left out
+        #[arg(long = "for", value_name = "SPAN")]
+        pub lasting: Option<String>,
+        /// What to call it
+        #[arg(long)]
+        pub name: Option<String>,
+    }
+
+    pub struct Heal {
+        pub who: String,
+        /// Points, or dice
+        pub points: String,
+        /// A location, or `general`; the worst wound, if left out
+        #[arg(long)]
+        pub location: Option<String>,
+        /// "first aid", spell or "divine magic"
+        #[arg(long, value_name = "MEANS")]
+        pub by: Option<String>,
+    }
+
+    pub struct Restore {
+        pub who: String,
+        pub characteristic: String,
+        /// All that was lost, if left out
+        #[arg(value_parser = up_to(HIGHEST))]
+        pub points: Option<i32>,
+    }
+}

@@ -1,0 +1,234 @@
+//! Answers a line: a query is looked up, and anything else is played.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Ask, Chance, Entered, Seeded, Trouble};
+use astragal_rules::calendar::DAY;
+use astragal_rules::load::{Layer, Pack};
+use astragal_rules::name::nearest;
+use astragal_rules::{Fault, Result, Rules, ensure, fault};
+use serde::Serialize;
+
+use crate::Campaign;
+use crate::campaign::{ask, fresh_seed};
+use crate::examples::{self, Report};
+use crate::forecast::{self, Forecast, Method, Settings};
+use crate::grammar::{Command, Deed, Grammar, Line, Log, Odds, Options, Question, Roll, RulesQuery};
+use crate::journal::Played;
+use crate::plan::{Door, Planner, entered, read_dice};
+use crate::view::{DayView, EntryView, Overview, PackView, RuleView, SheetView, forecast_days};
+
+/// As JSON, each is the document that `--json` prints.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Answer {
+    Played(Played),
+    Plan { steps: Vec<Played> },
+    Overview(Box<Overview>),
+    Sheet(Box<SheetView>),
+    Sheets { characters: Vec<SheetView> },
+    Log { entries: Vec<EntryView> },
+    Forecast(Box<Forecast>),
+    Weather { days: Vec<DayView> },
+    Packs { packs: Vec<PackView> },
+    Rules { values: Vec<RuleView> },
+    Tests(Report),
+    Said { text: Vec<String> },
+}
+
+/// The campaign that a line is about, which is opened only if the line needs it.
+pub trait Venue {
+    fn campaign(&mut self) -> Result<&mut Campaign>;
+
+    /// The rules in force, if any campaign is at hand.
+    fn rules_in_force(&mut self) -> Result<Option<Vec<Layer>>> {
+        Ok(Some(self.campaign()?.layers().to_vec()))
+    }
+}
+
+impl Venue for Campaign {
+    fn campaign(&mut self) -> Result<&mut Campaign> {
+        Ok(self)
+    }
+}
+
+/// The layers of a campaign that names none.
+pub fn usual_layers() -> Result<Vec<Layer>> {
+    Ok(vec![Layer::Pack { pack: Pack::usual()?.name.to_owned(), chapter: None }])
+}
+
+/// Answers a line. `typed` is how the journal will show it.
+pub fn answer(
+    Line { command, options }: Line,
+    typed: String,
+    venue: &mut dyn Venue,
+    door: &mut dyn Door,
+) -> Result<Answer> {
+    let command = command.unwrap_or(Command::Show { who: Vec::new() });
+    let rolls = matches!(command, Command::Deed(_));
+    ensure!(
+        rolls || (options.dice.is_empty() && !options.ask),
+        "nothing is rolled here, so leave out --dice and --ask"
+    );
+    Ok(match command {
+        Command::Deed(Deed::Roll(roll)) => Answer::Played(roll_alone(&dice_of(&roll, venue)?, &options, typed, door)?),
+        Command::Deed(deed) => {
+            let (campaign, is_plan) = (venue.campaign()?, matches!(deed, Deed::Run { .. }));
+            let mut planner = Planner::new(campaign.rules(), door);
+            planner.deed(deed, &options, typed, None)?;
+            let steps = planner.steps;
+            let mut steps = campaign.play(steps, options.seed, door)?;
+            if is_plan { Answer::Plan { steps } } else { Answer::Played(steps.remove(0)) }
+        }
+        Command::Odds(question) => Answer::Forecast(odds(question, &options, venue, door)?.into()),
+        Command::Undo(times) => Answer::Played(venue.campaign()?.undo(times.count)?),
+        Command::Redo(times) => Answer::Played(venue.campaign()?.redo(times.count)?),
+        Command::Show { who } => show(&who.join(" "), venue.campaign()?)?,
+        Command::Log(query) => Answer::Log { entries: log(&query, venue.campaign()?)? },
+        Command::Weather(days) => {
+            let campaign = venue.campaign()?;
+            Answer::Weather { days: forecast_days(&days.lasting, &campaign.state()?.world, campaign.rules())? }
+        }
+        Command::Rules { query } => rules(query, venue, door)?,
+        Command::New { .. } | Command::Shell | Command::About => {
+            return Err(fault!("that works only on the command line"));
+        }
+    })
+}
+
+impl Campaign {
+    /// Answers a line of text, such as `travel 12km` or `odds wait 4d --without water`.
+    pub fn say(&mut self, line: &str, door: &mut dyn Door) -> Result<Answer> {
+        answer(Grammar::default().read(&crate::grammar::words(line)?)?, line.trim().to_owned(), self, door)
+    }
+}
+
+fn dice_of(roll: &Roll, venue: &mut dyn Venue) -> Result<Dice> {
+    let Some(who) = &roll.roller else { return read_dice(&roll.text(), &[]) };
+    let campaign = venue.campaign()?;
+    let (rules, state) = (campaign.rules(), campaign.state()?);
+    let id = state.world.find(who)?;
+    state.world.role(id, rules).look(rules, state.world.now, &state.conditions[&id], |me| {
+        let scores = rules.characteristic_spellings().map(|(word, name)| (word, Dice::constant(me.score(name).into())));
+        read_dice(&roll.text(), &scores.chain(["db", "dm"].map(|word| (word, me.damage_bonus()))).collect::<Vec<_>>())
+    })
+}
+
+/// A roll that belongs to no campaign.
+fn roll_alone(dice: &Dice, options: &Options, line: String, door: &mut dyn Door) -> Result<Played> {
+    let (seed, mut given) = (options.seed.map_or_else(fresh_seed, Ok)?, entered(&options.dice));
+    loop {
+        let mut chance = Entered::new(Seeded::new(seed, 0), given.clone(), options.ask);
+        let total = chance.roll(Ask { who: "", purpose: &"roll" }, dice);
+        match chance.finish() {
+            Ok(rolls) => {
+                let working = rolls.first().and_then(|roll| roll.faces.clone()).unwrap_or(dice.to_string());
+                return Ok(Played {
+                    result: total.into(),
+                    rolls,
+                    text: vec![format!("{working} = {total}")],
+                    line,
+                    entry: None,
+                });
+            }
+            Err(Trouble::Missing { who, purpose, dice }) => given.push(ask(door, &who, &purpose, &dice)?),
+            Err(trouble) => return Err(Fault::new(trouble)),
+        }
+    }
+}
+
+fn odds(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &dyn Door) -> Result<Forecast> {
+    let settings = Settings {
+        method: odds.method.or(odds.trials.map(|_| Method::Simulate)),
+        trials: odds.trials,
+        threads: odds.threads.map(usize::from),
+        seed: options.seed.map_or_else(fresh_seed, Ok)?,
+    };
+    let plain = odds.before.is_empty() && odds.then.is_empty();
+    let deed = match odds.of {
+        Some(Question::Deed(deed)) if !matches!(deed, Deed::Roll(_)) => deed,
+        _ if !plain => return Err(fault!("--first and --then go with the odds of an action")),
+        Some(Question::Weather { after }) => {
+            let campaign = venue.campaign()?;
+            let (rules, world) = (campaign.rules(), campaign.state()?.world);
+            return forecast::weather((world.now + rules.units.parse(&after)?).div_euclid(DAY), &world, rules);
+        }
+        Some(Question::Deed(Deed::Roll(roll))) => return forecast::dice(&dice_of(&roll, venue)?, &settings),
+        _ => {
+            return forecast::dice(&dice_of(&odds.roll, venue).map_err(|fault| misspelt(&odds.roll, fault))?, &settings);
+        }
+    };
+    let campaign = venue.campaign()?;
+    let mut planner = Planner::new(campaign.rules(), door);
+    odds.before.iter().try_for_each(|line| planner.line(line, None))?;
+    planner.deed(deed, options, String::new(), None)?;
+    odds.then.iter().try_for_each(|line| planner.line(line, None))?;
+    forecast::actions(&planner.steps, &campaign.state()?, campaign.rules(), &settings)
+}
+
+/// What `odds` cannot read as dice may be a slip for an action.
+fn misspelt(roll: &Roll, fault: Fault) -> Fault {
+    let (text, grammar) = (roll.text(), Grammar::default());
+    let word = text.split(' ').next().filter(|word| word.chars().all(char::is_alphabetic)).unwrap_or_default();
+    let actions = grammar.command().find_subcommand("odds").into_iter().flat_map(clap::Command::get_subcommands);
+    match nearest(word, &actions.map(clap::Command::get_name).collect::<Vec<_>>()) {
+        Some(action) => fault!("\"{word}\" is neither dice nor an action; did you mean \"{action}\"?"),
+        None => fault,
+    }
+}
+
+fn show(who: &str, campaign: &Campaign) -> Result<Answer> {
+    if who.is_empty() {
+        return Ok(Answer::Overview(Overview::new(campaign)?.into()));
+    }
+    let state = campaign.state()?;
+    let ids = state.world.find_all(who)?;
+    let mut characters: Vec<_> = ids.iter().map(|id| SheetView::new(*id, &state, campaign.rules())).collect();
+    Ok(if state.world.find(who).is_ok() {
+        Answer::Sheet(characters.remove(0).into())
+    } else {
+        Answer::Sheets { characters }
+    })
+}
+
+fn log(query: &Log, campaign: &Campaign) -> Result<Vec<EntryView>> {
+    let count = if query.entry.is_some() {
+        1
+    } else if query.all {
+        i64::MAX
+    } else {
+        query.last.into()
+    };
+    let mut entries = campaign.journal(query.entry, count)?;
+    if let Some(number) = query.entry {
+        ensure!(
+            entries.iter().any(|entry| entry.number == number),
+            "the journal has no entry {number}; `log` lists the last ones"
+        );
+    }
+    if let Some(who) = &query.who {
+        let world = campaign.state()?.world;
+        let name = world.name(world.find(who)?);
+        entries.retain_mut(|entry| {
+            entry.events.retain(|event| event.who == Some(name));
+            entry.rolls.retain(|roll| roll.who == name.as_str());
+            !entry.events.is_empty()
+        });
+    }
+    Ok(entries.into_iter().map(|entry| EntryView::new(entry, campaign.rules())).collect())
+}
+
+fn rules(query: RulesQuery, venue: &mut dyn Venue, door: &dyn Door) -> Result<Answer> {
+    let mut layers = || venue.rules_in_force()?.map_or_else(usual_layers, Ok);
+    Ok(match query {
+        RulesQuery::List => Answer::Packs { packs: PackView::all()? },
+        RulesQuery::Show { key } => Answer::Rules { values: RuleView::under(key.as_deref(), &layers()?)? },
+        RulesQuery::Check { file } => {
+            let house = Layer::House { file: file.display().to_string(), text: door.read(&file)? };
+            let under = layers()?;
+            let over: Vec<_> = under.iter().map(Layer::to_string).collect();
+            Rules::load(&[under, vec![house]].concat())?;
+            Answer::Said { text: vec![format!("{} is sound, over {}.", file.display(), over.join(","))] }
+        }
+        RulesQuery::Test => Answer::Tests(examples::run(venue.rules_in_force()?.as_deref())?),
+    })
+}

@@ -1,0 +1,201 @@
+//! A campaign: its rules, its file, and the actions that change it.
+
+use std::path::Path;
+
+use astragal_dice::chance::Trouble;
+use astragal_rules::load::Layer;
+use astragal_rules::{Condition, Fault, Note, Result, Rules, ensure, fault};
+use serde::{Deserialize, Serialize};
+
+use crate::journal::{Entry, Event, Played, Standing};
+use crate::plan::{Door, Step};
+use crate::play::{Hitch, play};
+use crate::store::{Change, Records, Store, from_json, to_json};
+use crate::view::recount;
+use crate::world::{Id, Member, State, World};
+
+const RULES: &str = "rules";
+const WORLD: &str = "world";
+const MEMBER: &str = "member/";
+
+#[derive(Serialize, Deserialize)]
+struct MemberRecord<M, C> {
+    member: M,
+    condition: C,
+}
+
+fn records_of(state: &State) -> Records {
+    let member =
+        |(id, member)| (format!("{MEMBER}{id}"), to_json(&MemberRecord { member, condition: &state.conditions[id] }));
+    state.world.members.iter().map(member).chain([(WORLD.to_owned(), to_json(&state.world))]).collect()
+}
+
+fn record<'r>(records: &'r Records, key: &str) -> Result<&'r str> {
+    records
+        .get(key)
+        .map(String::as_str)
+        .ok_or_else(|| fault!("the campaign file is damaged: its {key} record is missing"))
+}
+
+fn state_of(records: &Records) -> Result<State> {
+    let mut state = State { world: from_json(record(records, WORLD)?)?, conditions: Default::default() };
+    for (key, value) in records {
+        if let Some(id) = key.strip_prefix(MEMBER) {
+            let (id, record): (Id, MemberRecord<Member, Condition>) = (from_json(id)?, from_json(value)?);
+            state.world.members.insert(id, record.member);
+            state.conditions.insert(id, record.condition);
+        }
+    }
+    Ok(state)
+}
+
+/// A seed that nobody chose.
+pub fn fresh_seed() -> Result<u64> {
+    getrandom::u64().map_err(|error| fault!("the system has no randomness to give ({error}); use --seed"))
+}
+
+pub struct Campaign {
+    store: Store,
+    layers: Vec<Layer>,
+    rules: Rules,
+}
+
+impl Campaign {
+    /// Starts a campaign in a new file, or with no path, in memory.
+    pub fn create(path: Option<&Path>, layers: Vec<Layer>, seed: u64) -> Result<Self> {
+        let rules = Rules::load(&layers)?;
+        let mut records = records_of(&State { world: World::new(seed, &rules), conditions: Default::default() });
+        records.insert(RULES.to_owned(), to_json(&layers));
+        Ok(Self { store: Store::create(path, &records)?, layers, rules })
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let store = Store::open(path)?;
+        let layers: Vec<Layer> = from_json(record(&store.read()?.records()?, RULES)?)?;
+        Ok(Self { rules: Rules::load(&layers)?, store, layers })
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// The state as the file has it now, whoever changed it last.
+    pub fn state(&self) -> Result<State> {
+        state_of(&self.store.read()?.records()?)
+    }
+
+    /// Up to `count` entries of the journal, ending with number `last` or the newest.
+    pub fn journal(&self, last: Option<i64>, count: i64) -> Result<Vec<Entry>> {
+        self.store.read()?.entries(last.unwrap_or(i64::MAX), count)
+    }
+
+    /// The last action that still stands.
+    pub fn last_done(&self) -> Result<Option<Entry>> {
+        Ok(self.store.read()?.next_of(Standing::Done)?.map(|(entry, _)| entry))
+    }
+
+    /// Plays some steps, each as an entry of its own; all of them happen, or none. `seed` overrules the campaign's.
+    pub fn play(&mut self, mut steps: Vec<Step>, seed: Option<u64>, door: &mut dyn Door) -> Result<Vec<Played>> {
+        // A step that wants a roll is thrown away and played again, so the file is never locked while someone is asked.
+        loop {
+            let (at, trouble) = match self.try_steps(&steps, seed)? {
+                Ok(played) => return Ok(played),
+                Err(hitch) => hitch,
+            };
+            let step = &mut steps[at];
+            let Trouble::Missing { who, purpose, dice } = trouble else { return Err(step.blame(Fault::new(trouble))) };
+            step.dice.push(ask(door, &who, &purpose, &dice)?);
+        }
+    }
+
+    /// The inner error is trouble with the dice of the step at that position.
+    fn try_steps(&mut self, steps: &[Step], seed: Option<u64>) -> Result<Result<Vec<Played>, (usize, Trouble)>> {
+        let writing = self.store.write()?;
+        let mut records = writing.records()?;
+        records.remove(RULES);
+        let mut state = state_of(&records)?;
+        let mut played = Vec::new();
+        for ((at, step), number) in steps.iter().enumerate().zip(writing.next_number()?..) {
+            let before = state.clone();
+            let entry = match play(step, number, seed.unwrap_or(state.world.seed), &mut state, &self.rules) {
+                Ok(entry) => entry,
+                Err(Hitch::Fault(fault)) => return Err(step.blame(fault)),
+                Err(Hitch::Dice(trouble)) => return Ok(Err((at, trouble))),
+            };
+            let after = records_of(&state);
+            writing.abandon_undone()?;
+            writing.append(&entry, &Change::between(&records, &after))?;
+            records = after;
+            let text = recount(&entry, &before, &state, &self.rules);
+            played.push(Played {
+                result: entry.result,
+                rolls: entry.rolls,
+                text,
+                line: entry.line,
+                entry: Some(number),
+            });
+        }
+        writing.commit()?;
+        Ok(Ok(played))
+    }
+
+    pub fn undo(&mut self, count: u32) -> Result<Played> {
+        self.reverse(count, Standing::Done, Standing::Undone, "undo")
+    }
+
+    pub fn redo(&mut self, count: u32) -> Result<Played> {
+        self.reverse(count, Standing::Undone, Standing::Done, "redo")
+    }
+
+    /// Puts records back as an entry found or left them. That is an entry too: nothing leaves the journal.
+    fn reverse(&mut self, count: u32, from: Standing, to: Standing, verb: &str) -> Result<Played> {
+        let writing = self.store.write()?;
+        let mut text = Vec::new();
+        for done in 0..count {
+            let next = writing.next_of(from)?;
+            ensure!(next.is_some() || done == 0, "there is only {done} to {verb}, not {count}");
+            let (entry, changes) = next.ok_or_else(|| fault!("there is nothing to {verb}"))?;
+            let changes: Vec<_> =
+                if to == Standing::Undone { changes.into_iter().map(Change::reversed).collect() } else { changes };
+            let says =
+                format!("{} {}: {}", if to == Standing::Undone { "Undid" } else { "Redid" }, entry.number, entry.line);
+            let reversal = Entry {
+                number: writing.next_number()?,
+                standing: Standing::Reversal,
+                line: verb.to_owned(),
+                note: None,
+                action: serde_json::json!({ verb: entry.number }),
+                result: astragal_rules::DONE.into(),
+                rolls: Vec::new(),
+                events: vec![Event::new(entry.at, None, Note::news(says.clone()))],
+                at: entry.at,
+            };
+            writing.set_standing(entry.number, to)?;
+            writing.append(&reversal, &changes)?;
+            text.push(says);
+        }
+        let entry = Some(writing.next_number()? - 1);
+        writing.commit()?;
+        Ok(Played { result: astragal_rules::DONE.into(), rolls: Vec::new(), text, line: verb.to_owned(), entry })
+    }
+}
+
+/// Asks for a roll until the answer is one that the dice can give.
+pub(crate) fn ask(door: &mut dyn Door, who: &str, purpose: &str, dice: &str) -> Result<Option<String>> {
+    let whose = if who.is_empty() { String::new() } else { format!("{who}, ") };
+    let question = format!("{whose}{purpose}, {dice}: ");
+    let dice = crate::plan::read_dice(dice, &[])?;
+    let mut prompt = question.clone();
+    loop {
+        let answer = door.ask(&prompt)?.trim().to_owned();
+        match dice.read_total(&answer) {
+            _ if answer.is_empty() || answer == "_" => return Ok(None),
+            Ok(_) => return Ok(Some(answer)),
+            Err(why) => prompt = format!("{why}\n{question}"),
+        }
+    }
+}

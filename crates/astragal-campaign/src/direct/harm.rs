@@ -1,0 +1,210 @@
+//! Wounds, hazards and care.
+
+use astragal_dice::Dice;
+use astragal_rules::amount::Distance;
+use astragal_rules::calendar::NEVER;
+use astragal_rules::effects;
+use astragal_rules::fatigue::{Cause, Cure, Tiring};
+use astragal_rules::hazards::acid::Splash;
+use astragal_rules::hazards::air::Airless;
+use astragal_rules::hazards::disease::Contagion;
+use astragal_rules::hazards::fall::Tumble;
+use astragal_rules::hazards::fire::Blaze;
+use astragal_rules::hazards::poison::Dose;
+use astragal_rules::healing::Care;
+use astragal_rules::name::{find, same};
+use astragal_rules::sheet::label;
+use astragal_rules::wounds::{Blow, Site};
+use astragal_rules::{Cue, Name, Profile, Result, Rules, ensure, fault};
+
+use super::{Director, phrase, pick};
+use crate::action::*;
+use crate::plan::read_dice;
+use crate::stage::{Aid, Call};
+
+fn location(typed: &str, profile: &Profile, rules: &Rules) -> Result<Name> {
+    let locations = profile.locations(rules);
+    ensure!(!locations.is_empty(), "these rules have no hit locations; leave out --location");
+    locations.find(&format!("location of {}'s", profile.sheet.name), typed)
+}
+
+fn site(typed: Option<&str>, profile: &Profile, rules: &Rules) -> Result<Option<Site>> {
+    let site =
+        |typed| if same(typed, "general") { Ok(Site::General) } else { location(typed, profile, rules).map(Site::At) };
+    typed.map(site).transpose()
+}
+
+/// Reads a list of locations or `all`. With none typed, it is all or nothing as `whole` says.
+fn locations(typed: Option<&str>, whole: bool, profile: &Profile, rules: &Rules) -> Result<Vec<Name>> {
+    let body = profile.locations(rules).names();
+    let Some(typed) = typed.filter(|typed| !same(typed, "all")) else {
+        return Ok(body.filter(|_| whole || typed.is_some()).collect());
+    };
+    let named: Vec<_> = typed.split(',').map(|typed| location(typed, profile, rules)).collect::<Result<_>>()?;
+    Ok(body.filter(|location| named.contains(location)).collect())
+}
+
+impl Director<'_> {
+    pub(super) fn wound(&mut self, wound: &mut Wound) -> Result<()> {
+        let (rules, damage, bleeding) = (self.rules, read_dice(&wound.damage, &[])?, wound.bleeding);
+        let soft = rules.wounds.non_lethal.sources.iter().map(|source| (source.as_str(), true));
+        let weapons = rules.gear.items.iter().filter(|(_, item)| item.damage.is_some());
+        let sources = soft.chain(weapons.map(|(name, _)| (name.as_str(), false)));
+        let non_lethal = wound.with.as_ref().map(|with| find("weapon", with, sources)).transpose()?;
+        let non_lethal = wound.non_lethal || non_lethal == Some(true);
+        self.cue_each(&mut wound.who, |_, profile| {
+            let site = site(wound.location.as_deref(), profile, rules)?;
+            Ok(Cue::Wound(Blow { damage: damage.clone(), site, non_lethal, bleeding }))
+        })
+    }
+
+    pub(super) fn tire(&mut self, tire: &mut Tire) -> Result<()> {
+        // Illness gives its classes back only when a disease ends, so it is not for the game master to impose.
+        let causes =
+            Cause::ALL.into_iter().filter(|(_, cause)| *cause != Cause::Illness).chain([("sleep", Cause::Sleep)]);
+        let cause = tire.cause.as_ref().map_or(Ok(Cause::Other), |typed| find("cause", typed, causes))?;
+        let (cure, until) = match (&tire.until, &tire.lasting) {
+            (Some(cure), _) => (find("cure", cure, Cure::STATED)?, NEVER),
+            (_, Some(span)) => (Cure::Time, self.after(span)?),
+            _ => (self.rules.fatigue.cures.of(cause), NEVER),
+        };
+        self.cue_all(
+            &mut tire.who,
+            Cue::Tire(Tiring { cause, cure, classes: tire.classes as u8, roll: tire.roll, until }),
+        )
+    }
+
+    pub(super) fn fall(&mut self, fall: &mut Fall) -> Result<()> {
+        let (rules, typed) = (self.rules, phrase(&mut fall.height));
+        let heights = &rules.hazards.fall.heights;
+        let drop: Distance = match typed.starts_with(char::is_alphabetic) {
+            true => heights[pick(typed, "fall", heights)?],
+            false => typed.parse()?,
+        };
+        let thrown: Distance = fall.thrown.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        let height = Distance { millimetres: drop.millimetres + thrown.millimetres };
+        let skill =
+            fall.skill.as_mut().map(|typed| pick(typed, "skill for a fall", &rules.hazards.fall.skills)).transpose()?;
+        let Fall { soft, stake, horizontal, .. } = *fall;
+        self.cue_each(&mut fall.who, |_, profile| {
+            let location = fall.location.as_ref().map(|typed| location(typed, profile, rules)).transpose()?;
+            Ok(Cue::Fall(Tumble { height, soft, stake, horizontal, skill, location }))
+        })
+    }
+
+    pub(super) fn asphyxiate(&mut self, asphyxiate: &mut Asphyxiate) -> Result<()> {
+        let media = &self.rules.hazards.air.media;
+        let medium = pick(&mut asphyxiate.medium, "medium", media)?;
+        let damage = match (&media[medium].damage, asphyxiate.pot) {
+            (Some(dice), None) => dice.clone(),
+            (None, Some(pot)) => Dice::constant(pot.into()),
+            (Some(dice), Some(_)) => return Err(fault!("{medium} does {dice}, and has no POT; leave out --pot")),
+            (None, None) => return Err(fault!("{medium} does its POT; give that with --pot")),
+        };
+        let airless = Airless { medium, damage, surprised: asphyxiate.surprised };
+        let victims = self.all(&mut asphyxiate.who)?;
+        self.tell(format!("No air for {}: {medium}.", self.named(&victims)));
+        let mut duties = self.round_duties(&victims);
+        duties.values_mut().for_each(|routine| routine.airless = Some(airless.clone()));
+        self.pass_rounds(asphyxiate.rounds, &duties)
+    }
+
+    pub(super) fn burn(&mut self, burn: &mut Burn) -> Result<()> {
+        let intensities = &self.rules.hazards.fire.intensities;
+        let fire = pick(phrase(&mut burn.fire), "fire", intensities)?;
+        let victims = self.all(&mut burn.who)?;
+        let mut duties = self.round_duties(&victims);
+        for (id, routine) in &mut duties {
+            let locations =
+                locations(burn.location.as_deref(), intensities[fire].engulfs, &self.profile(*id), self.rules)?;
+            routine.fire = Some(Blaze { fire, locations, ignites: !burn.no_ignition });
+        }
+        self.pass_rounds(burn.rounds, &duties)?;
+        for (who, routine) in duties {
+            let role = self.role(who, routine);
+            self.stage.cue(Call { who, role, now: self.world.now, cue: Cue::LeaveFire });
+        }
+        Ok(())
+    }
+
+    pub(super) fn acid(&mut self, acid: &mut Acid) -> Result<()> {
+        let (rules, pot, immersed) = (self.rules, acid.pot, acid.immersed);
+        self.cue_each(&mut acid.who, |member, profile| {
+            let shields =
+                member.sheet.gear.iter().map(|thing| thing.name).filter(|name| rules.gear.item(*name).shield > 0);
+            let shield = shields.max_by_key(|name| rules.gear.item(*name).shield).filter(|_| acid.shield);
+            ensure!(shield.is_some() == acid.shield, "{} has no shield", member.sheet.name);
+            let locations = locations(acid.location.as_deref(), immersed, profile, rules)?;
+            Ok(Cue::Acid(Splash { pot, immersed, locations, shield }))
+        })
+    }
+
+    pub(super) fn poison(&mut self, dose: &mut Poison) -> Result<()> {
+        let poison = pick(phrase(&mut dose.poison), "poison", &self.rules.hazards.poison.kinds)?;
+        let onset = dose.onset.as_ref().map(|span| self.rules.units.parse(span)).transpose()?;
+        self.cue_all(&mut dose.who, Cue::Poison(Dose { poison, pot: dose.pot, onset }))
+    }
+
+    pub(super) fn antidote(&mut self, antidote: &mut Antidote) -> Result<()> {
+        let poison = pick(phrase(&mut antidote.poison), "poison", &self.rules.hazards.poison.kinds)?;
+        self.cue_all(&mut antidote.who, Cue::Antidote { poison, pot: antidote.pot })
+    }
+
+    pub(super) fn treat(&mut self, treat: &mut Treat) -> Result<()> {
+        let (healer, patient) = (self.one(&mut treat.healer)?, self.one(&mut treat.patient)?);
+        let attempt = self.call(healer, Cue::TreatPoison);
+        let role = self.role(patient, self.world.routine(patient, self.rules));
+        self.stage.aid(Aid { attempt, patient, role, then: Cue::Treated });
+        Ok(())
+    }
+
+    pub(super) fn infect(&mut self, infect: &mut Infect) -> Result<()> {
+        let diseases = &self.rules.hazards.disease;
+        let disease = pick(phrase(&mut infect.disease), "disease", &diseases.kinds)?;
+        let degree = infect.degree.as_mut().map(|typed| pick(typed, "degree", &diseases.degrees)).transpose()?;
+        self.cue_all(
+            &mut infect.who,
+            Cue::Infect(Contagion { disease, vicious: infect.vicious.unwrap_or(0) as u8, degree }),
+        )
+    }
+
+    pub(super) fn effect(&mut self, effect: &mut Effect) -> Result<()> {
+        let (rules, typed) = (self.rules, phrase(&mut effect.effect));
+        let until = effect.lasting.as_ref().map_or(Ok(NEVER), |span| self.after(span))?;
+        self.cue_each(&mut effect.who, |member, _| {
+            Ok(Cue::Effect {
+                effect: effects::Effect::parse(typed, effect.name.as_deref(), &member.sheet, rules)?,
+                until,
+            })
+        })
+    }
+
+    pub(super) fn heal(&mut self, heal: &mut Heal) -> Result<()> {
+        let (rules, points) = (self.rules, read_dice(&heal.points, &[])?);
+        let usual = rules.healing.means.nth(0).0;
+        let means =
+            heal.by.as_mut().map_or(Ok(usual), |typed| pick(typed, "means of healing", &rules.healing.means))?;
+        self.cue_each(&mut heal.who, |_, profile| {
+            Ok(Cue::Heal(Care { points: points.clone(), site: site(heal.location.as_deref(), profile, rules)?, means }))
+        })
+    }
+
+    pub(super) fn cure(&mut self, things: &mut Things) -> Result<()> {
+        let typed = label(phrase(&mut things.what))?;
+        self.cue_all(&mut things.who, Cue::Cure(typed))
+    }
+
+    pub(super) fn restore(&mut self, restore: &mut Restore) -> Result<()> {
+        let characteristic = find("characteristic", &restore.characteristic, self.rules.characteristic_spellings())?;
+        self.cue_all(&mut restore.who, Cue::Restore { characteristic, points: restore.points })
+    }
+
+    pub(super) fn repair(&mut self, things: &mut Things) -> Result<()> {
+        let (rules, typed) = (self.rules, phrase(&mut things.what));
+        self.cue_each(&mut things.who, |member, profile| {
+            let names = profile.locations(rules).names().chain(member.sheet.gear.iter().map(|thing| thing.name));
+            let kind = format!("item or location of {}'s", member.sheet.name);
+            find(&kind, typed, names.map(|name| (name.as_str(), name))).map(Cue::Repair)
+        })
+    }
+}

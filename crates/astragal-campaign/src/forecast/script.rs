@@ -1,0 +1,118 @@
+//! The stage for forecasts: it rolls nothing, and writes down what would happen to whom.
+
+use std::collections::BTreeSet;
+
+use astragal_dice::Dice;
+use astragal_rules::calendar::{DAY, LONGEST, Time};
+use astragal_rules::clock::Due;
+use astragal_rules::weather::Outlook;
+use astragal_rules::{Note, Result, Rules};
+
+use crate::stage::{Aid, Call, Halt, Stage, Stretch};
+use crate::world::{Id, World};
+
+pub enum Beat {
+    Cue(Call),
+    Aid(Aid),
+    /// The day's weather is rolled, or once the day is over, forgotten.
+    Sky(Option<Outlook>),
+    /// Time passes: all of it, or for each of them only while something of a kind is still due.
+    Pass(Stretch, Option<fn(Due) -> bool>),
+}
+
+pub struct Script<'a> {
+    rules: &'a Rules,
+    pub beats: Vec<Beat>,
+    /// The first beat of the last action, whose outcomes are the forecast's result.
+    pub last_action: usize,
+    /// What the director said.
+    pub notes: Vec<(Time, String)>,
+    /// The weather is known up to this day.
+    today: i64,
+    /// The day whose weather has been read, and the beat that rolls it.
+    sky: Option<(i64, usize)>,
+    pub rolls_weather: bool,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(rules: &'a Rules, world: &World) -> Self {
+        let (beats, notes) = (Vec::new(), Vec::new());
+        Self { rules, beats, last_action: 0, notes, today: world.today(), sky: None, rolls_weather: false }
+    }
+
+    /// Those whom the last action was done to, in order.
+    pub fn subjects(&self) -> impl Iterator<Item = Id> {
+        self.beats[self.last_action..].iter().filter_map(|beat| match beat {
+            Beat::Cue(call) => Some(call.who),
+            Beat::Aid(aid) => Some(aid.patient),
+            _ => None,
+        })
+    }
+
+    /// Lets the last action's subjects go about their routine until nothing of a kind is due.
+    pub fn follow_through(&mut self, world: &World, kind: fn(Due) -> bool) {
+        let world = World { fight: None, ..world.clone() };
+        let roles = self.subjects().collect::<BTreeSet<_>>().into_iter().map(|id| (id, world.role(id, self.rules)));
+        let stretch =
+            Stretch { from: world.now, until: world.now + LONGEST * self.rules.units.year, roles: roles.collect() };
+        self.beats.push(Beat::Pass(stretch, Some(kind)));
+    }
+
+    /// Sorts everyone into groups whose fates have no bearing on one another.
+    pub fn groups(&self, world: &World) -> Vec<Vec<Id>> {
+        let mut groups: Vec<_> = world.members.keys().map(|id| vec![*id]).collect();
+        for beat in &self.beats {
+            let Beat::Aid(aid) = beat else { continue };
+            let mut joined = vec![aid.attempt.who, aid.patient];
+            let pair = joined.clone();
+            joined.extend(groups.extract_if(.., |group| pair.iter().any(|id| group.contains(id))).flatten());
+            joined.sort_unstable();
+            joined.dedup();
+            groups.push(joined);
+        }
+        groups
+    }
+}
+
+impl Stage for Script<'_> {
+    fn cue(&mut self, call: Call) {
+        self.beats.push(Beat::Cue(call));
+    }
+
+    fn aid(&mut self, aid: Aid) {
+        self.beats.push(Beat::Aid(aid));
+    }
+
+    fn pass(&mut self, mut stretch: Stretch, _: &[Id]) -> Result<Option<Halt>> {
+        // Forgetting a day's weather at midnight lets the states that differed only in that merge again.
+        if let Some((day, _)) = self.sky.take_if(|(day, _)| (*day + 1) * DAY <= stretch.until) {
+            let midnight = ((day + 1) * DAY).max(stretch.from);
+            self.beats.extend([Beat::Pass(Stretch { until: midnight, ..stretch.clone() }, None), Beat::Sky(None)]);
+            stretch.from = midnight;
+        }
+        if stretch.from < stretch.until {
+            self.beats.push(Beat::Pass(stretch, None));
+        }
+        Ok(None)
+    }
+
+    fn look_up(&mut self, world: &World, wind_matters: bool) {
+        let day = world.today();
+        let known = day == self.today;
+        let outlook = if known { world.known_outlook(day, self.rules) } else { world.outlook(day, self.rules) };
+        self.rolls_weather |= !known;
+        match self.sky.filter(|(read, _)| *read == day).map(|(_, beat)| &mut self.beats[beat]) {
+            Some(Beat::Sky(Some(rolled))) if rolled.fixed == outlook.fixed => rolled.wind_matters |= wind_matters,
+            _ => {
+                self.sky = Some((day, self.beats.len()));
+                self.beats.push(Beat::Sky(Some(Outlook { wind_matters, ..outlook })));
+            }
+        }
+    }
+
+    fn roll(&mut self, _: Time, _: &Dice) {}
+
+    fn tell(&mut self, now: Time, note: Note) {
+        self.notes.push((now, note.text));
+    }
+}

@@ -1,0 +1,197 @@
+//! A script as some of the characters live it: a procedure that can be solved or simulated.
+
+use astragal_dice::chance::{Chance, Silent};
+use astragal_odds::Procedure;
+use astragal_rules::calendar::Time;
+use astragal_rules::clock::Due;
+use astragal_rules::weather::{Outlook, Sky};
+use astragal_rules::{Actor, Blind, Condition, Cue, DONE, Outcome, Rules, Setting, Status};
+use smallvec::SmallVec;
+
+use super::script::{Beat, Script};
+use crate::stage::Call;
+use crate::world::{Id, Role, State};
+
+/// One character's share of a scene.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Part {
+    pub condition: Condition,
+    /// They have been down or dead at some time.
+    pub fell: bool,
+    pub outcome: Outcome,
+}
+
+impl Part {
+    pub fn opening(id: Id, state: &State) -> Self {
+        Self {
+            condition: state.conditions.get(&id).cloned().unwrap_or_default(),
+            fell: state.world.members.get(&id).is_some_and(|member| member.status != Status::Up),
+            outcome: DONE,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Scene {
+    /// The next of the strand's moves.
+    next: usize,
+    /// How far into a passage of time the move has got, once it has begun.
+    at: Option<Time>,
+    sky: Option<Sky>,
+    pub parts: SmallVec<[Part; 1]>,
+}
+
+/// A beat, as it falls to one part. Nobody affects anybody while time passes, so each lives through it in turn.
+enum Move<'a> {
+    Cue {
+        part: usize,
+        role: &'a Role,
+        now: Time,
+        cue: &'a Cue,
+        counts: bool,
+        hands_on: bool,
+    },
+    /// The cue is made from how the move before came out for `helper`.
+    Receive {
+        part: usize,
+        role: &'a Role,
+        now: Time,
+        helper: usize,
+        then: fn(Outcome) -> Cue,
+        counts: bool,
+    },
+    Sky(Option<Outlook>),
+    Pass {
+        part: usize,
+        role: &'a Role,
+        from: Time,
+        until: Time,
+        only_while: Option<fn(Due) -> bool>,
+    },
+}
+
+pub struct Strand<'a> {
+    rules: &'a Rules,
+    moves: Vec<Move<'a>>,
+    opening: SmallVec<[Part; 1]>,
+}
+
+impl<'a> Strand<'a> {
+    /// `cast` is in order, and holds both or neither of any two who aid one another.
+    pub fn new(rules: &'a Rules, script: &'a Script, state: &State, cast: &[Id]) -> Self {
+        let part = |id| cast.binary_search(id).ok();
+        let mut moves = Vec::new();
+        for (position, beat) in script.beats.iter().enumerate() {
+            let counts = position >= script.last_action;
+            let cue = |call: &'a Call, counts, hands_on| {
+                Some(Move::Cue {
+                    part: part(&call.who)?,
+                    role: &call.role,
+                    now: call.now,
+                    cue: &call.cue,
+                    counts,
+                    hands_on,
+                })
+            };
+            match beat {
+                Beat::Cue(call) => moves.extend(cue(call, counts, false)),
+                Beat::Aid(aid) => {
+                    let (Some(helper), Some(part)) = (part(&aid.attempt.who), part(&aid.patient)) else { continue };
+                    moves.extend(cue(&aid.attempt, false, true));
+                    moves.push(Move::Receive {
+                        part,
+                        role: &aid.role,
+                        now: aid.attempt.now,
+                        helper,
+                        then: aid.then,
+                        counts,
+                    });
+                }
+                Beat::Sky(outlook) => moves.push(Move::Sky(*outlook)),
+                Beat::Pass(stretch, only_while) => moves.extend(cast.iter().enumerate().filter_map(|(part, id)| {
+                    let role = &stretch.roles[stretch.roles.binary_search_by_key(id, |(id, _)| *id).ok()?].1;
+                    Some(Move::Pass { part, role, from: stretch.from, until: stretch.until, only_while: *only_while })
+                })),
+            }
+        }
+        Self { rules, moves, opening: cast.iter().map(|id| Part::opening(*id, state)).collect() }
+    }
+
+    /// The strand as a procedure that leaves out the ageing of some scores.
+    pub fn blind_to<'s>(&'s self, blind: &'s Blind) -> Run<'s> {
+        Run { strand: self, blind }
+    }
+}
+
+pub struct Run<'a> {
+    strand: &'a Strand<'a>,
+    blind: &'a Blind,
+}
+
+impl Run<'_> {
+    fn act<C: Chance, T>(
+        &self,
+        (scene, part): (&mut Scene, usize),
+        (role, now): (&Role, Time),
+        chance: &mut C,
+        rule: impl FnOnce(&mut Actor<C, Silent>) -> T,
+    ) -> T {
+        let (rules, part) = (self.strand.rules, &mut scene.parts[part]);
+        let setting = Setting { sky: scene.sky, ..role.setting(rules, now, self.blind) };
+        let result = rule(&mut Actor { setting, condition: &mut part.condition, chance, log: &mut Silent });
+        part.fell = part.fell || role.look(rules, now, &part.condition, |me| me.status() != Status::Up);
+        result
+    }
+
+    fn stage(&self, scene: &Scene) -> Option<(usize, Option<Time>)> {
+        (scene.next < self.strand.moves.len()).then_some((scene.next, scene.at))
+    }
+}
+
+impl Procedure for Run<'_> {
+    type State = Scene;
+    type Stage = (usize, Option<Time>);
+
+    fn start(&self) -> (Scene, Option<Self::Stage>) {
+        let scene = Scene { next: 0, at: None, sky: None, parts: self.strand.opening.clone() };
+        let stage = self.stage(&scene);
+        (scene, stage)
+    }
+
+    fn step(&self, scene: &mut Scene, chance: &mut impl Chance) -> Option<Self::Stage> {
+        match self.strand.moves[scene.next] {
+            Move::Cue { part, role, now, cue, counts, hands_on } => {
+                let outcome = self.act((scene, part), (role, now), chance, |actor| actor.take(cue));
+                scene.parts[part].outcome = if counts || hands_on { outcome } else { DONE };
+            }
+            Move::Receive { part, role, now, helper, then, counts } => {
+                let cue = then(std::mem::replace(&mut scene.parts[helper].outcome, DONE));
+                let outcome = self.act((scene, part), (role, now), chance, |actor| actor.take(&cue));
+                scene.parts[part].outcome = if counts { outcome } else { DONE };
+            }
+            Move::Sky(outlook) => {
+                scene.sky =
+                    outlook.map(|outlook| chance.tabulated::<Outlook>(self.strand.rules, outlook, "", &mut Silent));
+            }
+            Move::Pass { part, role, from, until, only_while } => {
+                let begun = scene.at;
+                // A step ends at the next thing due, so that equal states meet there whatever their past.
+                scene.at = self.act((scene, part), (role, begun.unwrap_or(from)), chance, |actor| {
+                    if begun.is_some() {
+                        actor.meet()
+                    } else {
+                        actor.resume()
+                    }
+                    if only_while.is_some_and(|kind| !actor.condition.awaits(kind)) {
+                        return None;
+                    }
+                    let next = actor.figure().next_due().map(|timer| timer.at).filter(|at| *at <= until);
+                    actor.advance(next.unwrap_or(until));
+                    next
+                });
+            }
+        }
+        scene.next += usize::from(scene.at.is_none());
+        self.stage(scene)
+    }
+}

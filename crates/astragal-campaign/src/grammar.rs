@@ -1,0 +1,287 @@
+//! The one grammar for a line, whether it comes from a shell, the prompt or a plan.
+
+use std::path::PathBuf;
+
+use astragal_rules::{Fault, Result, fault};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::action::Action;
+use crate::forecast::Method;
+
+/// Keeps the books for a d100 role-playing campaign, and tells the odds of anything in it.
+///
+/// WHO is a name, a unique start of one, several with commas, "Bandit*", or party. Flags may stand anywhere on the line.
+#[derive(Clone, Debug, Parser)]
+#[command(name = "astragal", bin_name = "astragal", version, max_term_width = 120)]
+pub struct Line {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Args)]
+#[command(next_help_heading = "Options for any command")]
+pub struct Options {
+    /// The campaign file; else ASTRAGAL_CAMPAIGN, else the one *.astragal in this folder
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub campaign: Option<PathBuf>,
+    /// Work on an empty campaign in memory, under these packs, chapters and house-rule files
+    #[arg(long, global = true, value_name = "LAYERS", conflicts_with = "campaign")]
+    pub rules: Option<String>,
+    /// Print one JSON document and nothing else
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Real dice, one total for each roll in order; _ and any after the list are rolled by the program
+    #[arg(long, global = true, value_delimiter = ',', allow_hyphen_values = true, value_name = "TOTALS")]
+    pub dice: Vec<String>,
+    /// Ask for each roll
+    #[arg(long, global = true)]
+    pub ask: bool,
+    /// Make the dice repeatable
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Go on when someone goes down or a store runs out
+    #[arg(long, global = true)]
+    pub no_stop: bool,
+    /// Keep some words with this entry in the journal
+    #[arg(long, global = true, value_name = "TEXT")]
+    pub note: Option<String>,
+}
+
+#[derive(Clone, Debug, Subcommand)]
+pub enum Command {
+    /// Start a campaign file: new hills --seed 7
+    New {
+        /// The file's name, to which .astragal is added
+        name: PathBuf,
+    },
+    /// Where were we? Or one character's sheet: show Orsa
+    Show { who: Vec<String> },
+    /// The journal's last entries, in detail: log --last 3
+    Log(Log),
+    /// Take back the last action
+    Undo(Times),
+    /// Do again what was taken back
+    Redo(Times),
+    /// Type commands at a prompt, with history and completion
+    Shell,
+    /// The odds of dice, an action or a plan, with nothing rolled or changed: odds travel 12km
+    Odds(Odds),
+    /// The weather and what it does: weather --for 1w
+    Weather(Days),
+    /// Look at, check and test the rules
+    Rules {
+        #[command(subcommand)]
+        query: RulesQuery,
+    },
+    /// The version, licences and credits
+    About,
+    #[command(flatten)]
+    Deed(Deed),
+}
+
+/// What can be played, and so forecast.
+#[derive(Clone, Debug, Subcommand)]
+pub enum Deed {
+    /// Play a file of actions, one to a line: run ambush.plan
+    Run { plan: PathBuf },
+    /// Roll dice: roll 1d8+1+1d4
+    Roll(Roll),
+    /// Add a character from a file, or from a line: add orsa.toml, add Bandit npc=true hp=11 --count 6
+    Add {
+        /// A character file; or a name, if values follow
+        from: String,
+        /// Values for the sheet, such as STR=13, Scimitar=77 or gear=scimitar,helmet
+        #[arg(value_name = "KEY=VALUE")]
+        values: Vec<String>,
+        /// Add this many, numbered
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1000))]
+        count: Option<u32>,
+    },
+    #[command(flatten)]
+    Act(Action),
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct Roll {
+    /// Such as 3d6, 4d6kh3, 1d6! or d%
+    #[arg(id = "expression", value_name = "DICE", allow_hyphen_values = true)]
+    first: Option<String>,
+    #[arg(hide = true, allow_negative_numbers = true)]
+    more: Vec<String>,
+    /// Whose characteristics and damage bonus the dice may name, as in 1d8+1+db
+    #[arg(long = "as", value_name = "WHO")]
+    pub roller: Option<String>,
+}
+
+impl Roll {
+    pub fn text(&self) -> String {
+        self.first.iter().chain(&self.more).cloned().collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(Clone, Debug, Args)]
+#[command(subcommand_value_name = "ACTION", subcommand_help_heading = "Actions", disable_help_subcommand = true)]
+pub struct Odds {
+    #[command(subcommand)]
+    pub of: Option<Question>,
+    #[command(flatten)]
+    pub roll: Roll,
+    /// Left out, it is exact where that is quick
+    #[arg(long, global = true, ignore_case = true, help_heading = "Options for odds")]
+    pub method: Option<Method>,
+    /// How many trials to simulate
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000), help_heading = "Options for odds")]
+    pub trials: Option<u64>,
+    /// How many cores to use; the answer is the same
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Options for odds")]
+    pub threads: Option<u16>,
+    /// An action to suppose done first; may be repeated
+    #[arg(long = "first", global = true, value_name = "ACTION", help_heading = "Options for odds")]
+    pub before: Vec<String>,
+    /// An action to suppose done afterwards; may be repeated
+    #[arg(long, global = true, value_name = "ACTION", help_heading = "Options for odds")]
+    pub then: Vec<String>,
+}
+
+#[derive(Clone, Debug, Subcommand)]
+pub enum Question {
+    /// Tomorrow's weather, or a later day's
+    Weather {
+        #[arg(long = "in", value_name = "SPAN", default_value = "1d")]
+        after: String,
+    },
+    #[command(flatten)]
+    Deed(Deed),
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Log {
+    /// One entry, by its number
+    #[arg(conflicts_with_all = ["last", "all"])]
+    pub entry: Option<i64>,
+    /// How many entries
+    #[arg(long, default_value_t = 10, value_name = "N")]
+    pub last: u32,
+    /// Every entry
+    #[arg(long, conflicts_with = "last")]
+    pub all: bool,
+    /// Only what happened to this character
+    #[arg(long)]
+    pub who: Option<String>,
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Times {
+    /// How many actions
+    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub count: u32,
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Days {
+    /// Look this far ahead
+    #[arg(long = "for", value_name = "SPAN", default_value = "1d")]
+    pub lasting: String,
+}
+
+#[derive(Clone, Debug, Subcommand)]
+pub enum RulesQuery {
+    /// The built-in packs and their chapters
+    List,
+    /// Values, each with its basis and where it was set: rules show fatigue.levels
+    Show { key: Option<String> },
+    /// Load a house-rule file over the rules, and report any fault in it
+    Check { file: PathBuf },
+    /// Run the worked examples of the packs, and of any house-rule files
+    Test,
+}
+
+/// Splits a line into words as a shell would, but leaves the backslashes of Windows paths alone.
+pub fn words(line: &str) -> Result<Vec<String>> {
+    let plain = line.replace(['“', '”'], "\"").replace('\u{a0}', " ").replace('\\', "\\\\");
+    shlex::split(&plain)
+        .ok_or_else(|| fault!("a quote is not closed; put double quotes round a name with an apostrophe"))
+}
+
+/// Joins words into a line for the journal, leaving out those that only say where it was typed.
+pub fn line_of(words: &[String]) -> String {
+    let (mut kept, mut words) = (Vec::new(), words.iter());
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            "-c" | "--campaign" | "--rules" | "--note" => drop(words.next()),
+            word if word == "--json" || word.starts_with("--campaign=") || word.starts_with("--rules=") => {}
+            _ => kept.push(word),
+        }
+    }
+    let quoted = |word: &String| match word.is_empty() || word.contains([' ', '\'', '"', '#']) {
+        true => format!("\"{}\"", word.replace('"', "\"'\"'\"")),
+        false => word.clone(),
+    };
+    kept.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+/// The grammar, built once for any number of lines.
+pub struct Grammar(clap::Command);
+
+impl Default for Grammar {
+    fn default() -> Self {
+        Self(Line::command())
+    }
+}
+
+impl Grammar {
+    pub fn command(&self) -> &clap::Command {
+        &self.0
+    }
+
+    /// Reads the words of a line, without the program's name.
+    pub fn parse(&mut self, words: &[String]) -> Result<Line, clap::Error> {
+        let words = std::iter::once("astragal".to_owned()).chain(self.commands_first(words));
+        Line::from_arg_matches(&self.0.try_get_matches_from_mut(words)?)
+    }
+
+    /// As [`Self::parse`], with the cause of an error and its suggestion but not the usage.
+    pub fn read(&mut self, words: &[String]) -> Result<Line> {
+        self.parse(words).map_err(|error| {
+            let text = error.to_string();
+            let cause = text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
+            Fault::new(
+                cause
+                    .map(str::trim)
+                    .filter(|line| !line.is_empty())
+                    .collect::<Vec<_>>()
+                    .join("; ")
+                    .trim_start_matches("error: "),
+            )
+        })
+    }
+
+    /// Moves the words that name the command to the front, so that any flag may stand before them too.
+    fn commands_first(&self, words: &[String]) -> Vec<String> {
+        fn takes_value(command: &clap::Command, flag: &str) -> bool {
+            let is = |arg: &clap::Arg| match flag.strip_prefix("--") {
+                Some(long) => arg.get_long() == Some(long),
+                None => arg.get_short().is_some_and(|short| flag[1..].chars().eq([short])),
+            };
+            command.get_arguments().any(|arg| is(arg) && arg.get_action().takes_values())
+                || command.get_subcommands().any(|sub| takes_value(sub, flag))
+        }
+
+        let (mut command, mut names, mut flags) = (&self.0, Vec::new(), Vec::new());
+        let mut rest = words.iter().cloned().peekable();
+        while let Some(word) = rest.peek().filter(|word| command.has_subcommands() && *word != "--") {
+            if word.starts_with('-') {
+                let length = 1 + usize::from(takes_value(&self.0, word));
+                flags.extend(rest.by_ref().take(length));
+            } else if let Some(sub) = command.find_subcommand(word.to_lowercase()) {
+                command = sub;
+                names.extend(rest.next().map(|word| word.to_lowercase()));
+            } else {
+                break;
+            }
+        }
+        names.into_iter().chain(flags).chain(rest).collect()
+    }
+}

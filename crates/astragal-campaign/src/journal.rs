@@ -1,0 +1,73 @@
+//! An entry of the journal: what was done, with which dice, and what came of it.
+
+use astragal_dice::chance::Made;
+use astragal_rules::calendar::Time;
+use astragal_rules::{Name, Note};
+use serde::{Deserialize, Serialize};
+
+/// A line of the journal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub at: Time,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub who: Option<Name>,
+    pub text: String,
+    /// Left out of the summary of a long skip.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub routine: bool,
+    /// For the game master alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
+}
+
+impl Event {
+    pub(crate) fn new(at: Time, who: Option<Name>, Note { text, routine, secret }: Note) -> Self {
+        Self { at, who, text, routine, secret }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub number: i64,
+    pub standing: Standing,
+    /// When it began, on the campaign's clock.
+    pub at: Time,
+    pub line: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The [`crate::action::Action`]. It is kept as plain JSON, so that the past reads whatever the grammar becomes.
+    pub action: serde_json::Value,
+    pub result: serde_json::Value,
+    pub rolls: Vec<Made>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    Done,
+    /// Taken back, and redo can do it again.
+    Undone,
+    /// Taken back for good.
+    Abandoned,
+    /// An undo or a redo.
+    Reversal,
+}
+
+impl Standing {
+    pub fn word(self) -> &'static str {
+        ["done", "undone", "abandoned", "reversal"][self as usize]
+    }
+}
+
+/// An action as it is reported when it is done.
+#[derive(Clone, Debug, Serialize)]
+pub struct Played {
+    pub result: serde_json::Value,
+    pub rolls: Vec<Made>,
+    pub text: Vec<String>,
+    pub line: String,
+    /// Its number in the journal, if it is in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<i64>,
+}

@@ -1,0 +1,139 @@
+//! The stage for play: real dice, and a log of everything.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Ask, Chance, Entered};
+use astragal_rules::calendar::Time;
+use astragal_rules::weather::Sky;
+use astragal_rules::{Actor, Blind, Condition, Note, Outcome, Result, Rules, Setting, Status, ensure};
+
+use crate::journal::Event;
+use crate::stage::{Aid, Call, Halt, Stage, Stretch};
+use crate::world::{Id, Role, World};
+
+/// The most things that may fall due in one action.
+pub const MOST_EVENTS: usize = 500_000;
+
+pub struct Live<'a> {
+    rules: &'a Rules,
+    conditions: &'a mut BTreeMap<Id, Condition>,
+    pub dice: Entered,
+    pub events: Vec<Event>,
+    /// How each cue came out, in order.
+    pub outcomes: Vec<Outcome>,
+    /// What a bare roll came to.
+    pub total: Option<i64>,
+    pub stopped: bool,
+    /// The day whose weather has been read, and what the rules see of it.
+    sky: Option<(i64, Sky)>,
+    met: usize,
+}
+
+impl<'a> Live<'a> {
+    pub fn new(rules: &'a Rules, conditions: &'a mut BTreeMap<Id, Condition>, dice: Entered) -> Self {
+        let (events, outcomes) = (Vec::new(), Vec::new());
+        Self { rules, conditions, dice, events, outcomes, total: None, stopped: false, sky: None, met: 0 }
+    }
+
+    /// Runs some rules for someone at `now`, logs what they say, and gives their status before and after too.
+    fn act<T>(
+        &mut self,
+        who: Id,
+        role: &Role,
+        now: Time,
+        rule: impl FnOnce(&mut Actor<Entered, Vec<Note>>) -> T,
+    ) -> (T, [Status; 2]) {
+        let (blind, mut notes) = (Blind::default(), Vec::new());
+        let setting = Setting { sky: self.sky.map(|(_, sky)| sky), ..role.setting(self.rules, now, &blind) };
+        let condition = self.conditions.entry(who).or_default();
+        let mut actor = Actor { setting, condition, chance: &mut self.dice, log: &mut notes };
+        let before = actor.figure().status();
+        let result = rule(&mut actor);
+        let (me, at) = (actor.figure(), actor.now);
+        let after = me.status();
+        let change = match (before, after, me.why_down()) {
+            (Status::Up, Status::Down, Some(reason)) => Some(format!("{me} is down: {reason}.")),
+            (Status::Down, Status::Up, _) => Some(format!("{me} is up again.")),
+            _ => None,
+        };
+        let who = Some(role.profile.sheet.name);
+        let notes = notes.into_iter().chain(change.map(Note::news));
+        self.events.extend(notes.map(|note| Event::new(at, who, note)));
+        (result, [before, after])
+    }
+}
+
+impl Stage for Live<'_> {
+    fn cue(&mut self, Call { who, role, now, cue }: Call) {
+        let (outcome, _) = self.act(who, &role, now, |actor| actor.take(&cue));
+        self.outcomes.push(outcome);
+    }
+
+    fn aid(&mut self, Aid { attempt, patient, role, then }: Aid) {
+        let Call { who, role: helper, now, cue } = attempt;
+        let (tried, _) = self.act(who, &helper, now, |actor| actor.take(&cue));
+        self.cue(Call { who: patient, role, now, cue: then(tried) });
+    }
+
+    fn pass(&mut self, Stretch { from, until, roles }: Stretch, watched: &[Id]) -> Result<Option<Halt>> {
+        let next_due = |actor: &Actor<_, _>| actor.figure().next_due().map(|timer| timer.at);
+        // Each one's clock is moved on only when something falls due for them, and at the end.
+        let mut clocks = vec![from; roles.len()];
+        let mut queue = BinaryHeap::new();
+        for (turn, (who, role)) in roles.iter().enumerate() {
+            let (due, _) = self.act(*who, role, from, |actor| {
+                actor.resume();
+                next_due(actor)
+            });
+            queue.extend(due.map(|at| Reverse((at, turn))));
+        }
+
+        let (mut end, mut halt) = (until, None);
+        while let Some(Reverse((at, turn))) = queue.pop().filter(|Reverse((at, _))| *at <= end) {
+            self.met += 1;
+            ensure!(self.met <= MOST_EVENTS, "more than {MOST_EVENTS} things would fall due; pass less time at once");
+            let (who, role) = &roles[turn];
+            let (due, [before, after]) = self.act(*who, role, std::mem::replace(&mut clocks[turn], at), |actor| {
+                actor.advance(at);
+                actor.meet();
+                next_due(actor)
+            });
+            queue.extend(due.map(|at| Reverse((at, turn))));
+            if after > before && halt.is_none() && watched.contains(who) {
+                end = at;
+                halt = Some(Halt { at, why: format!("{} is {}", role.profile.sheet.name, after.word()) });
+            }
+        }
+        for ((who, role), clock) in roles.iter().zip(clocks) {
+            self.act(*who, role, clock, |actor| actor.advance(end));
+        }
+        Ok(halt)
+    }
+
+    fn look_up(&mut self, world: &World, _: bool) {
+        let day = world.today();
+        if self.sky.is_none_or(|(known, _)| known != day) {
+            let sky = world.sky_on(day, self.rules);
+            self.sky = Some((day, sky));
+            let weather = world.weather_on(day, self.rules).words(&self.rules.weather);
+            let going = if sky.foul { " It is foul going." } else { "" };
+            self.tell(world.now, Note { routine: true, ..Note::news(format!("Weather: {weather}.{going}")) });
+        }
+    }
+
+    fn roll(&mut self, now: Time, dice: &Dice) {
+        let total = self.dice.roll(Ask { who: "", purpose: &"roll" }, dice);
+        self.total = Some(total);
+        self.tell(now, Note::news(format!("{dice} = {total}")));
+    }
+
+    fn tell(&mut self, at: Time, note: Note) {
+        self.events.push(Event::new(at, None, note));
+    }
+
+    fn stop(&mut self) {
+        self.stopped = true;
+    }
+}

@@ -1,0 +1,162 @@
+//! Turns what was typed into steps: actions whose files have been read.
+
+use std::path::{Path, PathBuf};
+
+use astragal_dice::Dice;
+use astragal_rules::{Fault, Place, Result, Rules, Sheet, ensure, fault};
+
+use crate::action::Action;
+use crate::grammar::{Command, Deed, Grammar, Options, line_of, words};
+
+pub const MOST_STEPS: usize = 10_000;
+const DEEPEST: usize = 8;
+
+/// What a line may reach outside the campaign.
+pub trait Door {
+    fn read(&self, path: &Path) -> Result<String>;
+
+    /// Asks for the total of a roll. An empty answer leaves it to the program.
+    fn ask(&mut self, question: &str) -> Result<String>;
+}
+
+/// A door for lines that may neither read a file nor ask anything.
+pub struct Shut;
+
+impl Door for Shut {
+    fn read(&self, path: &Path) -> Result<String> {
+        Err(fault!("{} cannot be read from here", path.display()))
+    }
+
+    fn ask(&mut self, _: &str) -> Result<String> {
+        Err(fault!("nobody can be asked from here; give the rolls with --dice"))
+    }
+}
+
+/// An action, with how it is to be played.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub action: Action,
+    /// As the journal shows it.
+    pub line: String,
+    /// The table's own totals, in order; `None` for one that the program rolls.
+    pub dice: Vec<Option<String>>,
+    pub ask: bool,
+    pub stops: bool,
+    pub note: Option<String>,
+    /// Its line, if it comes from a plan.
+    pub place: Option<Place>,
+}
+
+impl Step {
+    pub fn new(action: Action, line: String) -> Self {
+        Self { action, line, dice: Vec::new(), ask: false, stops: true, note: None, place: None }
+    }
+
+    pub(crate) fn blame(&self, fault: Fault) -> Fault {
+        self.place.iter().cloned().fold(fault, Fault::at)
+    }
+}
+
+pub(crate) fn entered(typed: &[String]) -> Vec<Option<String>> {
+    typed.iter().map(|total| Some(total.trim().to_owned()).filter(|total| total != "_")).collect()
+}
+
+pub(crate) struct Planner<'a> {
+    rules: &'a Rules,
+    door: &'a dyn Door,
+    grammar: Option<Grammar>,
+    pub steps: Vec<Step>,
+    /// The plans being read, outermost first.
+    within: Vec<PathBuf>,
+    lines: usize,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(rules: &'a Rules, door: &'a dyn Door) -> Self {
+        Self { rules, door, grammar: None, steps: Vec::new(), within: Vec::new(), lines: 0 }
+    }
+
+    /// A path as a line means it: from the folder of the plan that it stands in.
+    fn locate(&self, path: &Path) -> PathBuf {
+        self.within.last().and_then(|plan| plan.parent()).map_or(path.to_owned(), |folder| folder.join(path))
+    }
+
+    pub fn deed(&mut self, deed: Deed, options: &Options, line: String, place: Option<Place>) -> Result<()> {
+        let first = self.steps.len();
+        let action = match deed {
+            Deed::Act(action) => Some(action),
+            Deed::Add { from, values, count } => Some(self.add(&from, &values, count)?),
+            Deed::Roll(roll) => {
+                ensure!(roll.roller.is_none(), "--as works only for a roll by itself");
+                Some(Action::Roll(read_dice(&roll.text(), &[])?))
+            }
+            Deed::Run { plan } => {
+                ensure!(options.dice.is_empty(), "give --dice on the lines of the plan, or use --ask");
+                self.plan(&plan).map(|()| None)?
+            }
+        };
+        self.steps.extend(action.map(|action| Step { dice: entered(&options.dice), place, ..Step::new(action, line) }));
+        for step in &mut self.steps[first..] {
+            step.ask |= options.ask;
+            step.stops &= !options.no_stop;
+            step.note = step.note.take().or_else(|| options.note.clone());
+        }
+        Ok(())
+    }
+
+    /// Reads one line of a plan.
+    pub fn line(&mut self, text: &str, place: Option<Place>) -> Result<()> {
+        let words = words(text)?;
+        let Some(first) = words.first() else { return Ok(()) };
+        self.lines += 1;
+        ensure!(self.lines <= MOST_STEPS, "a plan may hold at most {MOST_STEPS} actions");
+        let line = self.grammar.get_or_insert_default().read(&words)?;
+        let Some(Command::Deed(deed)) = line.command else {
+            return Err(fault!("`{first}` is not an action, and only actions can stand here"));
+        };
+        let Options { campaign, rules, seed, json, .. } = &line.options;
+        let whole_run = campaign.is_some() || rules.is_some() || seed.is_some() || *json;
+        ensure!(!whole_run, "--campaign, --rules, --seed and --json go on the command line, not here");
+        self.deed(deed, &line.options, line_of(&words), place)
+    }
+
+    fn plan(&mut self, path: &Path) -> Result<()> {
+        let path = self.locate(path);
+        ensure!(self.within.len() < DEEPEST, "plans run one another more than {DEEPEST} deep; does one run itself?");
+        let (text, file) = (self.door.read(&path)?, path.display().to_string());
+        self.within.push(path);
+        for (line, text) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
+            let place = Place { file: file.clone(), line };
+            self.line(text, Some(place.clone())).map_err(|fault| fault.at(place))?;
+        }
+        self.within.pop();
+        Ok(())
+    }
+
+    fn add(&self, from: &str, values: &[String], count: Option<u32>) -> Result<Action> {
+        let mut sheet = if values.is_empty() || from.contains(['.', '/', '\\']) {
+            let path = self.locate(from.as_ref());
+            astragal_import::character(&path.display().to_string(), &self.door.read(&path)?, self.rules)?
+        } else {
+            Sheet::new(from, self.rules)?
+        };
+        for pair in values {
+            let (key, value) =
+                pair.split_once('=').ok_or_else(|| fault!("\"{pair}\" should be KEY=VALUE, as in hp=11"))?;
+            astragal_import::write(&mut sheet, key.trim(), value, self.rules)
+                .map_err(|fault| fault!("in {pair}, {fault}"))?;
+        }
+        Ok(Action::Add { sheet: sheet.into(), count })
+    }
+}
+
+/// Reads dice, saying where in them any fault lies.
+pub(crate) fn read_dice(text: &str, names: &[(&str, Dice)]) -> Result<Dice> {
+    ensure!(!text.trim().is_empty(), "name some dice, such as 3d6");
+    Dice::parse_with(text, names).map_err(|error| {
+        match text.get(error.span.clone()).filter(|part| !part.is_empty() && *part != text) {
+            Some(part) => fault!("in \"{text:.60}\", at \"{part:.20}\": {error}"),
+            None => fault!("in \"{text:.60}\": {error}"),
+        }
+    })
+}

@@ -1,0 +1,60 @@
+//! Plays one step on a state, with no file involved.
+
+use astragal_dice::chance::{Entered, Seeded, Trouble};
+use astragal_rules::{DONE, Fault, REFUSED, Rules, UNABLE};
+
+use crate::direct::perform;
+use crate::journal::{Entry, Standing};
+use crate::live::Live;
+use crate::plan::Step;
+use crate::world::State;
+
+/// Why a step was not played.
+pub enum Hitch {
+    Fault(Fault),
+    /// The entered dice are at fault, or one more is wanted.
+    Dice(Trouble),
+}
+
+impl From<Fault> for Hitch {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// Plays a step as journal entry `number`, whose own stream of dice it uses. After a hitch, `state` is not to be kept.
+pub fn play(step: &Step, number: i64, seed: u64, state: &mut State, rules: &Rules) -> Result<Entry, Hitch> {
+    let State { world, conditions } = state;
+    let (at, mut action) = (world.now, step.action.clone());
+    let dice = Entered::new(Seeded::new(seed, number as u64), step.dice.clone(), step.ask);
+    let mut live = Live::new(rules, conditions, dice);
+    perform(&mut action, rules, world, &mut live, step.stops)?;
+    let Live { dice, events, outcomes, total, stopped, .. } = live;
+
+    // A plan goes on past someone who happens to be down; the game master, asking outright, has made a slip.
+    let fruitless = |outcome: &&str| *outcome == REFUSED || (*outcome == UNABLE && step.place.is_none());
+    if !outcomes.is_empty() && outcomes.iter().all(fruitless) {
+        let reasons: Vec<_> =
+            events.iter().filter(|event| event.who.is_some() && !event.routine).map(|event| &*event.text).collect();
+        return Err(Fault::new(reasons.join(" ")).into());
+    }
+    let rolls = dice.finish().map_err(Hitch::Dice)?;
+
+    conditions.retain(|id, _| world.members.contains_key(id));
+    for (id, condition) in conditions.iter() {
+        let status = world.role(*id, rules).look(rules, world.now, condition, |me| me.status());
+        world.members.entry(*id).and_modify(|member| member.status = status);
+    }
+    let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
+    Ok(Entry {
+        number,
+        standing: Standing::Done,
+        at,
+        line: step.line.clone(),
+        note: step.note.clone(),
+        action: serde_json::to_value(action).expect("an action is plain data"),
+        result: total.map_or(outcome.into(), Into::into),
+        rolls,
+        events,
+    })
+}

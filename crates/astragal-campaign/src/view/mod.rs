@@ -1,0 +1,12 @@
+//! The campaign as it is shown: plain data, for a terminal or a page to lay out.
+
+mod overview;
+mod recount;
+mod rules;
+mod sheet;
+
+pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
+pub use self::recount::EntryView;
+pub(crate) use self::recount::recount;
+pub use self::rules::{PackView, RuleView};
+pub use self::sheet::{LocationView, SheetView};

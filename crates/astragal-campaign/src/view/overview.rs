@@ -1,0 +1,157 @@
+//! "Where were we?"
+
+use astragal_rules::calendar::{DAY, Time};
+use astragal_rules::formula::ratio;
+use astragal_rules::gear::Store;
+use astragal_rules::name::listed;
+use astragal_rules::weather::Weather;
+use astragal_rules::{Name, Result, Rules, ensure};
+use serde::Serialize;
+
+use super::SheetView;
+use crate::Campaign;
+use crate::world::{Id, State, Tracking, World};
+
+const UPCOMING: usize = 8;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Overview {
+    pub rules: String,
+    pub date: String,
+    /// Seconds since year 0.
+    pub time: Time,
+    pub tracking: Tracking,
+    pub weather: Option<DayView>,
+    pub fight: Option<String>,
+    pub characters: Vec<SheetView>,
+    pub stores: Vec<Stock>,
+    pub upcoming: Vec<Upcoming>,
+    /// The last action that stands.
+    pub last: Option<String>,
+}
+
+/// How much of a store the party carries, and needs each day.
+#[derive(Clone, Debug, Serialize)]
+pub struct Stock {
+    pub store: Store,
+    pub carried: u64,
+    pub daily: u64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Upcoming {
+    pub time: Time,
+    pub when: String,
+    pub who: Option<Name>,
+    pub what: String,
+    pub secret: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct DayView {
+    pub day: String,
+    #[serde(flatten)]
+    pub weather: Weather,
+    pub text: String,
+    pub foul: bool,
+    /// Taken off the chance of a missile beyond point-blank range.
+    pub missile_penalty: i32,
+    /// The most that blown dust or snow takes from sight, as a percentage.
+    pub sight_penalty: i32,
+    /// What someone outdoors with no shelter suffers.
+    pub exposure: Option<Name>,
+}
+
+impl DayView {
+    fn new(day: i64, world: &World, rules: &Rules) -> Self {
+        let (weather, tables) = (world.weather_on(day, rules), &rules.weather);
+        let (sky, wind) = (world.sky_on(day, rules), [ratio(weather.wind)]);
+        Self {
+            day: rules.calendar.day_of(day * DAY).to_string(),
+            text: weather.words(tables),
+            foul: sky.foul,
+            missile_penalty: tables.effects.missiles.given(&wind),
+            sight_penalty: tables.effects.sight.given(&wind),
+            exposure: tables.temperatures[usize::from(sky.temperature)].exposure.first().map(|severity| severity.0),
+            weather,
+        }
+    }
+
+    /// What the weather does: "foul going, missiles -15".
+    pub fn effects(&self) -> Vec<String> {
+        let effects = [
+            self.foul.then(|| "foul going".to_owned()),
+            self.exposure.map(|severity| format!("{severity} exposure without shelter")),
+            (self.missile_penalty > 0).then(|| format!("missiles -{}", self.missile_penalty)),
+        ];
+        effects.into_iter().flatten().collect()
+    }
+}
+
+/// The weather of each day from today, for a span of at most a year.
+pub fn forecast_days(span: &str, world: &World, rules: &Rules) -> Result<Vec<DayView>> {
+    ensure!(world.tracking.weather, "weather is not tracked; `track weather on` first");
+    let span = rules.units.parse(span)?;
+    ensure!(span <= rules.units.year, "the weather can be listed for at most a year");
+    Ok((0..((span + DAY - 1) / DAY).max(1)).map(|ahead| DayView::new(world.today() + ahead, world, rules)).collect())
+}
+
+impl Overview {
+    pub fn new(campaign: &Campaign) -> Result<Self> {
+        let (rules, state) = (campaign.rules(), campaign.state()?);
+        let world = &state.world;
+        let side = |ids: &[Id]| listed(ids.iter().map(|id| world.name(*id)));
+        let fight = world.fight.as_ref();
+        Ok(Self {
+            rules: campaign.layers().iter().map(ToString::to_string).collect::<Vec<_>>().join(","),
+            date: rules.calendar.in_full(world.now),
+            time: world.now,
+            tracking: world.tracking,
+            weather: world.tracking.weather.then(|| DayView::new(world.today(), world, rules)),
+            fight: fight.map(|fight| {
+                format!("round {}, {} against {}", fight.round, side(&fight.sides[0]), side(&fight.sides[1]))
+            }),
+            characters: world.members.keys().map(|id| SheetView::new(*id, &state, rules)).collect(),
+            stores: Store::ALL.map(|store| Stock::new(store, world, rules)).into(),
+            upcoming: upcoming(&state, rules),
+            last: campaign.last_done()?.map(|entry| entry.line),
+        })
+    }
+}
+
+impl Stock {
+    fn new(store: Store, world: &World, rules: &Rules) -> Self {
+        let gear = world.members.values().filter(|member| !member.sheet.npc).flat_map(|member| &member.sheet.gear);
+        let carried =
+            gear.filter(|thing| rules.gear.item(thing.name).store == Some(store)).map(|thing| u64::from(thing.count));
+        Self {
+            store,
+            carried: carried.sum(),
+            daily: world.party().map(|id| u64::from(world.need(id, store, rules))).sum(),
+        }
+    }
+}
+
+fn upcoming(state: &State, rules: &Rules) -> Vec<Upcoming> {
+    let world = &state.world;
+    let item =
+        |time, who, what, secret| Upcoming { time, when: rules.calendar.brief(time, world.now), who, what, secret };
+    let mut all: Vec<_> = world.reminders.iter().map(|it| item(it.at, None, it.text.clone(), true)).collect();
+    for (id, condition) in &state.conditions {
+        world.role(*id, rules).look(rules, world.now, condition, |me| {
+            all.extend(
+                me.agenda()
+                    .map(|timer| item(timer.at, Some(world.name(*id)), timer.due.to_string(), timer.due.is_secret())),
+            );
+        });
+    }
+    // A birthday most of a year off is not news, but a reminder is whenever it is for.
+    all.retain(|item| item.who.is_none() || item.time - world.now <= rules.units.season);
+    all.sort_by_key(|item| item.time);
+    let mut theirs = 0;
+    all.retain(|item| {
+        theirs += usize::from(item.who.is_some());
+        item.who.is_none() || theirs <= UPCOMING
+    });
+    all
+}

@@ -1,0 +1,102 @@
+//! An entry in words: in full for the log, and for a long skip, as one summary for each character.
+
+use astragal_rules::calendar::{DAY, Time};
+use astragal_rules::name::counted;
+use astragal_rules::{Rules, Table};
+use serde::Serialize;
+
+use super::SheetView;
+use crate::journal::{Entry, Event};
+use crate::world::State;
+
+/// The most events that are told in full after a day or more, and after less.
+const AFTER_DAYS: usize = 16;
+const AFTER_HOURS: usize = 60;
+
+/// An entry of the journal, with every event in words.
+#[derive(Clone, Debug, Serialize)]
+pub struct EntryView {
+    #[serde(flatten)]
+    pub entry: Entry,
+    pub date: String,
+    pub text: Vec<String>,
+}
+
+impl EntryView {
+    pub fn new(entry: Entry, rules: &Rules) -> Self {
+        let text = entry.events.iter().map(|event| stamped(event, &[entry.at], rules)).collect();
+        Self { date: rules.calendar.dated(entry.at), text, entry }
+    }
+}
+
+/// An event with its time, unless that is one of those that go without saying; the first is when the action began.
+fn stamped(event: &Event, plain: &[Time], rules: &Rules) -> String {
+    match event.at == plain[0] || (event.who.is_none() && plain.contains(&event.at)) {
+        true => event.text.clone(),
+        false => format!("[{}] {}", rules.calendar.brief(event.at, plain[0]), event.text),
+    }
+}
+
+/// What to tell the table of an action that has just been played.
+pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> Vec<String> {
+    let (began, ended) = (entry.at, after.world.now);
+    let tell = |event: &Event| stamped(event, &[began, ended], rules);
+    let skipped = entry.action.get("date").is_none() && ended > began;
+    let is_long = skipped && ended - began >= DAY;
+    let too_many = skipped && entry.events.len() > if is_long { AFTER_DAYS } else { AFTER_HOURS };
+    if !is_long && !too_many {
+        return entry.events.iter().map(tell).collect();
+    }
+
+    let closing =
+        entry.events.iter().rposition(|event| event.at < ended || event.who.is_some()).map_or(0, |last| last + 1);
+    let (body, closing) = entry.events.split_at(closing);
+    let mut room = if too_many { AFTER_DAYS } else { usize::MAX };
+    let worth_telling = |event: &&Event| {
+        let fits = !(too_many && event.routine) && (room > 0 || event.who.is_none());
+        room = room.saturating_sub(fits.into());
+        fits
+    };
+    let mut text: Vec<_> = body.iter().filter(worth_telling).map(tell).collect();
+    let untold = body.len() - text.len();
+    for (id, member) in &after.world.members {
+        let [was, is] = [before, after].map(|state| SheetView::new(*id, state, rules));
+        if before.world.members[id].in_party() || was != is {
+            let rolls = entry.rolls.iter().filter(|roll| roll.who == member.sheet.name.as_str()).count();
+            text.push(summary(&was, &is, rolls));
+        }
+    }
+    text.extend(closing.iter().map(tell));
+    text.extend((untold > 0).then(|| format!("`log {}` has {} more.", entry.number, counted(untold as i64, "line"))));
+    text
+}
+
+/// "Orsa: hit points 12 → 7 of 12; Weary (+6): 2 from thirst; water 4 → 0 (9 rolls)."
+fn summary(was: &SheetView, is: &SheetView, rolls: usize) -> String {
+    fn moved<T: Copy + Default + PartialEq + std::fmt::Display>(was: &Table<T>, is: &Table<T>) -> Vec<String> {
+        let change = |(name, old): (_, &T)| {
+            let new = is.get(name).copied().unwrap_or_default();
+            (new != *old).then(|| format!("{name} {old} → {new}"))
+        };
+        was.iter().filter_map(change).collect()
+    }
+
+    let mut parts = Vec::new();
+    if is.status != astragal_rules::Status::Up || was.status != is.status {
+        parts.push(is.status_in_words());
+    }
+    parts.push(match was.hp == is.hp {
+        true => format!("hit points {} of {}", is.hp, is.max_hp),
+        false => format!("hit points {} → {} of {}", was.hp, is.hp, is.max_hp),
+    });
+    parts.extend(is.hurts());
+    parts.push(is.fatigue_in_words.clone());
+    parts.extend(is.age.filter(|_| is.age != was.age).map(|age| format!("now {age}")));
+    parts.extend(
+        [moved(&was.characteristics, &is.characteristics), moved(&was.skills, &is.skills), moved(&was.gear, &is.gear)]
+            .concat(),
+    );
+    parts.extend(is.conditions.iter().filter(|condition| !condition.ends_with(" lost")).cloned());
+    let rolls = if rolls > 0 { format!(" ({})", counted(rolls as i64, "roll")) } else { String::new() };
+    format!("{}: {}{rolls}.", is.name, parts.join("; "))
+}

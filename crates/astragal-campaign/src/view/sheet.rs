@@ -1,0 +1,213 @@
+//! One character, as they are now.
+
+use astragal_dice::Dice;
+use astragal_rules::calendar::NEVER;
+use astragal_rules::clock::Due;
+use astragal_rules::condition::Mark;
+use astragal_rules::gear::Store;
+use astragal_rules::profile::Piece;
+use astragal_rules::wounds::Site;
+use astragal_rules::{Figure, Name, Rules, Status, Table};
+use serde::Serialize;
+
+use crate::world::{Id, State};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SheetView {
+    pub name: Name,
+    pub species: Name,
+    pub npc: bool,
+    pub status: Status,
+    /// Why they are down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+    pub hp: i32,
+    pub max_hp: i32,
+    pub fatigue: Name,
+    /// The class with its penalty and causes: "Winded (+3): 1 from travel".
+    pub fatigue_in_words: String,
+    pub fatigue_by_cause: Table<u8>,
+    pub fatigue_roll: i32,
+    pub fatigue_roll_in_words: String,
+    pub enc: f64,
+    pub damage_bonus: String,
+    /// Those that the sheet gives, and any that have changed from the species' average.
+    pub characteristics: Table<i32>,
+    /// With passing effects.
+    pub skills: Table<i32>,
+    pub locations: Table<LocationView>,
+    pub weapons: Vec<Weapon>,
+    pub gear: Table<u32>,
+    /// Armour that is carried and not worn.
+    pub packed: Vec<Name>,
+    /// In the smallest coin.
+    pub money: i64,
+    pub purse: Table<i64>,
+    pub money_in_words: String,
+    pub wealth: Option<i32>,
+    pub age: Option<i32>,
+    pub birthday: Option<String>,
+    pub mount: Option<Name>,
+    pub activity: Option<String>,
+    /// Whatever else ails or affects them.
+    pub conditions: Vec<String>,
+    pub tactics: Table<String>,
+    pub notes: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct LocationView {
+    pub hp: i32,
+    pub max_hp: i32,
+    /// A number, or the dice of armour that is rolled.
+    pub armour: serde_json::Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Weapon {
+    pub name: Name,
+    /// Without the damage bonus.
+    pub damage: Dice,
+}
+
+impl SheetView {
+    pub fn new(id: Id, state: &State, rules: &Rules) -> Self {
+        let (world, member) = (&state.world, &state.world.members[&id]);
+        let sheet = &member.sheet;
+        let weapons = sheet.gear.iter().filter_map(|thing| {
+            Some(Weapon {
+                name: thing.name,
+                damage: thing.damage.as_ref().or(rules.gear.item(thing.name).damage.as_ref())?.clone(),
+            })
+        });
+        world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| Self {
+            name: sheet.name,
+            species: sheet.species,
+            npc: sheet.npc,
+            status: me.status(),
+            why: me.why_down().filter(|_| !me.condition.dead).map(|reason| reason.to_string()),
+            hp: me.hp(),
+            max_hp: me.max_hp(),
+            fatigue: me.fatigue().0,
+            fatigue_in_words: match me.classes_lost() {
+                0 => me.class().to_string(),
+                _ => format!("{}: {}", me.class(), me.fatigue_by_cause()),
+            },
+            fatigue_by_cause: me.condition.fatigue.iter().fold(Table::new(), |mut causes, lost| {
+                let cause = Name::new(lost.cause.word());
+                causes.insert(cause, lost.classes + causes.get(cause).unwrap_or(&0));
+                causes
+            }),
+            fatigue_roll: me.fatigue_roll().chance(),
+            fatigue_roll_in_words: me.fatigue_roll().to_string(),
+            enc: (me.profile.enc * 1000.into()).round() as f64 / 1000.0,
+            damage_bonus: signed(&me.damage_bonus()),
+            characteristics: characteristics(me),
+            skills: sheet.skills.names().map(|skill| (skill, me.skill(skill))).collect(),
+            locations: me.body().names().map(|location| (location, LocationView::new(me, location))).collect(),
+            weapons: weapons.collect(),
+            gear: sheet.gear.iter().map(|thing| (thing.name, thing.count)).collect(),
+            packed: sheet.gear.iter().filter(|thing| thing.packed).map(|thing| thing.name).collect(),
+            money: rules.economy.worth(&sheet.purse),
+            purse: sheet.purse.clone(),
+            money_in_words: rules.economy.words(&sheet.purse),
+            wealth: sheet.wealth,
+            age: me.condition.age,
+            birthday: sheet.birthday.map(|day| day.to_string()),
+            mount: sheet.mount,
+            activity: member.doing(rules),
+            conditions: conditions(me),
+            tactics: sheet.tactics.clone(),
+            notes: sheet.notes.clone(),
+        })
+    }
+
+    /// "down: unconscious"
+    pub fn status_in_words(&self) -> String {
+        self.why.as_ref().map_or(self.status.word().to_owned(), |why| format!("{}: {why}", self.status.word()))
+    }
+
+    /// Each hurt location: "chest 2/5".
+    pub fn hurts(&self) -> impl Iterator<Item = String> {
+        let hurt =
+            self.locations.iter().filter(|(_, location)| location.hp < location.max_hp || location.state.is_some());
+        hurt.map(|(name, LocationView { hp, max_hp, state, .. })| match state {
+            Some(state) => format!("{name} {hp}/{max_hp} ({state})"),
+            None => format!("{name} {hp}/{max_hp}"),
+        })
+    }
+}
+
+fn signed(bonus: &Dice) -> String {
+    let text = bonus.to_string();
+    if text == "0" || text.starts_with('-') { text } else { format!("+{text}") }
+}
+
+fn characteristics(me: Figure) -> Table<i32> {
+    let all = me.rules.characters.characteristics.names().zip(&me.profile.characteristics);
+    all.filter(|(name, written)| !me.assumes(*name) || me.score(*name) != **written)
+        .map(|(name, _)| (name, me.score(name)))
+        .collect()
+}
+
+impl LocationView {
+    fn new(me: Figure, location: Name) -> Self {
+        let site = Site::At(location);
+        let natural = i64::from(me.natural_armour(site));
+        let armour = match me.piece_over(site) {
+            None => natural.into(),
+            Some(Piece { item, points, .. }) => match (points.as_constant(), i64::from(me.corrosion(*item, site))) {
+                (Some(points), eaten) => ((points - eaten).max(0) + natural).into(),
+                (None, eaten) if eaten == natural => points.to_string().into(),
+                (None, eaten) => format!("{points}{:+}", natural - eaten).into(),
+            },
+        };
+        Self {
+            hp: me.location_hp(location),
+            max_hp: me.location_max_hp(location),
+            armour,
+            state: me.location_state(location),
+        }
+    }
+}
+
+fn conditions(me: Figure) -> Vec<String> {
+    if me.condition.dead {
+        return Vec::new();
+    }
+    let when = |time| me.rules.calendar.brief(time, me.now);
+    let timers = me.condition.timers.iter().filter_map(|timer| match timer.due {
+        Due::Expire(effect) if timer.at == NEVER => Some(effect.to_string()),
+        Due::Expire(effect) => Some(format!("{effect} until {}", when(timer.at))),
+        Due::Disease { disease, degree, .. } => Some(format!("{disease} ({degree})")),
+        Due::Convalesce { disease, .. } => Some(format!("getting over {disease}")),
+        Due::Poison(working) => {
+            Some(format!("{} (POT {}) takes effect at {}", working.poison, working.pot, when(timer.at)))
+        }
+        Due::Antidote { poison, pot } => Some(format!("{poison} antidote (POT {pot})")),
+        Due::Succumb(location) => Some(format!("dies at {} unless the {location} is tended", when(timer.at))),
+        Due::Bleed(location) => Some(format!("bleeding from the {location}")),
+        Due::Ooze => Some("untended wounds".to_owned()),
+        Due::Smoulder { location, .. } => Some(format!("on fire ({location})")),
+        Due::Want(store) => Some(format!("without {store}")),
+        _ => None,
+    });
+    let marks = me.condition.marks.iter().filter_map(|(mark, points)| match *mark {
+        Mark::Lost(score) if *points > 0 => Some(format!("{points} {score} lost")),
+        Mark::Scaled { location, .. } => Some(format!("scaled {location}")),
+        Mark::Corroded { item, site: Site::General } => Some(format!("{item} corroded by {points}")),
+        Mark::Corroded { item, site } => Some(format!("{item} corroded by {points} ({site})")),
+        _ => None,
+    });
+    let wasted = Store::ALL.into_iter().zip(me.condition.wasted).filter(|(_, points)| *points > 0);
+    let soft: i32 = me.condition.wounds.iter().map(|wound| wound.soft).sum();
+    (me.ruins(|_| true).map(|reason| reason.to_string()))
+        .chain(timers)
+        .chain(wasted.map(|(store, points)| format!("{points} hp lost to {}", store.want())))
+        .chain((soft > 0).then(|| format!("{soft} of the damage is non-lethal")))
+        .chain(marks)
+        .chain(me.is_overloaded().then(|| "too laden to fight".to_owned()))
+        .collect()
+}

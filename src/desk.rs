@@ -1,0 +1,127 @@
+//! What a line reaches from a terminal: the campaign, other files, and the person typing.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use astragal_campaign::grammar::Options;
+use astragal_campaign::plan::Door;
+use astragal_campaign::{Answer, Campaign, Venue, fresh_seed, usual_layers};
+use astragal_import::read_text;
+use astragal_rules::load::Layer;
+use astragal_rules::name::either;
+use astragal_rules::{Fault, Result, ensure, fault};
+
+const EXTENSION: &str = "astragal";
+
+/// Finds the campaign that the options mean, when it is first needed.
+pub struct Desk {
+    file: Option<PathBuf>,
+    rules: Option<String>,
+    seed: Option<u64>,
+    open: Option<Campaign>,
+}
+
+fn is_campaign(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(EXTENSION))
+}
+
+fn with_extension(name: &Path) -> PathBuf {
+    let mut path = name.as_os_str().to_owned();
+    if !is_campaign(name) {
+        path.push(format!(".{EXTENSION}"));
+    }
+    path.into()
+}
+
+/// The campaign files in this folder. A hidden one is some other program's note about a file.
+fn campaigns_here() -> Vec<PathBuf> {
+    let names = std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| PathBuf::from(entry.file_name()));
+    let mut found: Vec<_> =
+        names.filter(|name| is_campaign(name) && !name.to_string_lossy().starts_with('.')).collect();
+    found.sort();
+    found
+}
+
+impl Desk {
+    pub fn new(options: &Options) -> Self {
+        let from_environment =
+            || std::env::var_os("ASTRAGAL_CAMPAIGN").filter(|path| !path.is_empty()).map(PathBuf::from);
+        Self {
+            file: options.campaign.clone().or_else(from_environment),
+            rules: options.rules.clone(),
+            seed: options.seed,
+            open: None,
+        }
+    }
+
+    pub fn has_campaign(&self) -> bool {
+        self.rules.is_some() || self.file.is_some() || !campaigns_here().is_empty()
+    }
+
+    fn create(&self, path: Option<&Path>) -> Result<Campaign> {
+        let layers = self
+            .rules
+            .as_ref()
+            .map_or_else(usual_layers, |typed| Layer::list(typed, |file| read_text(file.as_ref())))?;
+        Campaign::create(path, layers, self.seed.map_or_else(fresh_seed, Ok)?)
+    }
+
+    /// Starts a campaign file.
+    pub fn start(&self, name: &Path) -> Result<Answer> {
+        let named = name.file_name().is_some() && !name.to_string_lossy().ends_with(std::path::is_separator);
+        ensure!(named, "give the campaign a name, as in `new hills`");
+        let path = with_extension(name);
+        let campaign = self.create(Some(&path))?;
+        let layers: Vec<_> = campaign.layers().iter().map(Layer::to_string).collect();
+        let date = campaign.rules().calendar.in_full(campaign.state()?.world.now);
+        Ok(Answer::Said {
+            text: vec![format!("Started {} under {}.", path.display(), layers.join(",")), format!("It is {date}.")],
+        })
+    }
+
+    fn find(&self) -> Result<Campaign> {
+        match (&self.rules, &self.file) {
+            (Some(_), _) => self.create(None),
+            (_, Some(file)) if file.exists() => Campaign::open(file),
+            (_, Some(name)) => Campaign::open(&with_extension(name)),
+            _ => match &campaigns_here()[..] {
+                [only] => Campaign::open(only),
+                [] => Err(fault!(
+                    "there is no campaign in this folder; start one with `astragal new NAME`, or name one with -c"
+                )),
+                several => Err(fault!(
+                    "there are several campaigns here; choose {} with -c",
+                    either(several.iter().map(|it| it.display()))
+                )),
+            },
+        }
+    }
+}
+
+impl Venue for Desk {
+    fn campaign(&mut self) -> Result<&mut Campaign> {
+        let campaign = self.open.take().map_or_else(|| self.find(), Ok)?;
+        Ok(self.open.insert(campaign))
+    }
+
+    fn rules_in_force(&mut self) -> Result<Option<Vec<Layer>>> {
+        self.has_campaign().then(|| Ok(self.campaign()?.layers().to_vec())).transpose()
+    }
+}
+
+pub struct Terminal;
+
+impl Door for Terminal {
+    fn read(&self, path: &Path) -> Result<String> {
+        read_text(path)
+    }
+
+    fn ask(&mut self, question: &str) -> Result<String> {
+        // Standard output may be JSON, which has no room for a question.
+        std::io::stderr().write_all(question.as_bytes()).map_err(Fault::new)?;
+        let mut answer = String::new();
+        let length = std::io::stdin().read_line(&mut answer).map_err(Fault::new)?;
+        ensure!(length > 0, "the input ended before that roll was given, so nothing was done");
+        Ok(answer)
+    }
+}

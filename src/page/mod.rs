@@ -1,0 +1,118 @@
+//! Answers laid out for a terminal.
+
+mod odds;
+mod sheet;
+
+use std::fmt::{Display, Write};
+
+use anstyle::{AnsiColor, Style};
+use astragal_campaign::Answer;
+use astragal_campaign::journal::Standing;
+use astragal_campaign::view::EntryView;
+use astragal_rules::Fault;
+use comfy_table::{CellAlignment, Table};
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+#[derive(Default)]
+struct Page(String);
+
+impl Page {
+    /// Control characters are dropped, so that words from someone's file cannot steer the terminal.
+    fn styled(&mut self, style: Style, text: impl Display) {
+        let text = text.to_string().replace(|c: char| c.is_control() && c != '\n', " ");
+        let _ = writeln!(self.0, "{style}{}{style:#}", text.trim_end());
+    }
+
+    fn line(&mut self, text: impl Display) {
+        self.styled(Style::new(), text);
+    }
+
+    fn heading(&mut self, text: impl Display) {
+        self.styled(BOLD, text);
+    }
+
+    fn gap(&mut self) {
+        if !self.0.is_empty() {
+            self.0.push('\n');
+        }
+    }
+
+    fn lines(&mut self, indent: &str, lines: &[String]) {
+        lines.iter().for_each(|line| self.line(format_args!("{indent}{line}")));
+    }
+
+    /// Lines up rows in columns, those at `figures` to the right. A header is dimmed, unless it is empty.
+    fn table(&mut self, indent: &str, header: &[&str], figures: &[usize], rows: impl IntoIterator<Item = Vec<String>>) {
+        let mut table = Table::new();
+        table.load_style(comfy_table::presets::NOTHING);
+        table.add_rows((!header.is_empty()).then_some(header)).add_rows(rows);
+        for (at, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, 2));
+            column.set_cell_alignment(if figures.contains(&at) { CellAlignment::Right } else { CellAlignment::Left });
+        }
+        for (at, line) in table.lines().enumerate() {
+            self.styled(if at == 0 && !header.is_empty() { DIM } else { Style::new() }, format_args!("{indent}{line}"));
+        }
+    }
+
+    fn entry(&mut self, EntryView { entry, date, text }: &EntryView) {
+        let undone = matches!(entry.standing, Standing::Undone | Standing::Abandoned);
+        let heading = format!("{}  {date}  {}{}", entry.number, entry.line, if undone { "  (undone)" } else { "" });
+        self.styled(if undone { DIM } else { BOLD }, heading);
+        self.lines("  Note: ", entry.note.as_slice());
+        self.lines("  ", text);
+    }
+}
+
+pub fn of(answer: &Answer) -> String {
+    let mut page = Page::default();
+    match answer {
+        Answer::Played(played) => page.lines("", &played.text),
+        Answer::Said { text } => page.lines("", text),
+        Answer::Plan { steps } => {
+            for step in steps {
+                page.heading(format_args!("> {}", step.line));
+                page.lines("  ", &step.text);
+            }
+        }
+        Answer::Overview(overview) => page.overview(overview),
+        Answer::Sheet(sheet) => page.sheet(sheet),
+        Answer::Sheets { characters } => characters.iter().for_each(|sheet| page.sheet(sheet)),
+        Answer::Log { entries } if entries.is_empty() => page.line("Nothing in the journal yet."),
+        Answer::Log { entries } => entries.iter().for_each(|entry| page.entry(entry)),
+        Answer::Forecast(forecast) => page.forecast(forecast),
+        Answer::Weather { days } => {
+            page.table(
+                "",
+                &[],
+                &[],
+                days.iter().map(|day| vec![day.day.clone(), day.text.clone(), day.effects().join(", ")]),
+            );
+        }
+        Answer::Packs { packs } => {
+            for pack in packs {
+                page.heading(pack.name);
+                page.line(format_args!("  Follows {}.", pack.follows));
+                page.line(format_args!("  Chapters: {}.", pack.chapters.join(", ")));
+            }
+        }
+        Answer::Rules { values } => {
+            values
+                .iter()
+                .for_each(|it| page.line(format_args!("{} = {}  # {}, {}", it.key, it.value, it.basis, it.place)));
+        }
+        Answer::Tests(report) => {
+            page.lines("", &report.failures);
+            page.line(format_args!("{} passed, {} failed", report.passed, report.failed));
+        }
+    }
+    page.0
+}
+
+pub fn complaint(fault: &Fault) -> String {
+    let (red, mut page) = (AnsiColor::Red.on_default().bold(), Page::default());
+    page.line(fault);
+    format!("{red}error:{red:#} {}", page.0)
+}

@@ -1,0 +1,143 @@
+//! Forecasts: a histogram for dice, and a few lines for each character.
+
+use astragal_campaign::forecast::{Basis, DiceOdds, Forecast, Odds, is_negligible};
+use astragal_rules::DONE;
+
+use super::{DIM, Page};
+
+const BAR_WIDTH: f64 = 40.0;
+const MOST_BARS: usize = 50;
+/// A histogram too long to show whole leaves out tails as unlikely as this.
+const TAIL: f64 = 0.000_05;
+/// More numbers than this are told by their mean and range.
+const MOST_LISTED: usize = 6;
+
+/// A percentage that never shows a chance as none or as certain when it isn't.
+fn percent(probability: f64) -> String {
+    match probability * 100.0 {
+        none if none <= 0.0 => "0%".to_owned(),
+        all if all > 100.0 - 1e-10 => "100%".to_owned(),
+        tiny if tiny < 0.005 => "<0.01%".to_owned(),
+        most if most > 99.995 => ">99.99%".to_owned(),
+        some => format!("{some:.2}%"),
+    }
+}
+
+fn bar(share: f64) -> String {
+    let eighths = (share * BAR_WIDTH * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+fn in_words(basis: Basis) -> String {
+    match basis {
+        Basis::Exact { cut_off } if is_negligible(&cut_off) => "Exact".to_owned(),
+        Basis::Exact { cut_off } => format!("Exact, but for a chance of {cut_off:.0e} that was cut off"),
+        Basis::Simulated { trials, margin } => {
+            format!("Simulated: {trials} trials, within {:.2} points 19 times in 20", margin * 100.0)
+        }
+    }
+}
+
+/// "Normal 27.04%, Winded 48.48%", or for many numbers their mean, their middle 90% and their extremes.
+fn spread(odds: &Odds) -> String {
+    let numbers: Option<Vec<(i64, f64)>> =
+        odds.iter().map(|(outcome, chance)| Some((outcome.parse().ok()?, *chance))).collect();
+    match numbers.as_deref() {
+        Some(numbers @ [(least, _), .., (most, _)]) if numbers.len() > MOST_LISTED => {
+            let mean: f64 = numbers.iter().map(|(number, chance)| *number as f64 * chance).sum();
+            let sums = || {
+                numbers.iter().scan(0.0, |sum, (number, chance)| {
+                    Some((*number, {
+                        *sum += chance;
+                        *sum
+                    }))
+                })
+            };
+            let [low, high] =
+                [0.05, 0.95].map(|share| sums().find(|(_, sum)| *sum >= share).map_or(*most, |(number, _)| number));
+            format!("mean {mean:.1}; usually {low} to {high}; at the extremes {least} and {most}")
+        }
+        _ if odds.len() == 1 => odds.keys().cloned().collect(),
+        _ => odds
+            .iter()
+            .map(|(outcome, chance)| format!("{outcome} {}", percent(*chance)))
+            .collect::<Vec<_>>()
+            .join(", "),
+    }
+}
+
+impl Page {
+    pub(super) fn forecast(&mut self, forecast: &Forecast) {
+        self.lines("", &forecast.text);
+        if let Some(dice) = &forecast.dice {
+            self.histogram(&forecast.result, dice);
+        } else if !forecast.weather.is_empty() {
+            let rows = forecast.weather.iter().map(|(what, odds)| (*what, odds)).chain([("going", &forecast.result)]);
+            self.table("  ", &[], &[], rows.map(|(what, odds)| vec![what.to_owned(), spread(odds)]));
+        } else {
+            self.characters(forecast);
+        }
+        if let Some(party) = forecast.party.filter(|party| party.anyone_goes_down > 0.0) {
+            let (down, dead) = (percent(party.anyone_goes_down), percent(party.anyone_dies));
+            let how =
+                if party.basis == forecast.basis { String::new() } else { format!(" ({})", in_words(party.basis)) };
+            self.heading(format_args!("Someone goes down: {down}. Someone dies: {dead}.{how}"));
+        }
+        let assumes = if forecast.assumes.is_empty() {
+            String::new()
+        } else {
+            format!(" Assumes: {}.", forecast.assumes.join("; "))
+        };
+        self.styled(DIM, format_args!("{}.{assumes}", in_words(forecast.basis)));
+    }
+
+    fn characters(&mut self, forecast: &Forecast) {
+        let mut rows = Vec::new();
+        for (name, figures) in &forecast.characters {
+            // Having gone down is news only where it differs from how they end.
+            let ends_up = figures["status"].odds.get("up").unwrap_or(&0.0);
+            let repeats =
+                |key: &str, odds: &Odds| key == "went_down" && (odds.get("no").unwrap_or(&0.0) - ends_up).abs() < 1e-9;
+            let moved = figures.iter().filter(|(key, figure)| figure.moves && !repeats(key, &figure.odds));
+            for (at, (key, figure)) in moved.enumerate() {
+                let odds = match (figure.odds.get("yes"), key.as_str()) {
+                    (Some(yes), _) => percent(*yes),
+                    (_, "result") if figure.odds.keys().all(|outcome| outcome == DONE) => continue,
+                    _ => spread(&figure.odds),
+                };
+                rows.push(vec![if at == 0 { name.to_string() } else { String::new() }, key.replace('_', " "), odds]);
+            }
+        }
+        if rows.is_empty() {
+            self.line("Nobody's condition can change.");
+        } else {
+            self.table("", &[], &[], rows);
+        }
+    }
+
+    fn histogram(&mut self, result: &Odds, dice: &DiceOdds) {
+        self.heading(format_args!("{}: mean {:.2}, deviation {:.2}", dice.dice, dice.mean, dice.deviation));
+        let mut totals: Vec<_> = result
+            .iter()
+            .zip(dice.at_least.values())
+            .map(|((total, chance), at_least)| (total, *chance, *at_least))
+            .collect();
+        let count = totals.len();
+        if count > 2 * MOST_BARS {
+            totals.retain(|(_, chance, at_least)| *at_least >= TAIL && 1.0 - at_least + chance >= TAIL);
+        }
+        let width = if totals.len() > 2 * MOST_BARS { totals.len().div_ceil(MOST_BARS) } else { 1 };
+        let bars = totals.chunks(width).map(|totals| {
+            let (first, last) = (totals[0], totals[totals.len() - 1]);
+            let label = if first.0 == last.0 { first.0.clone() } else { format!("{} to {}", first.0, last.0) };
+            (label, totals.iter().map(|(_, chance, _)| chance).sum::<f64>(), first.2)
+        });
+        let tallest = bars.clone().map(|(_, chance, _)| chance).fold(0.0, f64::max);
+        let rows = bars
+            .map(|(label, chance, at_least)| vec![label, percent(chance), percent(at_least), bar(chance / tallest)]);
+        self.table("", &["total", "chance", "at least", ""], &[0, 1, 2], rows);
+        if totals.len() < count {
+            self.styled(DIM, format_args!("{} rare totals are left out; --json has them all.", count - totals.len()));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! The "where were we?" screen, and a character's sheet.
+
+use astragal_campaign::view::{Overview, SheetView, Upcoming};
+use astragal_rules::name::{counted, listed};
+use astragal_rules::{Status, Table};
+
+use super::{DIM, Page};
+
+fn scores(table: &Table<i32>, between: &str) -> String {
+    table.iter().map(|(name, score)| format!("{name} {score}")).collect::<Vec<_>>().join(between)
+}
+
+impl Page {
+    pub(super) fn overview(&mut self, overview: &Overview) {
+        self.heading(&overview.date);
+        if let Some(day) = &overview.weather {
+            self.line(format_args!("Weather: {}.", [vec![day.text.clone()], day.effects()].concat().join("; ")));
+        }
+        self.lines("Fight: ", overview.fight.as_slice());
+
+        let (others, party): (Vec<_>, Vec<_>) = overview.characters.iter().partition(|sheet| sheet.npc);
+        for (title, sheets) in [("Party", party), ("Others", others)].iter().filter(|(_, sheets)| !sheets.is_empty()) {
+            self.gap();
+            self.table(
+                "",
+                &[title, "HP", "Fatigue", "ENC", "Money", ""],
+                &[1, 3],
+                sheets.iter().map(|sheet| row(sheet)),
+            );
+        }
+        if overview.characters.is_empty() {
+            self.gap();
+            self.line("Nobody is here yet: `add FILE` or `add NAME STR=13 CON=12` brings someone in.");
+        }
+        if overview.tracking.supplies {
+            let stocks = overview.stores.iter().filter(|stock| stock.daily > 0).map(|stock| {
+                let days = counted((stock.carried / stock.daily) as i64, "day");
+                format!("{} {} ({days} at {} a day)", stock.carried, stock.store, stock.daily)
+            });
+            self.gap();
+            self.line(format_args!("Stores: {}.", listed(stocks)));
+        }
+        if !overview.upcoming.is_empty() {
+            self.gap();
+            let row = |Upcoming { when, who, what, .. }: &Upcoming| {
+                vec![when.clone(), who.map_or("Reminder".to_owned(), |who| who.to_string()), what.clone()]
+            };
+            self.table("", &["Coming up", "", ""], &[], overview.upcoming.iter().map(row));
+        }
+        let tracking = overview.tracking;
+        let tracked = [(tracking.weather, "weather"), (tracking.supplies, "supplies"), (tracking.upkeep, "upkeep")];
+        let tracked = listed(tracked.iter().filter(|(on, _)| *on).map(|(_, what)| what));
+        let tracked = if tracked.is_empty() { tracked } else { format!(", tracking {tracked}") };
+        let last = overview.last.as_ref().map(|line| format!(" Last action: {line}")).unwrap_or_default();
+        self.gap();
+        self.styled(DIM, format_args!("Rules: {}{tracked}.{last}", overview.rules));
+    }
+
+    pub(super) fn sheet(&mut self, sheet: &SheetView) {
+        let about = [
+            Some(sheet.species.to_string()),
+            sheet.age.map(|age| format!("age {age}")),
+            sheet.npc.then(|| "not in the party".to_owned()),
+            (sheet.status != Status::Up).then(|| sheet.status_in_words()),
+        ];
+        self.gap();
+        self.heading(format_args!("{}, {}", sheet.name, about.into_iter().flatten().collect::<Vec<_>>().join(", ")));
+        let weapons = sheet.weapons.iter().map(|weapon| format!("{} {}", weapon.name, weapon.damage));
+        let gear = sheet.gear.iter().map(|(name, count)| match (count, sheet.packed.contains(&name)) {
+            (1, false) => name.to_string(),
+            (1, true) => format!("{name} (not worn)"),
+            _ => format!("{count} {name}"),
+        });
+        let tactics = sheet.tactics.iter().map(|(what, how)| format!("{what}: {how}"));
+        let facts = [
+            ("Scores", scores(&sheet.characteristics, "  ")),
+            ("Hit points", format!("{} of {}", sheet.hp, sheet.max_hp)),
+            ("Fatigue", sheet.fatigue_in_words.clone()),
+            ("Fatigue Roll", format!("{}, at ENC {}", sheet.fatigue_roll_in_words, sheet.enc)),
+            ("Conditions", sheet.conditions.join("\n")),
+            ("Skills", scores(&sheet.skills, ", ")),
+            ("Weapons", weapons.collect::<Vec<_>>().join(", ")),
+            ("Damage bonus", sheet.damage_bonus.clone()),
+            ("Gear", gear.collect::<Vec<_>>().join(", ")),
+            ("Money", sheet.money_in_words.clone()),
+            ("Wealth", sheet.wealth.map(|wealth| wealth.to_string()).unwrap_or_default()),
+            ("Birthday", sheet.birthday.clone().unwrap_or_default()),
+            ("Mount", sheet.mount.map(|mount| mount.to_string()).unwrap_or_default()),
+            ("Activity", sheet.activity.clone().unwrap_or_default()),
+            ("Tactics", tactics.collect::<Vec<_>>().join(", ")),
+            ("Notes", sheet.notes.clone()),
+        ];
+        let facts = facts.into_iter().filter(|(_, fact)| !fact.is_empty());
+        self.table("  ", &[], &[], facts.map(|(label, fact)| vec![label.to_owned(), fact]));
+        if !sheet.locations.is_empty() {
+            self.gap();
+            let rows = sheet.locations.iter().map(|(name, at)| {
+                let armour = at.armour.as_str().map_or(at.armour.to_string(), str::to_owned);
+                vec![name.to_string(), format!("{}/{}", at.hp, at.max_hp), armour, at.state.clone().unwrap_or_default()]
+            });
+            self.table("  ", &["Location", "HP", "Armour", ""], &[1, 2], rows);
+        }
+    }
+}
+
+fn row(sheet: &SheetView) -> Vec<String> {
+    let remarks = ((sheet.status != Status::Up).then(|| sheet.status_in_words()).into_iter())
+        .chain(sheet.hurts())
+        .chain(sheet.conditions.iter().cloned())
+        .chain(sheet.mount.map(|mount| format!("rides {mount}")))
+        .chain(sheet.activity.clone());
+    vec![
+        sheet.name.to_string(),
+        format!("{}/{}", sheet.hp, sheet.max_hp),
+        sheet.fatigue_in_words.clone(),
+        sheet.enc.to_string(),
+        sheet.money_in_words.clone(),
+        remarks.collect::<Vec<_>>().join("\n"),
+    ]
+}
