@@ -151,7 +151,8 @@ impl Completer for Vocabulary {
         choices.dedup();
         // All are quoted if any needs it, so that they still share their beginning.
         let quoted = open_quote.is_some() || choices.iter().any(|choice| choice.contains([' ', '\'']));
-        Ok((start, choices.into_iter().map(|choice| if quoted { format!("\"{choice}\"") } else { choice }).collect()))
+        let (quote, space) = (if quoted { "\"" } else { "" }, if choices.len() == 1 { " " } else { "" });
+        Ok((start, choices.iter().map(|choice| format!("{quote}{choice}{quote}{space}")).collect()))
     }
 }
 
@@ -164,20 +165,20 @@ mod tests {
     #[test]
     fn tab_offers_what_fits_at_that_point() {
         let mut campaign = Campaign::create(None, usual_layers().unwrap(), 0).unwrap();
-        campaign.say("add Orsa Haggle=40", &mut Shut).unwrap();
+        campaign.say("add Orsa skills.Haggle=40", &mut Shut).unwrap();
         campaign.say("add Bandit npc=true --count 2", &mut Shut).unwrap();
         let vocabulary = Vocabulary::new(&campaign, Grammar::default().command().clone()).unwrap();
         let history = DefaultHistory::new();
         let offers = |line: &str| vocabulary.complete(line, line.len(), &Context::new(&history)).unwrap().1;
 
-        assert_eq!(offers("trav"), ["travel"]);
-        assert_eq!(offers("odds check o"), ["Orsa"]);
-        assert_eq!(offers("check Orsa hag"), ["Haggle"]);
+        assert_eq!(offers("trav"), ["travel "]);
+        assert_eq!(offers("odds check o"), ["Orsa "]);
+        assert_eq!(offers("check Orsa hag"), ["Haggle "]);
         assert_eq!(offers("fight Orsa vs b"), ["\"Bandit 1\"", "\"Bandit 2\""]);
-        assert_eq!(offers("poison Orsa \"sn"), ["\"snake venom\""]);
-        assert_eq!(offers("travel 5km --ter"), ["--terrain"]);
-        assert_eq!(offers("travel 5km --terrain d"), ["difficult"]);
-        assert_eq!(offers("wait 1d --without food,w"), ["water"]);
-        assert_eq!(offers("track s"), ["supplies"]);
+        assert_eq!(offers("poison Orsa \"sn"), ["\"snake venom\" "]);
+        assert_eq!(offers("travel 5km --ter"), ["--terrain "]);
+        assert_eq!(offers("travel 5km --terrain d"), ["difficult "]);
+        assert_eq!(offers("wait 1d --without food,w"), ["water "]);
+        assert_eq!(offers("track s"), ["supplies "]);
     }
 }

@@ -1,7 +1,6 @@
 //! Forecasts: a histogram for dice, and a few lines for each character.
 
-use astragal_campaign::forecast::{Basis, DiceOdds, Forecast, Odds, is_negligible};
-use astragal_rules::DONE;
+use astragal_campaign::forecast::{Basis, DiceOdds, Figure, Forecast, Odds, is_negligible};
 
 use super::{DIM, Page};
 
@@ -77,7 +76,9 @@ impl Page {
         } else {
             self.characters(forecast);
         }
-        if let Some(party) = forecast.party.filter(|party| party.anyone_goes_down > 0.0) {
+        let involved =
+            forecast.characters.values().filter(|figures| figures.values().any(|figure| figure.moves)).count();
+        if let Some(party) = forecast.party.filter(|party| party.anyone_goes_down > 0.0 && involved > 1) {
             let (down, dead) = (percent(party.anyone_goes_down), percent(party.anyone_dies));
             let how =
                 if party.basis == forecast.basis { String::new() } else { format!(" ({})", in_words(party.basis)) };
@@ -99,14 +100,19 @@ impl Page {
             let repeats =
                 |key: &str, odds: &Odds| key == "went_down" && (odds.get("no").unwrap_or(&0.0) - ends_up).abs() < 1e-9;
             let moved = figures.iter().filter(|(key, figure)| figure.moves && !repeats(key, &figure.odds));
-            for (at, (key, figure)) in moved.enumerate() {
-                let odds = match (figure.odds.get("yes"), key.as_str()) {
-                    (Some(yes), _) => percent(*yes),
-                    (_, "result") if figure.odds.keys().all(|outcome| outcome == DONE) => continue,
-                    _ => spread(&figure.odds),
-                };
-                rows.push(vec![if at == 0 { name.to_string() } else { String::new() }, key.replace('_', " "), odds]);
+            let (mut lines, mut hurt) = (Vec::new(), Vec::new());
+            for (key, Figure { odds, .. }) in moved {
+                match (key.strip_prefix("damage to "), odds.get("yes")) {
+                    (Some(location), _) => {
+                        hurt.push(format!("{location} {}", percent(1.0 - odds.get("0").unwrap_or(&0.0))))
+                    }
+                    (_, Some(yes)) => lines.push((key.replace('_', " "), percent(*yes))),
+                    _ => lines.push((key.clone(), spread(odds))),
+                }
             }
+            lines.extend((!hurt.is_empty()).then(|| ("hurt in".to_owned(), hurt.join(", "))));
+            let names = std::iter::once(name.to_string()).chain(std::iter::repeat(String::new()));
+            rows.extend(names.zip(lines).map(|(name, (what, odds))| vec![name, what, odds]));
         }
         if rows.is_empty() {
             self.line("Nobody's condition can change.");

@@ -42,10 +42,12 @@ impl Page {
         }
         if !overview.upcoming.is_empty() {
             self.gap();
-            let row = |Upcoming { when, who, what, .. }: &Upcoming| {
-                vec![when.clone(), who.map_or("Reminder".to_owned(), |who| who.to_string()), what.clone()]
+            let alike = overview.upcoming.chunk_by(|a, b| (a.time, &a.what) == (b.time, &b.what));
+            let row = |items: &[Upcoming]| {
+                let who = listed(items.iter().map(|item| item.who.map_or("Reminder", |who| who.as_str())));
+                vec![items[0].when.clone(), format!("{who}: {}", items[0].what)]
             };
-            self.table("", &["Coming up", "", ""], &[], overview.upcoming.iter().map(row));
+            self.table("", &["Coming up", ""], &[], alike.map(row));
         }
         let tracking = overview.tracking;
         let tracked = [(tracking.weather, "weather"), (tracking.supplies, "supplies"), (tracking.upkeep, "upkeep")];
@@ -79,6 +81,7 @@ impl Page {
             ("Fatigue Roll", format!("{}, at ENC {}", sheet.fatigue_roll_in_words, sheet.enc)),
             ("Conditions", sheet.conditions.join("\n")),
             ("Skills", scores(&sheet.skills, ", ")),
+            ("", if sheet.hurried { "On the march, perception suffers." } else { "" }.to_owned()),
             ("Weapons", weapons.collect::<Vec<_>>().join(", ")),
             ("Damage bonus", sheet.damage_bonus.clone()),
             ("Gear", gear.collect::<Vec<_>>().join(", ")),

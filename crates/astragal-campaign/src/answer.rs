@@ -80,8 +80,8 @@ pub fn answer(
             if is_plan { Answer::Plan { steps } } else { Answer::Played(steps.remove(0)) }
         }
         Command::Odds(question) => Answer::Forecast(odds(question, &options, venue, door)?.into()),
-        Command::Undo(times) => Answer::Played(venue.campaign()?.undo(times.count)?),
-        Command::Redo(times) => Answer::Played(venue.campaign()?.redo(times.count)?),
+        Command::Undo(times) => Answer::Played(venue.campaign()?.undo(times.count as u32)?),
+        Command::Redo(times) => Answer::Played(venue.campaign()?.redo(times.count as u32)?),
         Command::Show { who } => show(&who.join(" "), venue.campaign()?)?,
         Command::Log(query) => Answer::Log { entries: log(&query, venue.campaign()?)? },
         Command::Weather(days) => {
@@ -154,7 +154,10 @@ fn odds(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &dyn Door) -
         }
         Some(Question::Deed(Deed::Roll(roll))) => return forecast::dice(&dice_of(&roll, venue)?, &settings),
         _ => {
-            return forecast::dice(&dice_of(&odds.roll, venue).map_err(|fault| misspelt(&odds.roll, fault))?, &settings);
+            return forecast::dice(
+                &dice_of(&odds.roll, venue).map_err(|fault| misspelt(&odds.roll, fault))?,
+                &settings,
+            );
         }
     };
     let campaign = venue.campaign()?;
@@ -170,6 +173,9 @@ fn misspelt(roll: &Roll, fault: Fault) -> Fault {
     let (text, grammar) = (roll.text(), Grammar::default());
     let word = text.split(' ').next().filter(|word| word.chars().all(char::is_alphabetic)).unwrap_or_default();
     let actions = grammar.command().find_subcommand("odds").into_iter().flat_map(clap::Command::get_subcommands);
+    if let Some(flag) = text.split(' ').next().filter(|word| word.starts_with("--")) {
+        return fault!("`odds` has no flag {flag}; `odds --help` lists them");
+    }
     match nearest(word, &actions.map(clap::Command::get_name).collect::<Vec<_>>()) {
         Some(action) => fault!("\"{word}\" is neither dice nor an action; did you mean \"{action}\"?"),
         None => fault,
@@ -198,7 +204,8 @@ fn log(query: &Log, campaign: &Campaign) -> Result<Vec<EntryView>> {
     } else {
         query.last.into()
     };
-    let mut entries = campaign.journal(query.entry, count)?;
+    let mut entries =
+        campaign.journal(query.entry, if query.who.is_some() && query.entry.is_none() { i64::MAX } else { count })?;
     if let Some(number) = query.entry {
         ensure!(
             entries.iter().any(|entry| entry.number == number),
@@ -209,10 +216,11 @@ fn log(query: &Log, campaign: &Campaign) -> Result<Vec<EntryView>> {
         let world = campaign.state()?.world;
         let name = world.name(world.find(who)?);
         entries.retain_mut(|entry| {
-            entry.events.retain(|event| event.who == Some(name));
+            entry.events.retain(|event| event.who.map_or(event.text.contains(name.as_str()), |who| who == name));
             entry.rolls.retain(|roll| roll.who == name.as_str());
             !entry.events.is_empty()
         });
+        entries.drain(..entries.len().saturating_sub(count as usize));
     }
     Ok(entries.into_iter().map(|entry| EntryView::new(entry, campaign.rules())).collect())
 }

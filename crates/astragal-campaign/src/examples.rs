@@ -118,7 +118,7 @@ fn expect(document: &Value, expectation: &str) -> Result<()> {
         Value::Number(number) => (number.as_f64().unwrap_or(f64::NAN) - figure(wanted)?).abs() < 1e-9,
         Value::Array(items) => wanted.parse() == Ok(items.len()),
         Value::String(text) => text == wanted,
-        other => other.to_string() == wanted,
+        other => wanted.parse::<Value>().is_ok_and(|wanted| wanted == *other),
     };
     ensure!(holds, "{path} is {found}, not {wanted}");
     Ok(())

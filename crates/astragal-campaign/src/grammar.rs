@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use astragal_rules::amount::MOST;
 use astragal_rules::{Fault, Result, fault};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::action::Action;
+use crate::action::{Action, up_to};
 use crate::forecast::Method;
 
 /// Keeps the books for a d100 role-playing campaign, and tells the odds of anything in it.
@@ -175,8 +176,8 @@ pub struct Log {
 #[derive(Clone, Debug, Args)]
 pub struct Times {
     /// How many actions
-    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    pub count: u32,
+    #[arg(default_value_t = 1, value_parser = up_to(MOST))]
+    pub count: i32,
 }
 
 #[derive(Clone, Debug, Args)]

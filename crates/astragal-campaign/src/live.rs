@@ -118,7 +118,8 @@ impl Stage for Live<'_> {
             let sky = world.sky_on(day, self.rules);
             self.sky = Some((day, sky));
             let weather = world.weather_on(day, self.rules).words(&self.rules.weather);
-            let going = if sky.foul { " It is foul going." } else { "" };
+            let going =
+                if sky.foul { " It is foul going: rolls for travel come as on ground one step worse." } else { "" };
             self.tell(world.now, Note { routine: true, ..Note::news(format!("Weather: {weather}.{going}")) });
         }
     }

@@ -136,7 +136,13 @@ impl<'a> Planner<'a> {
     fn add(&self, from: &str, values: &[String], count: Option<u32>) -> Result<Action> {
         let mut sheet = if values.is_empty() || from.contains(['.', '/', '\\']) {
             let path = self.locate(from.as_ref());
-            astragal_import::character(&path.display().to_string(), &self.door.read(&path)?, self.rules)?
+            let text = self.door.read(&path).map_err(|fault| match path.extension() {
+                None => {
+                    fault!("{fault}; name a file such as {from}.toml, or give some values, as in `add {from} hp=11`")
+                }
+                Some(_) => fault,
+            })?;
+            astragal_import::character(&path.display().to_string(), &text, self.rules)?
         } else {
             Sheet::new(from, self.rules)?
         };

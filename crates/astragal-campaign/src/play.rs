@@ -42,8 +42,8 @@ pub fn play(step: &Step, number: i64, seed: u64, state: &mut State, rules: &Rule
 
     conditions.retain(|id, _| world.members.contains_key(id));
     for (id, condition) in conditions.iter() {
-        let status = world.role(*id, rules).look(rules, world.now, condition, |me| me.status());
-        world.members.entry(*id).and_modify(|member| member.status = status);
+        let (status, lame) = world.role(*id, rules).look(rules, world.now, condition, |me| (me.status(), me.is_lame()));
+        world.members.entry(*id).and_modify(|member| (member.status, member.lame) = (status, lame));
     }
     let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
     Ok(Entry {

@@ -11,7 +11,9 @@ use astragal_rules::name::find;
 use astragal_rules::routine::Sleep;
 use astragal_rules::sheet::PARTY;
 use astragal_rules::weather::{Fixed, Outlook, Sky, Weather};
-use astragal_rules::{Blind, Condition, Figure, Name, Profile, Result, Routine, Rules, Setting, Sheet, Status, ensure};
+use astragal_rules::{
+    Blind, Condition, Fault, Figure, Name, Profile, Result, Routine, Rules, Setting, Sheet, Status, ensure, fault,
+};
 use serde::{Deserialize, Serialize};
 
 /// A member's number, which rises in the order that they were added and is never used twice.
@@ -50,8 +52,9 @@ pub struct Tracking {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub sheet: Sheet,
-    /// As the last action left them. A forecast holds it fixed, whoever falls.
+    /// These two are as the last action left them. A forecast holds them fixed, whoever falls.
     pub status: Status,
+    pub lame: bool,
     pub standing: Option<Standing>,
     /// How much of a day's march they have done.
     pub marched: Meter,
@@ -83,6 +86,8 @@ pub struct Fight {
 pub struct Reminder {
     pub at: Time,
     pub text: String,
+    /// It is for a date, which it keeps if the date is set.
+    pub dated: bool,
 }
 
 /// Weather that the game master has fixed for some days.
@@ -115,6 +120,7 @@ impl Member {
         Self {
             sheet,
             status: Status::Up,
+            lame: false,
             standing: None,
             marched: Meter::default(),
             hurried: false,
@@ -182,7 +188,11 @@ impl World {
                 found
                     .extend(self.names().filter(|(name, _)| name.to_lowercase().starts_with(&start)).map(|(_, id)| id));
             } else {
-                found.push(self.find(part)?);
+                let all_of_them = |fault: Fault| match fault.message.ends_with("more of it") {
+                    true => fault!("{fault}, or \"{part}*\" for them all"),
+                    false => fault,
+                };
+                found.push(self.find(part).map_err(all_of_them)?);
             }
         }
         ensure!(!found.is_empty(), "\"{typed}\" names nobody; `show` lists who is here");
@@ -222,12 +232,12 @@ impl World {
 
     /// What someone does when no action says otherwise.
     pub fn routine(&self, id: Id, rules: &Rules) -> Routine {
+        let mounted = self.mount_of(id).is_some();
         if self.is_fighting(id) {
-            let mounted = self.mount_of(id).is_some();
             return Routine { sleep: Sleep::Awake, mounted, ..Routine::new(rules.routine.fight) };
         }
         let Some(Standing { activity, at }) = self.members[&id].standing else {
-            return Routine::new(rules.routine.wait);
+            return Routine { mounted, ..Routine::new(rules.routine.wait) };
         };
         let activity = rules.routine.standing[activity];
         Routine { skill: at.filter(|_| activity.practises), ..Routine::new(activity) }

@@ -3,6 +3,7 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
+use smallvec::SmallVec;
 
 use crate::characters::CharacteristicName;
 use crate::clock::Due;
@@ -77,19 +78,29 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Each roll is a step of its own, so that exact odds can merge between them.
     fn queue_ageing(&mut self, from: usize) {
-        let next = self.figure().years_toll().enumerate().skip(from).find(|(_, score)| !self.blind.skips(*score));
-        match next {
-            Some((turn, _)) => self.condition.schedule(self.now, Due::Age { turn: turn as u16 }),
-            None => {
-                self.condition.active = false;
-                self.condition.marks.retain(|(mark, _)| !matches!(mark, Mark::Used(_)));
+        let toll: SmallVec<[Name; 16]> = self.figure().years_toll().skip(from).collect();
+        for (turn, score) in (from..).zip(toll) {
+            if !self.blind.puts_off(score) {
+                return self.condition.schedule(self.now, Due::Age { turn: turn as u16 });
             }
+            self.condition.add_mark(Mark::Owed(score), 1);
         }
+        self.condition.active = false;
+        self.condition.marks.retain(|(mark, _)| !matches!(mark, Mark::Used(_)));
     }
 
     pub(crate) fn age(&mut self, turn: u16) {
-        let ageing = &self.rules.ageing;
         let Some(score) = self.figure().years_toll().nth(turn.into()) else { return };
+        self.roll_ageing(score);
+        // Whoever has died of it makes no more rolls.
+        if self.figure().why_dead().is_none() {
+            self.queue_ageing(usize::from(turn) + 1);
+        }
+    }
+
+    /// One ageing roll, which reads and changes nothing but what this score has lost.
+    pub fn roll_ageing(&mut self, score: Name) {
+        let ageing = &self.rules.ageing;
         let loss = |roll| ageing.loss.given(&[ratio(roll)]).max(0);
         let rolled = self.chance.band(self.ask(&format_args!("ageing ({score})")), &ageing.dice, loss);
         let lost = match self.profile.sheet.skills.get(score) {
@@ -105,6 +116,5 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 if lost > 0 { format!("loses {lost}. Now {score} {}", me.score(score)) } else { "no loss".to_owned() };
             format!("{me}, ageing ({score}, {}): {}, {toll}.", ageing.dice, rolled.total)
         });
-        self.queue_ageing(usize::from(turn) + 1);
     }
 }

@@ -49,7 +49,10 @@ pub fn measured(text: &str, kind: &str, units: &[Unit]) -> Result<i64> {
             let usual = either(units.iter().map(|(names, _)| names[0]));
             ensure!(!typed.is_empty(), "\"{text}\" needs a unit of {kind}: {usual}");
             let all: Vec<_> = units.iter().flat_map(|(names, _)| names.iter().copied()).collect();
-            let near = nearest(typed, &all).map(|near| format!(" (did you mean \"{near}\"?)")).unwrap_or_default();
+            let near = nearest(typed, &all)
+                .filter(|near| near.len() > 2)
+                .map(|near| format!(" (did you mean \"{near}\"?)"))
+                .unwrap_or_default();
             return Err(fault!("\"{typed}\" is not a unit of {kind}{near}; use {usual}"));
         };
         total = total + number * Ratio::from(*size);

@@ -41,6 +41,12 @@ impl Figure<'_> {
         self.condition.mark(Mark::Corroded { item, site })
     }
 
+    /// What armour gives in a vertical fall, unless it has been eaten away.
+    pub(crate) fn padding(self, site: Site) -> i32 {
+        let left = |piece: &Piece| bounded(piece.points.max()) - self.corrosion(piece.item, site);
+        self.piece_over(site).map_or(0, |piece| piece.padding.min(left(piece)).max(0))
+    }
+
     /// Magical protection, which counts against every hazard.
     pub fn protection(self) -> i32 {
         self.boost(Target::Protection).max(0)

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::amount::{measured, whole};
 use crate::name::{counted, find};
+use crate::rules::Flaw;
 use crate::{Fault, Name, Result, Table, ensure, fault};
 
 /// Seconds since the calendar's year 0 began.
@@ -22,6 +23,7 @@ pub const DAY: i64 = 24 * HOUR;
 pub const LONGEST: i64 = 200;
 
 const LAST_YEAR: i32 = 100_000;
+const LONGEST_YEAR: i64 = 10_000;
 
 /// A pack's span of time, such as `"10round"` or `"1w"`, in seconds. It is never zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -107,6 +109,11 @@ struct Typed {
 impl Calendar {
     pub fn days_in_year(&self) -> i64 {
         self.seasons.rows().map(|season| i64::from(season.days.get())).sum()
+    }
+
+    pub(crate) fn flaw(&self) -> Option<Flaw> {
+        let sound = !self.weekdays.is_empty() && (1..=LONGEST_YEAR).contains(&self.days_in_year());
+        (!sound).then(|| ("calendar".into(), format!("needs some weekdays, and a year of 1 to {LONGEST_YEAR} days")))
     }
 
     pub fn year(&self) -> i64 {
@@ -248,7 +255,7 @@ impl Units {
 
     /// A span in words, to its two largest units: "3 rounds", "1 week 2 days".
     pub fn words(&self, seconds: i64) -> String {
-        if seconds < 2 * MINUTE && seconds % self.round == 0 {
+        if seconds < 2 * MINUTE && seconds != MINUTE && seconds % self.round == 0 {
             return counted(seconds / self.round, "round");
         }
         let units =

@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::characters::ScoreName;
 use crate::formula::{Formula, Scope, ratio, scope};
+use crate::rules::Flaw;
 use crate::wind::Windage;
 use crate::{Actor, Figure, Name, Note, Outcome, Table, UNABLE};
 
@@ -161,6 +162,13 @@ impl Checks {
     pub fn attempt(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Try {
         let (throw, made) = self.throw(dice, ask, chance, handicap, |_, level| level.succeeds);
         Try { throw, made }
+    }
+
+    pub(crate) fn flaw(&self) -> Option<Flaw> {
+        let is_open = |level: &Level| level.up_to.is_none() && level.from.is_none();
+        let sound = self.levels.rows().position(is_open) == Some(self.levels.len() - 1);
+        let flaw = "must end with its one level that has no range, for every other roll; place a new level with before = \"NAME\"";
+        (!sound).then(|| ("checks.levels".into(), flaw.into()))
     }
 
     /// The chance that `active` overcomes `passive`.

@@ -170,7 +170,7 @@ impl std::fmt::Display for Due {
             Self::Breath { .. } | Self::Suffocate => write!(f, "asphyxiation, if still without air"),
             Self::Scorch { location, .. } => write!(f, "burns ({location}), if still in the fire"),
             Self::Smoulder { location, .. } => write!(f, "burns ({location})"),
-            Self::Poison(working) => write!(f, "{} takes effect (POT {})", working.poison, working.pot),
+            Self::Poison(working) => write!(f, "{} takes effect", working.poison),
             Self::Antidote { poison, .. } => write!(f, "{poison} antidote wears off"),
             Self::Disease { disease, degree, .. } => write!(f, "{disease} ({degree}) takes its next point"),
             Self::Convalesce { disease, .. } => write!(f, "recovers from {disease}"),
@@ -267,7 +267,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Ooze => self.ooze(),
             Due::Rally(site) => self.rally(site),
             Due::Heal { site, week } => self.heal_naturally(site, week),
-            Due::Expire(effect) => self.tell(|me| format!("{me}: {effect} ends.")),
+            Due::Expire(effect) => self.expire(effect),
             Due::Birthday => self.have_birthday(),
             Due::Age { turn } => self.age(turn),
         }

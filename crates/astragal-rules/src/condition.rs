@@ -54,6 +54,8 @@ pub enum Mark {
     Corroded { item: Name, site: Site },
     /// A skill used since their last birthday.
     Used(Name),
+    /// Ageing rolls that a forecast has put off.
+    Owed(Name),
 }
 
 impl Condition {

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::amount::measures;
 use crate::formula::ratio;
-use crate::name::find;
+use crate::name::{either, find};
 use crate::{Name, Result, Table, ensure};
 
 /// The most coins of one kind in a purse.
@@ -21,7 +21,7 @@ pub struct Economy {
 #[derive(Debug, Deserialize)]
 pub struct Coin {
     /// In the smallest coin.
-    pub worth: u32,
+    pub worth: std::num::NonZeroU32,
     pub mark: Name,
     #[serde(default)]
     pub also: Vec<Name>,
@@ -32,7 +32,7 @@ impl Economy {
     pub fn purse(&self, text: &str) -> Result<Purse> {
         let mut purse = Purse::new();
         for (number, typed) in measures(text)?.into_iter().filter(|(number, _)| *number != ratio(0)) {
-            ensure!(!typed.is_empty(), "\"{text}\" needs a coin, as in \"{number} {}\"", self.coins.nth(0).1.mark);
+            ensure!(!typed.is_empty(), "\"{text}\" needs a coin: {}", either(self.coins.rows().map(|coin| coin.mark)));
             let spellings = self.coins.iter().flat_map(|(name, coin)| {
                 [name, coin.mark].into_iter().chain(coin.also.iter().copied()).map(move |word| (word.as_str(), name))
             });
@@ -48,7 +48,7 @@ impl Economy {
 
     /// In the smallest coin.
     pub fn worth(&self, purse: &Purse) -> i64 {
-        purse.iter().map(|(coin, count)| count * i64::from(self.coins[coin].worth)).fold(0, i64::saturating_add)
+        purse.iter().map(|(coin, count)| count * i64::from(self.coins[coin].worth.get())).fold(0, i64::saturating_add)
     }
 
     /// "3 W 12 L"

@@ -121,6 +121,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         DONE
     }
 
+    pub(crate) fn expire(&mut self, effect: Effect) {
+        // Until now it may have been all that kept a score that had aged at 0.
+        if let Target::Score(score) = effect.target {
+            self.blind.reads(score);
+        }
+        self.tell(|me| format!("{me}: {effect} ends."));
+    }
+
     /// Ends whichever of their afflictions `typed` names.
     pub(crate) fn cure(&mut self, typed: Name) -> Outcome {
         let what = match find("affliction", typed.as_str(), self.figure().afflictions().map(|name| (name, name))) {

@@ -11,6 +11,7 @@ use crate::clock::Due;
 use crate::exertion::Exertion;
 use crate::formula::{Formula, ratio, scope};
 use crate::name::listed;
+use crate::rules::Flaw;
 use crate::{Actor, DONE, Figure, Name, Note, Outcome, Table};
 
 scope!(Laden, personal: true, "ENC", "mounted");
@@ -29,6 +30,17 @@ pub struct Fatigue {
     pub cures: Cures,
     pub exertion: Exertion,
     pub bleeding: Bleeding,
+}
+
+impl Fatigue {
+    pub(crate) fn flaw(&self) -> Option<Flaw> {
+        let mut steps = self.levels.iter().zip(self.levels.iter().skip(1));
+        let ((last, _), (next, _)) = steps.find(|((_, last), (_, next))| last.down && !next.down)?;
+        Some((
+            format!("fatigue.levels.{next}"),
+            format!("is a new level past {last}; spell an old one, or place it with after = \"NAME\""),
+        ))
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -182,7 +194,10 @@ impl<'a> Figure<'a> {
 
     /// "2 from travel and 1 from thirst"
     pub fn fatigue_by_cause(self) -> String {
-        listed(self.condition.fatigue.iter().map(|lost| format!("{} from {}", lost.classes, lost.cause.word())))
+        listed(self.condition.fatigue.iter().map(|lost| match lost.cause {
+            Cause::Other => format!("{} imposed", lost.classes),
+            cause => format!("{} from {}", lost.classes, cause.word()),
+        }))
     }
 
     pub fn handicap(self) -> Handicap {

@@ -24,9 +24,9 @@ pub struct Setting<'a> {
     pub blind: &'a Blind,
 }
 
-/// Scores whose ageing a forecast leaves out, so that it can solve them one at a time.
+/// Scores whose ageing rolls a forecast puts off, and only counts, so that it can work each out by itself afterwards.
 ///
-/// That is sound only while no rule reads a score whose rolls were skipped, so both are recorded.
+/// That is sound only while no rule reads a score whose rolls were put off, so both are recorded.
 #[derive(Debug, Default)]
 pub struct Blind {
     scores: Vec<(Name, Cell<bool>, Cell<bool>)>,
@@ -37,9 +37,9 @@ impl Blind {
         Self { scores: scores.into_iter().map(|score| (score, Cell::new(false), Cell::new(false))).collect() }
     }
 
-    /// Whether to skip a roll for this score.
-    pub(crate) fn skips(&self, score: Name) -> bool {
-        self.scores.iter().find(|row| row.0 == score).inspect(|(_, skipped, _)| skipped.set(true)).is_some()
+    /// Whether to put off a roll for this score.
+    pub(crate) fn puts_off(&self, score: Name) -> bool {
+        self.scores.iter().find(|row| row.0 == score).inspect(|(_, put_off, _)| put_off.set(true)).is_some()
     }
 
     pub(crate) fn reads(&self, score: Name) {
@@ -48,9 +48,9 @@ impl Blind {
         }
     }
 
-    /// The scores that had a roll skipped, and whether each was read too.
-    pub fn skipped(&self) -> impl Iterator<Item = (Name, bool)> {
-        self.scores.iter().filter(|(_, skipped, _)| skipped.get()).map(|(score, _, read)| (*score, read.get()))
+    /// Whether a rule read this score, though it had a roll put off.
+    pub fn missed(&self, score: Name) -> bool {
+        self.scores.iter().any(|(name, put_off, read)| *name == score && put_off.get() && read.get())
     }
 }
 

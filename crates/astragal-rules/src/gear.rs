@@ -114,8 +114,10 @@ impl Gear {
 
     /// Finds an item among the pack's and those of `owned`.
     pub fn find(&self, typed: &str, owned: &[Possession]) -> Result<Name> {
-        let owned = owned.iter().map(|thing| (thing.name.as_str(), thing.name));
-        find("item", typed, owned.chain(self.spellings()))
+        let known = || owned.iter().map(|thing| (thing.name.as_str(), thing.name)).chain(self.spellings());
+        let singular = ["s", "es"].iter().find_map(|ending| self.spelt(typed.trim().strip_suffix(ending)?));
+        find("item", typed, known())
+            .or_else(|fault| singular.ok_or(fault))
             .map_err(|fault| fault!("{fault} (For a thing of your own, give its enc.)"))
     }
 

@@ -39,6 +39,9 @@ impl fmt::Debug for Name {
     }
 }
 
+/// The most choices that a fault spells out.
+const LISTED: usize = 16;
+
 fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !c.is_whitespace() && !matches!(c, '-' | '_')).flat_map(char::to_lowercase)
 }
@@ -70,14 +73,20 @@ pub fn find<'a, T: PartialEq>(kind: &str, typed: &str, among: impl IntoIterator<
     match begun.len() {
         0 => Err(unknown(kind, typed, &all)),
         1 => Ok(begun.remove(0).1),
-        _ => Err(fault!("\"{typed}\" could be {}; type more of it", either(begun.iter().map(|(name, _)| name)))),
+        many => {
+            let more = (many > LISTED).then(|| format!("{} more", many - LISTED));
+            let names = begun.iter().take(LISTED).map(|(name, _)| name.to_string()).chain(more);
+            Err(fault!("\"{typed}\" could be {}; type more of it", either(names)))
+        }
     }
 }
 
 /// The fault for a name that is not among `known`, with the nearest one or else the choices.
 pub fn unknown(kind: &str, typed: &str, known: &[&str]) -> Fault {
-    const LISTED: usize = 16;
+    let ends_so = |name: &&&str| name.rsplit_once(' ').is_some_and(|(_, last)| same(last, typed.trim()));
+    let alike: Vec<_> = known.iter().filter(ends_so).map(|name| format!("\"{name}\"")).collect();
     let cure = match nearest(typed, known) {
+        _ if (2..=LISTED).contains(&alike.len()) => format!("did you mean {}?", either(alike)),
         Some(near) => format!("did you mean \"{near}\"?"),
         None if known.is_empty() => "there are none yet".to_owned(),
         None if known.len() <= LISTED => format!("choose from {}", either(known)),
@@ -96,6 +105,12 @@ pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     };
     let best = known.iter().rev().map(|name| (likeness(name), *name)).max_by(|a, b| a.0.total_cmp(&b.0));
     best.filter(|(likeness, _)| *likeness >= 0.55).map(|(_, name)| name)
+}
+
+/// The name that `typed` is almost surely a slip for, where a new name would otherwise be welcome.
+pub fn slip_for<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let typed = folded(typed);
+    known.iter().copied().find(|name| strsim::damerau_levenshtein(&typed, &folded(name)) <= typed.len() / 5)
 }
 
 fn joined(words: impl IntoIterator<Item = impl fmt::Display>, last: &str) -> String {

@@ -20,6 +20,8 @@ pub enum Overrule {
     Status(Status),
     /// A characteristic or skill has been written afresh, so what it had lost no longer counts.
     Score(Name),
+    /// All of a characteristic is lost.
+    Ruin(Name),
     /// Something else on the sheet has changed, which may have consequences.
     Sheet,
     Age(Option<i32>),
@@ -45,6 +47,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 }
             }
             Overrule::Score(score) => self.write_afresh(score),
+            Overrule::Ruin(score) => self.condition.add_mark(Mark::Lost(score), self.figure().lasting(score)),
             Overrule::Sheet => self.fit_body(),
             Overrule::Age(age) => {
                 self.condition.age = age;
@@ -63,6 +66,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// A change of species can take locations away. Their damage becomes general, and the rest is forgotten.
     fn fit_body(&mut self) {
+        self.rules.characters.characteristics.names().for_each(|score| self.blind.reads(score));
         let body = self.body();
         let gone = |site| matches!(site, Site::At(location) if body.get(location).is_none());
         self.condition.cancel(|due| match due {
@@ -82,6 +86,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     fn write_afresh(&mut self, score: Name) {
+        self.blind.reads(score);
         let kinds = &self.rules.hazards.disease.kinds;
         self.condition.marks.retain(|(mark, _)| match *mark {
             Mark::Lost(lost) => lost != score,
@@ -110,6 +115,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         for wound in self.condition.wounds.clone() {
             owed -= self.mend(wound.site, owed);
+        }
+        if self.condition.dead {
+            self.tell(|me| format!("{me} is still dead, until their status is set to up."));
         }
         DONE
     }

@@ -36,7 +36,6 @@ pub(crate) type Flaw = (String, String);
 
 /// The most rows in a table whose positions are kept in a byte.
 const MOST_ROWS: usize = 200;
-const LONGEST_YEAR: i64 = 10_000;
 
 impl Rules {
     /// Every way to write each characteristic, with its proper name.
@@ -49,8 +48,6 @@ impl Rules {
     /// The first thing that would trip a rule, though every value is of the right type.
     pub(crate) fn flaw(&self) -> Option<Flaw> {
         let lengths = [
-            ("calendar.weekdays", self.calendar.weekdays.len()),
-            ("calendar.seasons", self.calendar.seasons.len()),
             ("checks.levels", self.checks.levels.len()),
             ("economy.coins", self.economy.coins.len()),
             ("fatigue.levels", self.fatigue.levels.len()),
@@ -66,9 +63,6 @@ impl Rules {
         if let Some((path, _)) = lengths.iter().find(|(_, rows)| !(1..=MOST_ROWS).contains(rows)) {
             return Some((path.to_string(), format!("needs from 1 to {MOST_ROWS} rows")));
         }
-        if self.calendar.days_in_year() > LONGEST_YEAR {
-            return Some(("calendar.seasons".into(), format!("add up to more than {LONGEST_YEAR} days")));
-        }
         let (characteristics, skills) = (&self.characters.characteristics, &self.characters.skills);
         let (fall, levels) = (&self.hazards.fall, &self.checks.levels);
         let mut species = self.characters.species.iter();
@@ -83,6 +77,8 @@ impl Rules {
                     stray(&format!("characters.species.{name}.characteristics"), &row.characteristics, characteristics)
                 })
             })
+            .or_else(|| self.checks.flaw())
+            .or_else(|| self.fatigue.flaw())
             .or_else(|| self.routine.flaw())
             .or_else(|| self.travel.flaw())
             .or_else(|| self.wounds.flaw())

@@ -10,15 +10,19 @@ use crate::characters::CategoryName;
 use crate::fatigue::Cause;
 use crate::formula::{Formula, ratio, scope};
 use crate::rules::Flaw;
+use crate::table::row_name;
 use crate::{Actor, Figure, Name, Note, Rules, Status, Table};
 
+row_name!(TerrainName, "@travel.terrains");
 scope!(OfDistance, personal: false, "distance");
 scope!(OfSkill, personal: false, "skill");
 
 #[derive(Debug, Deserialize)]
 pub struct Travel {
-    /// From best to worst.
+    #[serde(deserialize_with = "best_first")]
     pub terrains: Table<Terrain>,
+    /// For a journey that names none.
+    pub usual: TerrainName,
     /// What a step worse than the worst terrain makes of its distances.
     pub past_worst: Formula<OfDistance>,
     /// What riding makes of the distance between rolls.
@@ -28,6 +32,14 @@ pub struct Travel {
     /// For a missed roll past the daily maximum.
     pub forced_damage: Dice,
     pub hurried: Hurried,
+}
+
+/// A step worse is to the terrain with the next shorter interval, wherever it was written.
+fn best_first<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Table<Terrain>, D::Error> {
+    let mut rows: Vec<_> =
+        Table::<Terrain>::deserialize(deserializer)?.iter().map(|(name, row)| (name, *row)).collect();
+    rows.sort_by_key(|(_, terrain)| std::cmp::Reverse(terrain.interval));
+    Ok(rows.into_iter().collect())
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]

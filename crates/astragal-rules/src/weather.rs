@@ -180,8 +180,15 @@ impl Weather {
     /// "14 °C (cool), overcast (85%), rain (51-75 mm), breeze (STR 9) blowing NE"
     pub fn words(&self, tables: &Climates) -> String {
         let cloud = band(&tables.clouds, self.cloud.into());
-        let rain =
-            if self.rain { format!(", rain ({})", cloud.rain.map_or("a trace", Name::as_str)) } else { String::new() };
+        let rain = if self.rain {
+            format!(
+                ", {} ({})",
+                if self.temperature < 0 { "snow" } else { "rain" },
+                cloud.rain.map_or("a trace", Name::as_str)
+            )
+        } else {
+            String::new()
+        };
         format!(
             "{} °C ({}), {} ({}% cloud){rain}, {}{} (STR {}) blowing {}",
             self.temperature,

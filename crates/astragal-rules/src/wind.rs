@@ -4,6 +4,8 @@ use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
 
 use crate::checks::Multiple;
+use crate::clock::Due;
+use crate::effects::{Effect, Target};
 use crate::formula::{Formula, ratio, scope};
 use crate::weather::OfWind;
 use crate::{Actor, Figure, Name, Note, Outcome};
@@ -90,6 +92,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             if !roll.made {
                 outcome = or_be.as_str();
             }
+        }
+        if outcome != STEADY {
+            let effect = Effect { label: Name::new(outcome), target: Target::Nothing, amount: 0 };
+            self.condition.schedule(self.next_round(), Due::Expire(effect));
         }
         self.tell(|me| format!("In a wind of STR {wind}, against a footing of {footing}, {me} is {outcome}."));
         outcome

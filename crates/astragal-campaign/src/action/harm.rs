@@ -6,6 +6,7 @@ arguments! {
     pub struct Wound {
         pub who: String,
         /// Points, or dice
+        #[arg(allow_negative_numbers = true)]
         pub damage: String,
         /// A location, or `general`; rolled if left out
         #[arg(long)]
@@ -165,6 +166,7 @@ arguments! {
     pub struct Heal {
         pub who: String,
         /// Points, or dice
+        #[arg(allow_negative_numbers = true)]
         pub points: String,
         /// A location, or `general`; the worst wound, if left out
         #[arg(long)]

@@ -126,9 +126,13 @@ macro_rules! arguments {
 use arguments;
 
 /// A whole number from 1 to `most`.
-fn up_to(most: i64) -> clap::builder::RangedI64ValueParser<i32> {
-    clap::value_parser!(i32).range(1..=most)
+pub(crate) fn up_to(most: i32) -> impl clap::builder::TypedValueParser<Value = i32> {
+    between(1, most)
+}
+
+fn between(least: i32, most: i32) -> impl clap::builder::TypedValueParser<Value = i32> {
+    move |typed: &str| astragal_rules::amount::whole(typed, least..=most)
 }
 
 /// The most that a POT, a SIZ or a number of rounds may be.
-const HIGHEST: i64 = 10_000;
+const HIGHEST: i32 = 10_000;

@@ -1,6 +1,6 @@
 //! The arguments of actions on sheets, and of checks.
 
-use super::{HIGHEST, arguments, up_to};
+use super::{HIGHEST, arguments, between, up_to};
 
 arguments! {
     pub struct Who {
@@ -18,6 +18,9 @@ arguments! {
         /// The rest of a value of several words
         #[arg(hide = true)]
         pub more: Vec<String>,
+        /// It is a new skill, however like another its name is
+        #[arg(long)]
+        pub new: bool,
     }
 
     pub struct Things {
@@ -47,7 +50,7 @@ arguments! {
         #[arg(required = true)]
         pub what: Vec<String>,
         /// Added to the chance
-        #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-HIGHEST..=HIGHEST))]
+        #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
         pub modifier: i32,
         /// A shot beyond point-blank range, in today's wind
         #[arg(long, conflicts_with = "through_dust")]
@@ -61,7 +64,7 @@ arguments! {
         pub who: String,
         pub characteristic: String,
         /// The passive figure
-        #[arg(value_parser = clap::value_parser!(i32).range(0..=HIGHEST))]
+        #[arg(value_parser = between(0, HIGHEST))]
         pub against: i32,
     }
 

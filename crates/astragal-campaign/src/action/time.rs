@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::{HIGHEST, arguments, up_to};
+use super::{HIGHEST, arguments, between, up_to};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -156,7 +156,7 @@ arguments! {
 
     pub struct FixWeather {
         /// The wind's STR
-        #[arg(long, value_name = "STR", value_parser = clap::value_parser!(i32).range(0..=HIGHEST))]
+        #[arg(long, value_name = "STR", value_parser = between(0, HIGHEST))]
         pub wind: Option<i32>,
         /// Where it blows to
         #[arg(long)]
@@ -165,7 +165,7 @@ arguments! {
         #[arg(long)]
         pub storm: bool,
         /// Cloud cover
-        #[arg(long, value_name = "PERCENT", value_parser = clap::value_parser!(i32).range(0..=100))]
+        #[arg(long, value_name = "PERCENT", value_parser = between(0, 100))]
         pub cloud: Option<i32>,
         /// It rains
         #[arg(long, conflicts_with = "dry")]
@@ -174,7 +174,7 @@ arguments! {
         #[arg(long)]
         pub dry: bool,
         /// In degrees Celsius
-        #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-HIGHEST..=HIGHEST))]
+        #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
         pub temperature: Option<i32>,
         /// Starting after this long, in place of today
         #[arg(long = "in", value_name = "SPAN")]

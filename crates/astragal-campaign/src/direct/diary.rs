@@ -27,13 +27,16 @@ impl Director<'_> {
         ensure!(at > now, "{} is not in the future", self.rules.calendar.in_full(at));
         self.tell(format!("Reminder set for {}: {text}", self.when(at)));
         let reminders = &mut self.world.reminders;
-        reminders.insert(reminders.partition_point(|other| other.at <= at), Reminder { at, text });
+        reminders.insert(
+            reminders.partition_point(|other| other.at <= at),
+            Reminder { at, text, dated: remind.at.is_some() },
+        );
         Ok(())
     }
 
     pub(super) fn ring_reminders(&mut self) {
         let due = self.world.reminders.partition_point(|reminder| reminder.at <= self.world.now);
-        for Reminder { at, text } in self.world.reminders.drain(..due) {
+        for Reminder { at, text, .. } in self.world.reminders.drain(..due) {
             self.stage.tell(at, Note { secret: true, ..Note::news(format!("Reminder: {text}")) });
         }
     }
@@ -46,12 +49,14 @@ impl Director<'_> {
         Ok(())
     }
 
-    /// Everything that is due keeps its distance from now; only stated birthdays and fixed weather keep their dates.
+    /// Everything that is due keeps its distance from now; only what was given a date keeps it.
     pub(super) fn date(&mut self, date: &mut Date) -> Result<()> {
         let then = self.world.now;
         self.world.now = self.rules.calendar.parse(phrase(&mut date.when), then)?;
         let later = self.world.now - then;
-        self.world.reminders.iter_mut().for_each(|reminder| reminder.at += later);
+        self.world.reminders.iter_mut().filter(|reminder| !reminder.dated).for_each(|reminder| reminder.at += later);
+        self.world.reminders.sort_by_key(|reminder| reminder.at);
+        self.ring_reminders();
         for id in self.world.members.keys().copied().collect::<Vec<_>>() {
             let member = self.member(id);
             member.stocked.iter_mut().chain(&mut member.donned).flatten().for_each(|time| *time += later);

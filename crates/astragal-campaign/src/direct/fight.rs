@@ -2,12 +2,13 @@
 
 use astragal_rules::name::counted;
 use astragal_rules::routine::Sleep;
-use astragal_rules::{Cue, Result, Routine, ensure, fault};
+use astragal_rules::{Cue, Result, Routine, Status, ensure, fault};
 
 use super::Director;
 use super::passage::Duties;
 use super::stores::Larder;
 use crate::action::{Fight, Round, Sprint};
+use crate::stage::Halt;
 use crate::world::{self, Id};
 
 impl Director<'_> {
@@ -60,6 +61,8 @@ impl Director<'_> {
 
     pub(super) fn sprint(&mut self, sprint: &mut Sprint) -> Result<()> {
         let (runners, activity) = (self.all(&mut sprint.who)?, self.rules.routine.sprint);
+        let runs = |id: &Id| self.world.members[id].status == Status::Up;
+        ensure!(!self.stops || runners.iter().any(runs), "nobody named is fit to run");
         self.tell(format!("{}: {} for {}.", self.named(&runners), activity.says, counted(sprint.rounds, "round")));
         let mut duties = self.round_duties(&runners);
         duties.values_mut().for_each(|routine| routine.activity = activity);
@@ -72,13 +75,16 @@ impl Director<'_> {
     }
 
     pub(super) fn pass_rounds(&mut self, rounds: i32, duties: &Duties) -> Result<()> {
+        self.spend_rounds(rounds, duties).map(|halt| self.finish(halt))
+    }
+
+    pub(super) fn spend_rounds(&mut self, rounds: i32, duties: &Duties) -> Result<Option<Halt>> {
         let until = self.world.now + i64::from(rounds) * self.rules.units.round;
         let halt = self.spend(until, duties, Larder::Closed)?;
         let passed = (self.world.now - self.began) / self.rules.units.round;
         if let Some(fight) = &mut self.world.fight {
             fight.round += passed;
         }
-        self.finish(halt.filter(|halt| halt.at < until));
-        Ok(())
+        Ok(halt.filter(|halt| halt.at < until))
     }
 }

@@ -1,7 +1,7 @@
 //! Wounds, hazards and care.
 
 use astragal_dice::Dice;
-use astragal_rules::amount::Distance;
+use astragal_rules::amount::{Distance, MOST};
 use astragal_rules::calendar::NEVER;
 use astragal_rules::effects;
 use astragal_rules::fatigue::{Cause, Cure, Tiring};
@@ -21,6 +21,13 @@ use super::{Director, phrase, pick};
 use crate::action::*;
 use crate::plan::read_dice;
 use crate::stage::{Aid, Call};
+
+/// Reads damage or healing.
+pub(super) fn points(typed: &str) -> Result<Dice> {
+    let dice = read_dice(typed, &[])?;
+    ensure!((0..=MOST.into()).contains(&dice.max()), "\"{typed}\" should be from 0 to {MOST} points");
+    Ok(dice)
+}
 
 fn location(typed: &str, profile: &Profile, rules: &Rules) -> Result<Name> {
     let locations = profile.locations(rules);
@@ -46,7 +53,7 @@ fn locations(typed: Option<&str>, whole: bool, profile: &Profile, rules: &Rules)
 
 impl Director<'_> {
     pub(super) fn wound(&mut self, wound: &mut Wound) -> Result<()> {
-        let (rules, damage, bleeding) = (self.rules, read_dice(&wound.damage, &[])?, wound.bleeding);
+        let (rules, damage, bleeding) = (self.rules, points(&wound.damage)?, wound.bleeding);
         let soft = rules.wounds.non_lethal.sources.iter().map(|source| (source.as_str(), true));
         let weapons = rules.gear.items.iter().filter(|(_, item)| item.damage.is_some());
         let sources = soft.chain(weapons.map(|(name, _)| (name.as_str(), false)));
@@ -119,11 +126,12 @@ impl Director<'_> {
                 locations(burn.location.as_deref(), intensities[fire].engulfs, &self.profile(*id), self.rules)?;
             routine.fire = Some(Blaze { fire, locations, ignites: !burn.no_ignition });
         }
-        self.pass_rounds(burn.rounds, &duties)?;
+        let halt = self.spend_rounds(burn.rounds, &duties)?;
         for (who, routine) in duties {
             let role = self.role(who, routine);
             self.stage.cue(Call { who, role, now: self.world.now, cue: Cue::LeaveFire });
         }
+        self.finish(halt);
         Ok(())
     }
 
@@ -180,7 +188,7 @@ impl Director<'_> {
     }
 
     pub(super) fn heal(&mut self, heal: &mut Heal) -> Result<()> {
-        let (rules, points) = (self.rules, read_dice(&heal.points, &[])?);
+        let (rules, points) = (self.rules, points(&heal.points)?);
         let usual = rules.healing.means.nth(0).0;
         let means =
             heal.by.as_mut().map_or(Ok(usual), |typed| pick(typed, "means of healing", &rules.healing.means))?;

@@ -3,13 +3,14 @@
 use astragal_rules::amount::Distance;
 use astragal_rules::routine::Sleep;
 use astragal_rules::travel::{Leg, Terrain};
-use astragal_rules::{Result, Routine, ensure};
+use astragal_rules::{Condition, Note, Result, Routine, Status, ensure};
 
 use super::passage::Company;
 use super::stores::Larder;
 use super::{Director, phrase, pick};
 use crate::action::{Travel, Want};
 use crate::stage::Halt;
+use crate::world::Id;
 
 /// What holds for a whole journey.
 struct Journey {
@@ -27,8 +28,9 @@ impl Director<'_> {
         let rules = &self.rules.travel;
         let distance: Distance = phrase(&mut travel.distance).parse()?;
         ensure!(distance.millimetres > 0, "a journey needs some distance");
-        let best = rules.terrains.nth(0).0;
-        let terrain = travel.terrain.as_mut().map_or(Ok(best), |typed| pick(typed, "terrain", &rules.terrains))?;
+
+        let terrain =
+            travel.terrain.as_mut().map_or(Ok(rules.usual.0), |typed| pick(typed, "terrain", &rules.terrains))?;
         let hampered = travel.careful || travel.bad_weather || travel.poor_sight;
         let going = rules.terrains.position(terrain).unwrap_or(0) + usize::from(hampered);
         let Terrain { interval, daily } = rules.going(going);
@@ -39,6 +41,7 @@ impl Director<'_> {
             format!("{distance} of {terrain} going{worse} (a roll every {interval}, {daily} a day)"),
         );
         self.saddle_up(&mut company);
+        self.muster(&company)?;
         for (id, member) in &mut self.world.members {
             member.hurried = company.ids.contains(id) && !travel.careful;
         }
@@ -84,6 +87,27 @@ impl Director<'_> {
         }
         company.ids.sort_unstable();
         company.ids.dedup();
+    }
+
+    /// Says who must be carried. Only `--no-stop` and a forecast go on with nobody to carry them.
+    fn muster(&mut self, company: &Company) -> Result<()> {
+        let goes = |id: &&Id| {
+            let member = &self.world.members[id];
+            member.status == Status::Up && (!member.lame || self.world.mount_of(**id).is_some())
+        };
+        let (going, carried): (Vec<Id>, Vec<Id>) = company.ids.iter().partition(goes);
+        let anyone = !going.is_empty() || self.world.members.is_empty();
+        ensure!(anyone || !self.stops, "nobody is fit to travel; --no-stop has them carried");
+        for id in going {
+            let role = self.role(id, self.world.routine(id, self.rules));
+            if role.look(self.rules, self.world.now, &Condition::default(), |me| me.is_overloaded()) {
+                self.tell(format!("{} has more than a full load, which nobody can carry far.", self.world.name(id)));
+            }
+        }
+        if !carried.is_empty() {
+            self.tell(format!("Carried, with no rolls while unfit to walk: {}.", self.named(&carried)));
+        }
+        Ok(())
     }
 
     /// How far the weariest of them can go before passing the daily maximum.
@@ -134,6 +158,8 @@ impl Director<'_> {
         let (routines, now) = (&self.rules.routine, self.world.now);
         let (night, edge) = routines.night_at(now);
         let until = self.rules.travel.breaks_camp.after(if night { now } else { edge });
+        let text = format!("Camp is made until {}.", self.when(until));
+        self.stage.tell(now, Note { routine: true, ..Note::news(text) });
         let halt = self.spend(until, &company.duties(|_| company.routine(routines.camp)), Larder::Split)?;
         // A new day's march begins even for those who were kept from sleep.
         for id in company.ids.iter().filter(|_| self.world.now == until).collect::<Vec<_>>() {

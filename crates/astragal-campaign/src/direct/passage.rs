@@ -9,10 +9,10 @@ use astragal_rules::sheet::label;
 use astragal_rules::survival::Exposure;
 use astragal_rules::{Result, Routine, Status, ensure};
 
+use super::harm::points;
 use super::stores::Larder;
 use super::{Director, phrase, pick};
 use crate::action::{Assign, Passing, Rest, Wait, Want};
-use crate::plan::read_dice;
 use crate::stage::{Halt, Stretch};
 use crate::world::{Id, Standing};
 
@@ -60,7 +60,7 @@ impl Director<'_> {
                 ensure!(exposure.every.0 > 0, "--exposure-every must be at least a second");
             }
             if let Some(damage) = &passing.exposure_damage {
-                exposure.damage = read_dice(damage, &[])?;
+                exposure.damage = points(damage)?;
             }
         }
         let named = passing.who.is_some();
@@ -80,8 +80,8 @@ impl Director<'_> {
     pub(super) fn wait(&mut self, wait: &mut Wait) -> Result<()> {
         let company = self.company(&mut wait.passing)?;
         let duties = company.duties(|id| {
-            let Routine { activity, skill, .. } = self.world.routine(id, self.rules);
-            Routine { skill, ..company.routine(activity) }
+            let Routine { activity, skill, mounted, .. } = self.world.routine(id, self.rules);
+            Routine { skill, mounted, ..company.routine(activity) }
         });
         self.stay(wait, &company, self.rules.routine.wait.says.as_str(), &duties)
     }

@@ -1,7 +1,7 @@
 //! Who is in the campaign, and what they carry, wear and ride.
 
 use astragal_rules::gear::Possession;
-use astragal_rules::name::{find, folded, listed};
+use astragal_rules::name::{find, folded, listed, slip_for};
 use astragal_rules::overrule::Overrule;
 use astragal_rules::profile::Piece;
 use astragal_rules::sheet::label;
@@ -43,6 +43,12 @@ impl Director<'_> {
         let missing = listed(missing.filter(|name| sheet.characteristics.get(*name).is_none()));
         if !missing.is_empty() {
             self.tell(format!("{missing}: not given, so a rule that needs one will use the {species} average."));
+        }
+        let listed: Vec<_> = characters.skills.names().map(Name::as_str).collect();
+        for own in sheet.skills.names().filter(|skill| characters.skills.get(*skill).is_none()) {
+            if let Some(near) = slip_for(own.as_str(), &listed) {
+                self.tell(format!("\"{own}\" is kept as a skill of its own; did you mean \"{near}\"?"));
+            }
         }
         Ok(())
     }
@@ -96,7 +102,7 @@ impl Director<'_> {
 
     fn tell_load(&mut self, id: Id, what: String) {
         let enc = self.profile(id).enc;
-        let stated = if self.sheet(id).enc.is_some() { ", as stated" } else { "" };
+        let stated = self.sheet(id).enc.map(|own| format!(", of which {} is stated", own.0)).unwrap_or_default();
         self.tell(format!("{} {what}. ENC {enc}{stated}.", self.world.name(id)));
     }
 

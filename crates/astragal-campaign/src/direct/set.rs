@@ -1,10 +1,10 @@
 //! Overruling any value on a sheet.
 
 use astragal_rules::amount::{MOST, whole};
-use astragal_rules::name::{find, same};
+use astragal_rules::name::{find, same, slip_for};
 use astragal_rules::overrule::Overrule;
 use astragal_rules::sheet::Field;
-use astragal_rules::{Cue, Result, Status, ensure};
+use astragal_rules::{Cue, Name, Result, Status, ensure, fault};
 
 use super::Director;
 use crate::action::Set;
@@ -21,7 +21,7 @@ impl Director<'_> {
             self.tell(format!("{}: {key} is set to {value}.", self.world.name(id)));
             match self.overruling(id, key, value)? {
                 Some(overrule) => self.cue(id, Cue::Overrule(overrule)),
-                None => self.write(id, self.sheet(id).field(key, &CONDITION_KEYS, self.rules)?, value)?,
+                None => self.write(id, self.field(id, key, set.new)?, value)?,
             }
         }
         Ok(())
@@ -54,11 +54,31 @@ impl Director<'_> {
         }))
     }
 
+    /// A skill is a new one only if it is like none that is known, or the game master says that it is.
+    fn field(&self, id: Id, key: &str, new: bool) -> Result<Field> {
+        let (sheet, listed) = (self.sheet(id), &self.rules.characters.skills);
+        let field = sheet.field(key, &CONDITION_KEYS, self.rules)?;
+        let (Field::Skill(typed), false) = (field, new) else { return Ok(field) };
+        let known: Vec<_> = sheet.skills.names().chain(listed.names()).map(Name::as_str).collect();
+        match sheet.skill(typed.as_str(), self.rules) {
+            Ok(skill) => Ok(Field::Skill(skill)),
+            Err(fault) if slip_for(typed.as_str(), &known).is_some() => {
+                Err(fault!("{fault} (--new adds it as typed.)"))
+            }
+            Err(_) => Ok(field),
+        }
+    }
+
     fn write(&mut self, id: Id, field: Field, value: &str) -> Result<()> {
         let old = self.sheet(id).clone();
         let mut new = old.clone();
         new.write(field, value, self.rules)?;
         let overrule = match field {
+            // A 0 on a sheet is for something that never had any.
+            Field::Characteristic(score) if new.characteristics.get(score) == Some(&0) => {
+                new = old.clone();
+                Overrule::Ruin(score)
+            }
             Field::Characteristic(score) | Field::Skill(score) => Overrule::Score(score),
             Field::Age => Overrule::Age(new.age.take()),
             _ => Overrule::Sheet,

@@ -1,5 +1,6 @@
 //! Drawing water and food from what the party carries.
 
+use astragal_rules::Status;
 use astragal_rules::calendar::{DAY, NEVER, Time};
 use astragal_rules::gear::Store;
 use astragal_rules::name::listed;
@@ -70,10 +71,11 @@ impl Director<'_> {
         (next, (!shortages.is_empty()).then(|| format!("the {} has run out", listed(shortages))))
     }
 
-    /// Takes a whole ration or nothing, from their own pack first and then from those that are `near`.
+    /// Takes a whole ration or nothing, from their own pack first and then from those that are `near` or dead.
     fn draw(&mut self, id: Id, store: Store, need: u32, near: impl Fn(&Id) -> bool) -> bool {
-        let others =
-            self.world.members.iter().filter(|(other, member)| **other != id && !member.sheet.npc && near(other));
+        let others = self.world.members.iter().filter(|(other, member)| {
+            **other != id && !member.sheet.npc && (member.status == Status::Dead || near(other))
+        });
         let (mut owed, mut taken) = (need, Vec::new());
         for holder in std::iter::once(id).chain(others.map(|(other, _)| *other)) {
             for thing in

@@ -8,6 +8,7 @@ use astragal_rules::condition::Mark;
 use astragal_rules::wounds::Site;
 use astragal_rules::{Blind, Figure, Name, Rules, Status};
 
+use super::arrears::{Arrears, owed};
 use super::strand::{Part, Scene};
 use crate::world::{Id, Role, World};
 
@@ -18,6 +19,8 @@ pub enum Measure {
     WentDown,
     Dying,
     Ill,
+    /// A limb is lost.
+    Maimed,
     Hp,
     Fatigue,
     Characteristic(Name),
@@ -63,6 +66,7 @@ impl Measure {
             Self::WentDown => "went_down".to_owned(),
             Self::Dying => "dying".to_owned(),
             Self::Ill => "ill".to_owned(),
+            Self::Maimed => "maimed".to_owned(),
             Self::Hp => "hp".to_owned(),
             Self::Fatigue => "fatigue".to_owned(),
             Self::Characteristic(name) => name.to_string(),
@@ -73,7 +77,7 @@ impl Measure {
 
     /// Whether it is reported even when nothing can change it.
     pub fn is_staple(self) -> bool {
-        matches!(self, Self::Status | Self::Hp | Self::Fatigue | Self::Characteristic(_))
+        matches!(self, Self::Status | Self::WentDown | Self::Hp | Self::Fatigue | Self::Characteristic(_))
     }
 
     /// The one score that it measures, if it measures one.
@@ -103,6 +107,7 @@ impl Measure {
             Self::WentDown => part.fell.into(),
             Self::Dying => me.is_dying().into(),
             Self::Ill => me.condition.awaits(|due| matches!(due, Due::Disease { .. })).into(),
+            Self::Maimed => me.condition.wounds.iter().any(|wound| wound.severed).into(),
             Self::Hp => Reading::Number(me.hp()),
             Self::Fatigue => Reading::Word(me.classes_lost(), me.fatigue().0.as_str()),
             Self::Characteristic(name) => Reading::Number(me.score(name)),
@@ -126,7 +131,7 @@ impl Subject {
         let role = world.role(id, rules);
         let profile = &role.profile;
         let characteristics = rules.characters.characteristics.names().zip(&profile.characteristics);
-        let measures = ([Result, Status, WentDown, Dying, Ill, Hp, Fatigue].into_iter())
+        let measures = ([Result, Status, WentDown, Dying, Ill, Maimed, Hp, Fatigue].into_iter())
             .chain(characteristics.filter(|(_, score)| **score > 0).map(|(name, _)| Characteristic(name)))
             .chain(profile.locations(rules).names().map(Damage))
             .chain(profile.sheet.skills.names().filter(|_| rules.ageing.decay.on).map(Decay));
@@ -158,27 +163,69 @@ impl<'a> Reader<'a> {
         Self { rules, world, subjects: cast.iter().map(subject).collect() }
     }
 
-    pub fn tally(&self, scene: &Scene, weight: f64, blind: &Blind, totals: &mut Totals) {
-        let (mut spared, open) = ([true; 2], Blind::default());
+    pub fn tally(&self, scene: &Scene, weight: f64, blind: &Blind, arrears: &mut Arrears, totals: &mut Totals) {
+        let mut spared = [weight; 2];
         for (subject, part) in
             self.subjects.iter().zip(&scene.parts).filter_map(|(it, part)| Some((it.as_ref()?, part)))
         {
             let columns =
                 totals.subjects.entry(subject.id).or_insert_with(|| vec![Column::new(); subject.measures.len()]);
-            for (measure, column) in subject.measures.iter().zip(columns) {
-                // Slices make up for what these two leave out; any other measure counts as a rule's reading does.
-                let sliced = *measure == Measure::Status || measure.score().is_some();
-                let setting = subject.role.setting(self.rules, self.world.now, if sliced { &open } else { blind });
-                *column
-                    .entry(measure.read(Figure { setting: &setting, condition: &part.condition }, part))
-                    .or_default() += weight;
+            let felled = self.tally_one(subject, part, weight, blind, arrears, columns);
+            if subject.in_party {
+                spared[0] *= if part.fell { 0.0 } else { 1.0 - felled };
+                spared[1] *= if part.condition.dead { 0.0 } else { 1.0 };
             }
-            spared[0] &= !(subject.in_party && part.fell);
-            spared[1] &= !(subject.in_party && part.condition.dead);
         }
-        for (total, spared) in totals.spared.iter_mut().zip(spared) {
-            *total += if spared { weight } else { 0.0 };
+        totals.spared = [0, 1].map(|at| totals.spared[at] + spared[at]);
+    }
+
+    /// Returns the chance that the ageing rolls which were put off would put them down.
+    fn tally_one(
+        &self,
+        subject: &Subject,
+        part: &Part,
+        weight: f64,
+        blind: &Blind,
+        arrears: &mut Arrears,
+        columns: &mut [Column],
+    ) -> f64 {
+        let (rules, now) = (self.rules, self.world.now);
+        let read =
+            |measure: Measure, part: &Part| subject.role.look(rules, now, &part.condition, |me| measure.read(me, part));
+        let mut add = |at: usize, reading, share: f64| {
+            if share > 0.0 {
+                *columns[at].entry(reading).or_default() += weight * share;
+            }
+        };
+        let status = read(Measure::Status, part);
+
+        // Given how many rolls each is owed, the scores age independently.
+        let mut felled = 0.0;
+        for (score, rolls) in owed(&part.condition) {
+            let at = subject.measures.iter().position(|measure| measure.score() == Some(score));
+            let (mut aged, mut ruined) = (part.clone(), 0.0);
+            for &(lost, chance) in arrears.losses(subject, score, rolls, &part.condition, rules) {
+                aged.condition.set_mark(Mark::Lost(score), lost);
+                at.into_iter().for_each(|at| add(at, read(subject.measures[at], &aged), chance));
+                ruined += if !part.condition.dead && read(Measure::Status, &aged) != status { chance } else { 0.0 };
+            }
+            felled += (1.0 - felled) * ruined;
         }
+
+        let setting = subject.role.setting(rules, now, blind);
+        for (at, measure) in subject.measures.iter().enumerate() {
+            let (usual, if_felled) = match (measure, measure.score()) {
+                (_, Some(score)) if part.condition.mark(Mark::Owed(score)) > 0 => continue,
+                (_, Some(_)) => (read(*measure, part), None),
+                (Measure::Status, _) => (status, Some(Status::Down.into())),
+                (Measure::WentDown, _) => (part.fell.into(), Some(true.into())),
+                // Any other measure that needs a score counts as a rule's reading does.
+                _ => (measure.read(Figure { setting: &setting, condition: &part.condition }, part), None),
+            };
+            add(at, usual, if_felled.map_or(1.0, |_| 1.0 - felled));
+            if_felled.into_iter().for_each(|reading| add(at, reading, felled));
+        }
+        felled
     }
 }
 

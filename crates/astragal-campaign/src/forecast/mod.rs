@@ -1,5 +1,6 @@
 //! The odds of actions, from the same director and the same rules that play them.
 
+mod arrears;
 mod exact;
 mod measure;
 mod plain;
@@ -15,11 +16,12 @@ use astragal_rules::clock::Due;
 use astragal_rules::{Blind, DONE, Result, Rules, ensure, fault};
 use rayon::prelude::*;
 
+use self::arrears::Arrears;
 use self::exact::{Solved, exactly};
 use self::measure::{Column, Measure, Reader, Subject, Totals};
 pub use self::plain::{dice, weather};
 pub use self::report::{Basis, DiceOdds, Figure, Forecast, Odds, Party, is_negligible};
-use self::script::Script;
+use self::script::{Course, Script};
 use self::strand::{Part, Strand};
 use crate::action::Action;
 use crate::direct::perform;
@@ -28,14 +30,14 @@ use crate::plan::Step;
 use crate::world::{Id, State, World};
 
 /// The work that an exact answer may take for each character: when it must be quick, and when it was asked for.
-const QUICK: Limits = Limits { branches: 2_000_000, states: 100_000 };
+const QUICK: Limits = Limits { branches: 1_000_000, states: 100_000 };
 const THOROUGH: Limits = Limits { branches: 200_000_000, states: 800_000 };
 
 /// Enough for a margin under half a point.
 const USUAL_TRIALS: u64 = 40_000;
 const FEWEST_TRIALS: u64 = 100;
 /// The steps that a simulation takes unless told how many trials, and the most that it may be told to.
-const USUAL_STEPS: u64 = 8_000_000;
+const USUAL_STEPS: u64 = 6_000_000;
 const MOST_STEPS: u64 = 2_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -106,17 +108,22 @@ impl<'a> Question<'a> {
     fn new(steps: &[Step], before: &'a State, rules: &'a Rules) -> Result<Self> {
         let mut after = before.world.clone();
         let mut script = Script::new(rules, &after);
-        for step in steps {
+        for (left, step) in (0..steps.len()).rev().zip(steps) {
+            let (said, began) = (script.notes.len(), after.now);
             script.last_action = script.beats.len();
             perform(&mut step.action.clone(), rules, &mut after, &mut script, false)
                 .map_err(|fault| step.blame(fault))?;
+            // What only sets the scene is not worth retelling.
+            if left > 0 && after.now == began {
+                script.notes.truncate(said);
+            }
         }
-        let course: Option<(_, fn(Due) -> bool)> = match steps.last().map(|step| &step.action) {
+        let course: Option<(_, Course)> = match steps.last().map(|step| &step.action) {
             Some(Action::Poison(_) | Action::Antidote(_) | Action::Treat(_)) => {
                 Some(("the poison takes effect", |due| matches!(due, Due::Poison(_))))
             }
             Some(Action::Infect(_)) => {
-                Some(("the disease runs its course under the patient's standing activity", |due| {
+                Some(("the disease runs its course, for up to a year, under the patient's standing activity", |due| {
                     matches!(due, Due::Disease { .. })
                 }))
             }
@@ -175,7 +182,7 @@ impl<'a> Question<'a> {
         ensure!(trials.count <= most, "{} trials of this would take too long; ask for at most {most}", trials.count);
         let mut totals: Totals = simulate(trials, |chance, totals| {
             let blind = Blind::default();
-            reader.tally(&run(&strand.blind_to(&blind), chance), 1.0, &blind, totals);
+            reader.tally(&run(&strand.blind_to(&blind), chance), 1.0, &blind, &mut Arrears::default(), totals);
         });
         let weights = totals.subjects.values_mut().flatten().flat_map(Column::values_mut);
         weights.chain(&mut totals.spared).for_each(|weight| *weight /= trials.count as f64);

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use astragal_dice::Dice;
-use astragal_rules::calendar::{DAY, LONGEST, Time};
+use astragal_rules::calendar::{DAY, Time};
 use astragal_rules::clock::Due;
 use astragal_rules::weather::Outlook;
 use astragal_rules::{Note, Result, Rules};
@@ -11,13 +11,16 @@ use astragal_rules::{Note, Result, Rules};
 use crate::stage::{Aid, Call, Halt, Stage, Stretch};
 use crate::world::{Id, World};
 
+/// Picks out the timers of something that is to be followed to its end.
+pub type Course = fn(Due) -> bool;
+
 pub enum Beat {
-    Cue(Call),
-    Aid(Aid),
+    Cue(Box<Call>),
+    Aid(Box<Aid>),
     /// The day's weather is rolled, or once the day is over, forgotten.
     Sky(Option<Outlook>),
     /// Time passes: all of it, or for each of them only while something of a kind is still due.
-    Pass(Stretch, Option<fn(Due) -> bool>),
+    Pass(Stretch, Option<Course>),
 }
 
 pub struct Script<'a> {
@@ -49,12 +52,11 @@ impl<'a> Script<'a> {
         })
     }
 
-    /// Lets the last action's subjects go about their routine until nothing of a kind is due.
-    pub fn follow_through(&mut self, world: &World, kind: fn(Due) -> bool) {
+    /// Lets the last action's subjects go about their routine until nothing of a kind is due, for at most a year.
+    pub fn follow_through(&mut self, world: &World, kind: Course) {
         let world = World { fight: None, ..world.clone() };
         let roles = self.subjects().collect::<BTreeSet<_>>().into_iter().map(|id| (id, world.role(id, self.rules)));
-        let stretch =
-            Stretch { from: world.now, until: world.now + LONGEST * self.rules.units.year, roles: roles.collect() };
+        let stretch = Stretch { from: world.now, until: world.now + self.rules.units.year, roles: roles.collect() };
         self.beats.push(Beat::Pass(stretch, Some(kind)));
     }
 
@@ -76,11 +78,11 @@ impl<'a> Script<'a> {
 
 impl Stage for Script<'_> {
     fn cue(&mut self, call: Call) {
-        self.beats.push(Beat::Cue(call));
+        self.beats.push(Beat::Cue(call.into()));
     }
 
     fn aid(&mut self, aid: Aid) {
-        self.beats.push(Beat::Aid(aid));
+        self.beats.push(Beat::Aid(aid.into()));
     }
 
     fn pass(&mut self, mut stretch: Stretch, _: &[Id]) -> Result<Option<Halt>> {
@@ -113,6 +115,6 @@ impl Stage for Script<'_> {
     fn roll(&mut self, _: Time, _: &Dice) {}
 
     fn tell(&mut self, now: Time, note: Note) {
-        self.notes.push((now, note.text));
+        self.notes.extend((!note.routine).then_some((now, note.text)));
     }
 }

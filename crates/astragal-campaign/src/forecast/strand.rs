@@ -3,12 +3,11 @@
 use astragal_dice::chance::{Chance, Silent};
 use astragal_odds::Procedure;
 use astragal_rules::calendar::Time;
-use astragal_rules::clock::Due;
 use astragal_rules::weather::{Outlook, Sky};
 use astragal_rules::{Actor, Blind, Condition, Cue, DONE, Outcome, Rules, Setting, Status};
 use smallvec::SmallVec;
 
-use super::script::{Beat, Script};
+use super::script::{Beat, Course, Script};
 use crate::stage::Call;
 use crate::world::{Id, Role, State};
 
@@ -66,7 +65,7 @@ enum Move<'a> {
         role: &'a Role,
         from: Time,
         until: Time,
-        only_while: Option<fn(Due) -> bool>,
+        only_while: Option<Course>,
     },
 }
 

@@ -12,7 +12,7 @@ use super::SheetView;
 use crate::Campaign;
 use crate::world::{Id, State, Tracking, World};
 
-const UPCOMING: usize = 8;
+const UPCOMING: usize = 24;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Overview {
@@ -83,6 +83,7 @@ impl DayView {
             self.foul.then(|| "foul going".to_owned()),
             self.exposure.map(|severity| format!("{severity} exposure without shelter")),
             (self.missile_penalty > 0).then(|| format!("missiles -{}", self.missile_penalty)),
+            (self.missile_penalty > 0).then(|| format!("sight up to -{}% in dust or snow", self.sight_penalty)),
         ];
         effects.into_iter().flatten().collect()
     }
@@ -147,7 +148,7 @@ fn upcoming(state: &State, rules: &Rules) -> Vec<Upcoming> {
     }
     // A birthday most of a year off is not news, but a reminder is whenever it is for.
     all.retain(|item| item.who.is_none() || item.time - world.now <= rules.units.season);
-    all.sort_by_key(|item| item.time);
+    all.sort_by(|a, b| (a.time, &a.what).cmp(&(b.time, &b.what)));
     let mut theirs = 0;
     all.retain(|item| {
         theirs += usize::from(item.who.is_some());

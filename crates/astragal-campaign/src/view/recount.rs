@@ -67,7 +67,7 @@ pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> V
         }
     }
     text.extend(closing.iter().map(tell));
-    text.extend((untold > 0).then(|| format!("`log {}` has {} more.", entry.number, counted(untold as i64, "line"))));
+    text.extend((untold > 0).then(|| format!("`log {}` has {}.", entry.number, counted(untold as i64, "more line"))));
     text
 }
 
@@ -91,7 +91,7 @@ fn summary(was: &SheetView, is: &SheetView, rolls: usize) -> String {
     });
     parts.extend(is.hurts());
     parts.push(is.fatigue_in_words.clone());
-    parts.extend(is.age.filter(|_| is.age != was.age).map(|age| format!("now {age}")));
+    parts.extend(is.age.filter(|_| is.age != was.age).map(|age| format!("aged {age}")));
     parts.extend(
         [moved(&was.characteristics, &is.characteristics), moved(&was.skills, &is.skills), moved(&was.gear, &is.gear)]
             .concat(),

@@ -51,6 +51,8 @@ pub struct SheetView {
     pub activity: Option<String>,
     /// Whatever else ails or affects them.
     pub conditions: Vec<String>,
+    /// They are on the march, which dulls their perception.
+    pub hurried: bool,
     pub tactics: Table<String>,
     pub notes: String,
 }
@@ -119,6 +121,7 @@ impl SheetView {
             mount: sheet.mount,
             activity: member.doing(rules),
             conditions: conditions(me),
+            hurried: member.hurried,
             tactics: sheet.tactics.clone(),
             notes: sheet.notes.clone(),
         })
@@ -183,9 +186,12 @@ fn conditions(me: Figure) -> Vec<String> {
         Due::Expire(effect) => Some(format!("{effect} until {}", when(timer.at))),
         Due::Disease { disease, degree, .. } => Some(format!("{disease} ({degree})")),
         Due::Convalesce { disease, .. } => Some(format!("getting over {disease}")),
-        Due::Poison(working) => {
-            Some(format!("{} (POT {}) takes effect at {}", working.poison, working.pot, when(timer.at)))
-        }
+        Due::Poison(working) => Some(format!(
+            "{} (POT {}) takes effect at {}",
+            working.poison,
+            me.rules.hazards.poison.left(working),
+            when(timer.at)
+        )),
         Due::Antidote { poison, pot } => Some(format!("{poison} antidote (POT {pot})")),
         Due::Succumb(location) => Some(format!("dies at {} unless the {location} is tended", when(timer.at))),
         Due::Bleed(location) => Some(format!("bleeding from the {location}")),

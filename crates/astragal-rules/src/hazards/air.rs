@@ -44,7 +44,9 @@ fn is_breathless(due: Due) -> bool {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn heed_air(&mut self) {
         let Some(airless) = &self.routine.airless else {
-            self.condition.cancel(is_breathless);
+            if self.condition.cancel(is_breathless) {
+                self.note(|me| format!("{me} has air again."));
+            }
             return;
         };
         if self.condition.awaits(is_breathless) {

@@ -146,7 +146,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         };
         let every = rules.degrees[degree];
         self.tell_secretly(|me| {
-            format!("{me} catches {disease}, {degree}: a point every {}.", me.rules.units.words(every.0))
+            format!(
+                "{me} catches {disease}, {degree}: a point every {}.",
+                me.rules.units.words(every.0).trim_start_matches("1 ")
+            )
         });
         self.tell(|me| format!("{me} falls ill: {}.", rules.kinds[disease].symptoms));
         self.condition.cancel(|due| matches!(due, Due::Convalesce { disease: from, .. } if from == disease));
@@ -159,6 +162,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Loses a point; whether the disease goes on, which a serious one doesn't once it has taken everything.
     fn worsen(&mut self, disease: Name) -> bool {
         let kind = &self.rules.hazards.disease.kinds[disease];
+        let standing = |me: Figure| kind.affects.map_or(me.classes_lost() as i32, |score| me.score(score.0));
+        let before = standing(self.figure());
         match kind.affects {
             None => drop(self.lose_class(Cause::Illness, self.rules.fatigue.cures.of(Cause::Illness))),
             Some(_) if kind.scales.is_some() && !self.body().is_empty() => self.spread_scales(disease),
@@ -167,7 +172,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             }
             Some(score) => self.condition.add_mark(Mark::Sapped { disease }, self.figure().score(score.0).min(1)),
         }
-        self.note_secretly(|me| format!("{disease} takes its toll of {me}. Now {}.", me.toll_of(disease)));
+        if standing(self.figure()) != before {
+            self.note_secretly(|me| format!("{disease} takes its toll of {me}. Now {}.", me.toll_of(disease)));
+        }
         !kind.serious || kind.affects.is_none_or(|score| self.figure().lasting(score.0) > 0)
     }
 

@@ -81,7 +81,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         };
         let armour = match tumble.horizontal {
             true => self.armour(site),
-            false => self.piece_over(site).map_or(0, |piece| piece.padding),
+            false => self.figure().padding(site),
         };
         let damage = (softened - armour - self.figure().protection()).max(0);
 
@@ -93,11 +93,24 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             let steps = [
                 (rolled, broken, "the landing"),
                 (broken, softened, "soft ground"),
-                (softened, damage, if tumble.horizontal || me.protection() > 0 { "armour" } else { "padding" }),
+                (
+                    softened,
+                    damage,
+                    if me.protection() > 0 {
+                        "protection"
+                    } else if tumble.horizontal {
+                        "armour"
+                    } else {
+                        "padding"
+                    },
+                ),
             ];
             let steps: String =
                 steps.iter().filter(|it| it.0 != it.1).map(|(_, to, why)| format!(", {to} after {why}")).collect();
-            format!("{me} falls {}: {dice}{made_up} does {rolled}{steps}.", tumble.height)
+            match dice.as_constant() {
+                Some(0) => format!("{me} falls {} unhurt: no dice are left{made_up}.", tumble.height),
+                _ => format!("{me} falls {}: {dice}{made_up} does {rolled}{steps}.", tumble.height),
+            }
         });
         if damage > 0 {
             self.hurt(site, damage, Manner { non_lethal: tumble.soft && !tumble.stake, uncapped: true });

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::clock::Due;
 use crate::name::counted;
 use crate::table::row_name;
-use crate::wounds::{Manner, Site};
+use crate::wounds::{Manner, Site, worked};
 use crate::{Actor, DONE, Name, Note, Outcome, Table};
 
 row_name!(FireName, "@hazards.fire.intensities");
@@ -83,8 +83,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let rolled = self.points(&format_args!("fire damage ({site})"), dice);
         let stopped = self.figure().protection() + if armoured { self.armour(site) } else { 0 };
         self.note(|me| {
-            let less = if stopped > 0 { format!(", less {stopped} for armour") } else { String::new() };
-            format!("{me} is burnt by the {fire} ({site}): {dice} does {rolled}{less}.")
+            let less = if stopped > 0 { format!(", less {stopped} for protection") } else { String::new() };
+            format!("{me} is burnt by the {fire} ({site}) for {}{less}.", worked(rolled, dice))
         });
         if rolled > stopped {
             self.hurt(site, rolled - stopped, Manner::default());
@@ -107,6 +107,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return DONE;
         }
         let (fire, rounds) = (ignition.burns_as.0, self.points(&"rounds alight", &rules.burns_for).clamp(1, 255) as u8);
+        let engulfed = self.routine.fire.as_ref().is_some_and(|blaze| blaze.locations.len() == self.body().len());
+        let location = if engulfed { self.roll_location() } else { location };
         self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds });
         self.tell(|me| {
             format!(

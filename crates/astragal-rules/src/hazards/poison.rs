@@ -88,7 +88,7 @@ impl Poisons {
     }
 
     /// The POT that is left to take effect.
-    fn left(&self, working: Working) -> i32 {
+    pub fn left(&self, working: Working) -> i32 {
         let pot = (working.pot - working.antidote).max(0);
         working.treated.map_or(pot, |level| self.treatment[level].given(&[ratio(pot)]))
     }
@@ -140,6 +140,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             if is < was || after.antidote > before.antidote {
                 self.condition.timers[position].due = Due::Poison(after);
                 self.note_secretly(|me| format!("The {} in {me} falls from POT {was} to {is}.", before.poison));
+            } else {
+                self.note_secretly(|me| {
+                    format!("The {} in {me} stays at POT {was}; only the best help counts.", before.poison)
+                });
             }
         }
         self.condition.retime(|_| {});

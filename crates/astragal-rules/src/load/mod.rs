@@ -11,6 +11,7 @@ use self::reader::Reader;
 pub use self::tree::{Basis, Node, Value};
 use crate::calendar::{Calendar, Units};
 use crate::name::find;
+use crate::rules::Flaw;
 use crate::{Result, Rules, ensure, fault};
 
 /// One layer of a campaign's rules. Later layers lie over earlier ones.
@@ -58,14 +59,14 @@ pub fn stack(layers: &[Layer]) -> Result<Node> {
                 let pack = Pack::find(pack)?;
                 for name in pack.chapters().filter(|name| chapter.as_deref().is_none_or(|only| only == *name)) {
                     root.take(name);
-                    root.merge(with_basis(pack.chapter(name)?)?);
+                    root.merge(with_basis(pack.chapter(name)?)?)?;
                 }
             }
             Layer::House { file, text } => {
                 ensure!(!root.entries().is_empty(), "{file} changes a pack, so name the pack first, as in PACK,{file}");
                 let house = Node::parse(file, text)?;
                 house.refuse_twins()?;
-                root.merge(with_basis(house)?);
+                root.merge(with_basis(house)?)?;
             }
         }
     }
@@ -80,18 +81,33 @@ fn with_basis(mut file: Node) -> Result<Node> {
 impl Rules {
     pub fn load(layers: &[Layer]) -> Result<Self> {
         let root = &stack(layers)?;
+        let house = layers
+            .iter()
+            .filter_map(|layer| if let Layer::House { file, .. } = layer { Some(file.as_str()) } else { None });
+        let house: Vec<_> = house.collect();
         let part = |path: &str| {
             let node = root.at(path).ok_or_else(|| fault!("these rules have no {path}; begin with a whole pack"))?;
             Ok(Reader { node, root, units: None })
         };
+        // The packs are sound, so a flaw is laid at the nearest value that a house rule set.
+        let blame = |(path, flaw): Flaw| {
+            let wider = std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0));
+            let culprit = wider.filter_map(|path| root.at(path)).chain([root]).find_map(|node| node.first_from(&house));
+            culprit.or(root.at(&path)).unwrap_or(root).blame(fault!("{path} {flaw}"))
+        };
+
         // Spans of time in every other chapter are read in these units.
         let calendar: Calendar = part("calendar")?.read()?;
+        calendar.flaw().map_or(Ok(()), |flaw| Err(blame(flaw)))?;
         let units = Units::new(&calendar, part("clock.round_seconds")?.read()?);
-        let mut rules: Self = Reader { node: root, root, units: Some(units) }.read()?;
+        let mut rules: Self =
+            Reader { node: root, root, units: Some(units) }.read().map_err(|fault| match &fault.place {
+                Some(place) if !house.contains(&place.file.as_str()) && !house.is_empty() => {
+                    fault!("after the changes in {}, the pack no longer holds together: {fault}", house.join(" and "))
+                }
+                _ => fault,
+            })?;
         rules.units = units;
-        match rules.flaw() {
-            Some((path, flaw)) => Err(part(&path)?.node.blame(fault!("{path} {flaw}"))),
-            None => Ok(rules),
-        }
+        rules.flaw().map_or(Ok(rules), |flaw| Err(blame(flaw)))
     }
 }

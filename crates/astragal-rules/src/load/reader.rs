@@ -12,7 +12,7 @@ use serde::forward_to_deserialize_any;
 use super::tree::{Node, Value};
 use crate::amount::MOST;
 use crate::calendar::Units;
-use crate::name::{same, unknown};
+use crate::name::{nearest, same, unknown};
 use crate::{Fault, Result, fault};
 
 #[derive(Clone, Copy)]
@@ -53,6 +53,18 @@ fn spelling<'n>(kind: &str, typed: &str, known: &[&'n str]) -> Result<&'n str> {
     known.iter().copied().find(|name| same(name, typed)).ok_or_else(|| unknown(kind, typed, known))
 }
 
+const NEEDS: &str = "this table needs the key";
+
+/// A new row that lacks a key may be a slip for an old one.
+fn misspelt_row(rows: &[(String, Node)], fault: Fault) -> Fault {
+    let lacking = rows.iter().position(|(_, row)| fault.message.starts_with(NEEDS) && fault.place == Some(row.place()));
+    let older = |at: usize| rows[..at].iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>();
+    match lacking.and_then(|at| nearest(&rows[at].0, &older(at))) {
+        Some(near) => Fault { message: format!("{}, unless you meant \"{near}\"", fault.message), ..fault },
+        None => fault,
+    }
+}
+
 /// Reads a table's entries, laying any fault in a value at that value.
 struct Entries<'a, I> {
     entries: I,
@@ -88,8 +100,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             Value::Flag(flag) => visitor.visit_bool(*flag),
             Value::List(items) => SeqDeserializer::new(items.iter().map(|item| self.on(item))).deserialize_any(visitor),
             Value::Table(entries) => {
-                let entries = entries.iter().map(|(key, node)| Ok((key.as_str(), self.on(node))));
-                visitor.visit_map(Entries { entries, value: None })
+                let rows = entries.iter().map(|(key, node)| Ok((key.as_str(), self.on(node))));
+                visitor.visit_map(Entries { entries: rows, value: None }).map_err(|fault| misspelt_row(entries, fault))
             }
         }
         .map_err(|fault| self.node.blame(fault))
@@ -175,6 +187,7 @@ impl de::Error for Fault {
             "i32" | "i64" => "a whole number".to_owned(),
             "u8" => "a whole number from 0 to 255".to_owned(),
             "u32" => "a whole number that is not negative".to_owned(),
+            "a nonzero u32" => "a whole number above 0".to_owned(),
             "a boolean" => "true or false".to_owned(),
             "a sequence" => "a list in square brackets".to_owned(),
             other => other.to_owned(),
@@ -183,6 +196,6 @@ impl de::Error for Fault {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        fault!("this table needs the key \"{field}\"")
+        fault!("{NEEDS} \"{field}\"")
     }
 }

@@ -195,23 +195,43 @@ impl Node {
         }
     }
 
-    /// Lays `over` on this tree: tables merge, `false` removes a table's row, and anything else replaces.
-    pub(super) fn merge(&mut self, over: Node) {
-        match (&mut self.value, over.value) {
-            (Value::Table(entries), Value::Table(changes)) => {
-                for (key, change) in changes {
-                    let Some(at) = entries.iter().position(|(name, _)| same(name, &key)) else {
-                        entries.push((key, change));
-                        continue;
-                    };
-                    match (&entries[at].1.value, &change.value) {
-                        (Value::Table(_), Value::Flag(false)) => drop(entries.remove(at)),
-                        _ => entries[at].1.merge(change),
-                    }
-                }
+    /// Lays `over` on this tree: tables merge, `false` removes a row, and anything else replaces.
+    /// A new row goes last, unless it says which it comes `after` or `before`.
+    pub(super) fn merge(&mut self, over: Node) -> Result<()> {
+        let (entries, changes) = match (&mut self.value, over.value) {
+            (Value::Table(entries), Value::Table(changes)) => (entries, changes),
+            (_, value) => {
+                *self = Node { value, ..over };
+                return Ok(());
             }
-            (_, value) => *self = Node { value, ..over },
+        };
+        for (key, mut change) in changes {
+            let position = |entries: &[(String, Node)], key: &str| entries.iter().position(|(name, _)| same(name, key));
+            let beside = change.take("before").map(|row| (row, 0)).or_else(|| Some((change.take("after")?, 1)));
+            let at = position(entries, &key).unwrap_or(entries.len());
+            match (entries.get(at).map(|(_, node)| &node.value), &change.value) {
+                (None, _) => entries.push((key, change)),
+                (Some(Value::Table(_)), Value::Flag(false)) => {
+                    entries.remove(at);
+                    // Whatever goes wrong for want of the row is the fault of the line that took it out.
+                    (self.source, self.offset) = (change.source, change.offset);
+                }
+                _ => entries[at].1.merge(change)?,
+            }
+            if let Some((neighbour, step)) = beside {
+                let (row, name) = (entries.remove(at), neighbour.text()?);
+                let names: Vec<_> = entries.iter().map(|(name, _)| name.as_str()).collect();
+                let to = position(entries, &name).ok_or_else(|| neighbour.blame(unknown("row", &name, &names)))?;
+                entries.insert(to + step, row);
+            }
         }
+        Ok(())
+    }
+
+    /// The first value at or under this one that was written in one of `files`.
+    pub(super) fn first_from(&self, files: &[&str]) -> Option<&Node> {
+        let inner = self.entries().iter().map(|(_, node)| node).find_map(|node| node.first_from(files));
+        inner.or(files.contains(&self.source.file.as_str()).then_some(self))
     }
 }
 

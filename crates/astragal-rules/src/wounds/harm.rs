@@ -64,12 +64,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         wound.blow = wound.blow.max(taken).min(wound.damage);
         wound.severed |= !soft && part.stages.iter().any(|stage| stage.severs && points >= stage.at.saturating_mul(hp));
         self.condition.set_wound(wound);
-        if taken > 0 && !soft {
-            self.condition.set_mark(Mark::Repaired(location), 0);
-            self.open_wound(location);
-        }
         self.note(|me| {
-            let capped = if taken < points { format!(" (of {points}; a limb takes no more)") } else { String::new() };
+            let capped = match (there < taken, taken < points) {
+                (true, _) => format!(" ({} of it to the total alone; a limb takes no more)", taken - there),
+                (_, true) => format!(" (of {points}; a limb takes no more)"),
+                _ => String::new(),
+            };
             let state = me.location_state(location).map(|state| format!(": {state}")).unwrap_or_default();
             let left = me.location_hp(location);
             format!(
@@ -77,6 +77,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 me.health()
             )
         });
+        if taken > 0 && !soft {
+            self.condition.set_mark(Mark::Repaired(location), 0);
+            self.open_wound(location);
+        }
     }
 
     /// Adds to the damage at a site, and sets it healing.

@@ -1,0 +1,166 @@
+//! The binary, run as its users run it.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use astragal_campaign::grammar::words;
+use serde_json::Value;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// An empty folder with a copy of the examples.
+struct Folder(tempfile::TempDir);
+
+fn copy(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().map(Result::unwrap) {
+        match entry.path().is_dir() {
+            true => copy(&entry.path(), &to.join(entry.file_name())),
+            false => drop(std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+        }
+    }
+}
+
+impl Folder {
+    fn new(lines: &[&str]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        copy(&Path::new(ROOT).join("examples"), &folder.0.path().join("examples"));
+        lines.iter().for_each(|line| drop(folder.json(line)));
+        folder
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_astragal"));
+        command.args(words(line).unwrap()).current_dir(&self.0).env_remove("ASTRAGAL_CAMPAIGN");
+        command
+    }
+
+    fn run(&self, line: &str, input: &str) -> Output {
+        let mut child =
+            self.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child.wait_with_output().unwrap()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        let output = self.run(&format!("--json {line}"), "");
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        serde_json::from_slice(&output.stdout).unwrap()
+    }
+
+    fn error(&self, line: &str) -> String {
+        let output = self.run(line, "");
+        assert!(!output.status.success() && output.stdout.is_empty(), "{line}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+}
+
+/// Whether the lines are as expected, where `...` stands for any number of them.
+fn matches(expected: &[&str], found: &[&str]) -> bool {
+    match expected {
+        [] => found.is_empty(),
+        ["...", rest @ ..] => (0..=found.len()).any(|skip| matches(rest, &found[skip..])),
+        [line, rest @ ..] => found.first() == Some(line) && matches(rest, &found[1..]),
+    }
+}
+
+#[test]
+fn the_console_examples_in_the_docs_are_true() {
+    let pages = Path::new(ROOT).join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut commands = 0;
+    for page in pages.chain([Path::new(ROOT).join("README.md")]) {
+        let (text, folder) = (std::fs::read_to_string(&page).unwrap().replace("\r\n", "\n"), Folder::new(&[]));
+        let blocks = text.split("```console").skip(1).map(|block| block.split("\n```").next().unwrap());
+        for example in blocks.flat_map(|block| block.split("\n$ astragal ").skip(1)) {
+            let lines: Vec<_> = example.trim_end().lines().collect();
+            let output = folder.run(lines[0], "");
+            let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+            assert!(
+                matches(&lines[1..], &said.lines().collect::<Vec<_>>()),
+                "{}: {}\n{said}",
+                page.display(),
+                lines[0]
+            );
+            commands += 1;
+        }
+    }
+    assert!(commands > 0);
+}
+
+#[test]
+fn the_ambush_replays_as_its_comments_say() {
+    let folder = Folder::new(&["new hills --rules bronze"]);
+    let steps = folder.json("run examples/storm-hills/ambush.plan")["steps"].take();
+    assert_eq!([4, 5, 6].map(|step| steps[step]["result"].as_str().unwrap()), ["special", "critical", "fumble"]);
+    // Each line is an entry of its own, so undo walks back through the classes.
+    for class in ["Normal", "Winded", "Weary", "Weary", "Winded", "Winded", "Winded", "Winded", "Normal"] {
+        assert_eq!(folder.json("show Arlia")["fatigue"], class);
+        folder.json("undo");
+    }
+}
+
+#[test]
+fn flags_may_stand_anywhere() {
+    let folder = Folder::new(&["new hills", "add examples/storm-hills/arlia.toml"]);
+    for line in [
+        "odds travel 12km --terrain difficult --method exact",
+        "--method exact --terrain difficult odds travel 12 km",
+        "odds --terrain=difficult -c hills travel 12km",
+    ] {
+        let weary = folder.json(line)["characters"]["Arlia"]["fatigue"]["Weary"].as_f64().unwrap();
+        assert!((weary - 0.48 * 0.51).abs() < 1e-12, "{line}");
+    }
+}
+
+#[test]
+fn the_campaign_is_the_flag_then_the_environment_then_the_only_one_here() {
+    let folder = Folder::new(&[]);
+    assert!(folder.error("wait 1h").contains("astragal new"));
+    assert_eq!(folder.json("roll 2d1+3")["result"], 5);
+    for line in ["new a", "add Orsa hp=9", "new b"] {
+        folder.json(line);
+    }
+    assert!(folder.error("show").contains("a.astragal or b.astragal"));
+    assert!(folder.error("new a").contains("never overwritten"));
+    let finds_orsa =
+        |line, file| folder.command(line).env("ASTRAGAL_CAMPAIGN", file).output().unwrap().status.success();
+    assert!(finds_orsa("show Orsa", "a.astragal") && !finds_orsa("show Orsa -c b.astragal", "a.astragal"));
+}
+
+#[test]
+fn a_character_file_reads_the_same_however_it_was_saved() {
+    let text = "Name = 'Åsa'\r\nHP = '11'\r\ngear = ['Light-Scale', '3 torches']\r\n[Skills]\r\nscimitar = '77%'\r\n";
+    let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes().to_vec(), format!("\u{feff}{text}").into_bytes(), utf16] {
+        let folder = Folder::new(&["new here"]);
+        std::fs::write(folder.0.path().join("asa.toml"), bytes).unwrap();
+        folder.json("add asa.toml");
+        let sheet = folder.json("show åsa");
+        assert!(sheet["skills"]["Scimitar"] == 77 && sheet["max_hp"] == 11 && sheet["enc"] == 16.5, "{sheet}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_character_file_has_its_line_and_a_cure() {
+    let folder = Folder::new(&["new here"]);
+    for (text, expected) in [
+        (&b"name = 'A'\n\nmony = '3 L'"[..], "a.toml:3: no key is called \"mony\"; did you mean \"money\"?"),
+        (b"name = 'A'\n[characteristics]\nSTR = 'high'", "a.toml:3: \"high\" should be a whole number"),
+        (b"name = 'A'\ngear = [\n'simitar']", "a.toml:3: no item is called \"simitar\"; did you mean \"scimitar\"?"),
+        (b"name = 'A'\n[skills]\nDodge = 40\nhp = 11", "a.toml:4: \"hp\" is under [skills]"),
+        (b"name = '\xc5sa'", "save it as UTF-8"),
+    ] {
+        std::fs::write(folder.0.path().join("a.toml"), text).unwrap();
+        let error = folder.error("add a.toml");
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn the_prompt_takes_lines_and_asked_dice_from_a_pipe() {
+    let folder = Folder::new(&["new here"]);
+    let output = folder.run("shell", "add Orsa CON=10\nchek Orsa\ntire Orsa --roll --ask\n99\nexit\nremove Orsa\n");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("check"));
+    assert_eq!(folder.json("show Orsa")["fatigue"], "Winded");
+}
