@@ -28,6 +28,9 @@ impl Page {
                 sheets.iter().map(|sheet| row(sheet)),
             );
         }
+        for group in overview.waiting.chunk_by(|a, b| a.1 == b.1) {
+            self.line(format_args!("Off stage, in {}: {}.", group[0].1, listed(group.iter().map(|(name, _)| name))));
+        }
         if overview.characters.is_empty() {
             self.gap();
             self.line("Nobody is here yet: `add FILE` or `add NAME STR=13 CON=12` brings someone in.");
@@ -73,6 +76,10 @@ impl Page {
             (1, true) => format!("{name} (not worn)"),
             _ => format!("{count} {name}"),
         });
+        let attributes = sheet.attributes.iter().map(|(name, pool)| match pool.now == pool.most {
+            true => format!("{name} {}", pool.most),
+            false => format!("{name} {} of {}", pool.now, pool.most),
+        });
         let tactics = sheet.tactics.iter().map(|(what, how)| format!("{what}: {how}"));
         let facts = [
             ("Scores", scores(&sheet.characteristics, "  ")),
@@ -82,6 +89,8 @@ impl Page {
             ("Conditions", sheet.conditions.join("\n")),
             ("Skills", scores(&sheet.skills, ", ")),
             ("", if sheet.hurried { "On the march, perception suffers." } else { "" }.to_owned()),
+            ("Attributes", attributes.collect::<Vec<_>>().join(", ")),
+            ("Traits", listed(&sheet.traits)),
             ("Weapons", weapons.collect::<Vec<_>>().join(", ")),
             ("Damage bonus", sheet.damage_bonus.clone()),
             ("Gear", gear.collect::<Vec<_>>().join(", ")),
@@ -93,7 +102,11 @@ impl Page {
             ("Tactics", tactics.collect::<Vec<_>>().join(", ")),
             ("Notes", sheet.notes.clone()),
         ];
-        let facts = facts.into_iter().filter(|(_, fact)| !fact.is_empty());
+        let facts = facts
+            .into_iter()
+            .chain(sheet.magic.facts())
+            .chain(sheet.growth.facts())
+            .filter(|(_, fact)| !fact.is_empty());
         self.table("  ", &[], &[], facts.map(|(label, fact)| vec![label.to_owned(), fact]));
         if !sheet.locations.is_empty() {
             self.gap();

@@ -7,10 +7,10 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Entered};
 use astragal_rules::calendar::Time;
 use astragal_rules::weather::Sky;
-use astragal_rules::{Actor, Blind, Condition, Note, Outcome, Result, Rules, Setting, Status, ensure};
+use astragal_rules::{Actor, Blind, Condition, Figure, Note, Outcome, Result, Rules, Setting, Status, ensure};
 
 use crate::journal::Event;
-use crate::stage::{Aid, Call, Halt, Stage, Stretch};
+use crate::stage::{Call, Halt, Joint, Stage, Stretch};
 use crate::world::{Id, Role, World};
 
 /// The most things that may fall due in one action.
@@ -53,15 +53,20 @@ impl<'a> Live<'a> {
         let result = rule(&mut actor);
         let (me, at) = (actor.figure(), actor.now);
         let after = me.status();
-        let change = match (before, after, me.why_down()) {
-            (Status::Up, Status::Down, Some(reason)) => Some(format!("{me} is down: {reason}.")),
-            (Status::Down, Status::Up, _) => Some(format!("{me} is up again.")),
-            _ => None,
-        };
+        let change = change(me, before);
         let who = Some(role.profile.sheet.name);
-        let notes = notes.into_iter().chain(change.map(Note::news));
+        let notes = notes.into_iter().chain(change);
         self.events.extend(notes.map(|note| Event::new(at, who, note)));
         (result, [before, after])
+    }
+}
+
+/// The news that someone has gone down or got up, if they have.
+fn change(me: Figure, before: Status) -> Option<Note> {
+    match (before, me.status(), me.why_down()) {
+        (Status::Up, Status::Down, Some(reason)) => Some(Note::news(format!("{me} is down: {reason}."))),
+        (Status::Down, Status::Up, _) => Some(Note::news(format!("{me} is up again."))),
+        _ => None,
     }
 }
 
@@ -71,10 +76,19 @@ impl Stage for Live<'_> {
         self.outcomes.push(outcome);
     }
 
-    fn aid(&mut self, Aid { attempt, patient, role, then }: Aid) {
-        let Call { who, role: helper, now, cue } = attempt;
-        let (tried, _) = self.act(who, &helper, now, |actor| actor.take(&cue));
-        self.cue(Call { who: patient, role, now, cue: then(tried) });
+    fn join(&mut self, joint: Joint) {
+        let before: Vec<_> =
+            joint.parts.iter().map(|(who, role)| self.act(*who, role, joint.now, |_| ()).1[0]).collect();
+        let (setting, mut notes) = ((self.rules, self.sky.map(|(_, sky)| sky), &Blind::default()), Vec::new());
+        let cast = self.conditions.iter_mut().map(|(id, condition)| (*id, condition));
+        self.outcomes.push(joint.run(setting, cast, &mut self.dice, &mut notes));
+        let name = |part: usize| Some(joint.parts[part].1.profile.sheet.name);
+        self.events.extend(notes.into_iter().map(|(part, note)| Event::new(joint.now, name(part), note)));
+        for (part, (who, role)) in joint.parts.iter().enumerate() {
+            let is_first = joint.parts.iter().position(|(other, _)| other == who) == Some(part);
+            let change = role.look(self.rules, joint.now, &self.conditions[who], |me| change(me, before[part]));
+            self.events.extend(change.filter(|_| is_first).map(|note| Event::new(joint.now, name(part), note)));
+        }
     }
 
     fn pass(&mut self, Stretch { from, until, roles }: Stretch, watched: &[Id]) -> Result<Option<Halt>> {

@@ -1,8 +1,10 @@
 //! Where an action meets the rules. The director says what happens; a stage plays it, or writes it down to forecast.
 
 use astragal_dice::Dice;
+use astragal_dice::chance::{Chance, Log};
 use astragal_rules::calendar::Time;
-use astragal_rules::{Cue, Note, Outcome, Result};
+use astragal_rules::weather::Sky;
+use astragal_rules::{Blind, Condition, Cue, JointCue, Note, Outcome, Result, Rules, Setting, Troupe};
 
 use crate::world::{Id, Role, World};
 
@@ -15,13 +17,34 @@ pub struct Call {
     pub cue: Cue,
 }
 
-/// Something that one character tries for another, whose cue is made from how it came out.
+/// Something that happens to several characters together. Its outcome is reported for the last of them.
 #[derive(Clone, Debug)]
-pub struct Aid {
-    pub attempt: Call,
-    pub patient: Id,
-    pub role: Role,
-    pub then: fn(Outcome) -> Cue,
+pub struct Joint {
+    pub parts: Vec<(Id, Role)>,
+    pub now: Time,
+    pub cue: JointCue,
+}
+
+impl Joint {
+    /// Runs the rule on `cast`, which has a condition for each part.
+    pub fn run<'c>(
+        &self,
+        (rules, sky, blind): (&Rules, Option<Sky>, &Blind),
+        cast: impl Iterator<Item = (Id, &'c mut Condition)>,
+        chance: &mut impl Chance,
+        log: &mut impl Log<(usize, Note)>,
+    ) -> Outcome {
+        let (ids, mut conditions): (Vec<_>, Vec<_>) =
+            cast.filter(|(id, _)| self.parts.iter().any(|part| part.0 == *id)).unzip();
+        let seat = |id| ids.iter().position(|other| other == id).expect("the cast has every part");
+        let parts: Vec<_> = self
+            .parts
+            .iter()
+            .map(|(id, role)| (Setting { sky, ..role.setting(rules, self.now, blind) }, seat(id)))
+            .collect();
+        let mut conditions: Vec<_> = conditions.iter_mut().map(|condition| &mut **condition).collect();
+        Troupe { parts: &parts, conditions: &mut conditions, chance, log }.take(&self.cue)
+    }
 }
 
 /// A stretch of time in which nobody's role changes, nor the weather.
@@ -42,7 +65,7 @@ pub struct Halt {
 pub trait Stage {
     fn cue(&mut self, call: Call);
 
-    fn aid(&mut self, aid: Aid);
+    fn join(&mut self, joint: Joint);
 
     /// Lets time pass. It may halt if one of `watched` goes down or dies.
     fn pass(&mut self, stretch: Stretch, watched: &[Id]) -> Result<Option<Halt>>;

@@ -55,6 +55,8 @@ pub struct Member {
     /// These two are as the last action left them. A forecast holds them fixed, whoever falls.
     pub status: Status,
     pub lame: bool,
+    /// They are off stage, where no time passes for them.
+    pub waiting: Option<Waiting>,
     pub standing: Option<Standing>,
     /// How much of a day's march they have done.
     pub marched: Meter,
@@ -66,6 +68,13 @@ pub struct Member {
     pub stocked: [Option<Time>; 2],
     /// When they put on their heavy armour and their helmet, if that was in play.
     pub donned: [Option<Time>; 2],
+}
+
+/// A place in a group that has been prepared, and not yet called.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Waiting {
+    pub group: Name,
+    pub since: Time,
 }
 
 /// What someone does whenever they have nothing else to.
@@ -121,6 +130,7 @@ impl Member {
             sheet,
             status: Status::Up,
             lame: false,
+            waiting: None,
             standing: None,
             marched: Meter::default(),
             hurried: false,
@@ -131,7 +141,7 @@ impl Member {
     }
 
     pub fn in_party(&self) -> bool {
-        !self.sheet.npc && self.status != Status::Dead
+        !self.sheet.npc && self.waiting.is_none() && self.status != Status::Dead
     }
 
     /// Their standing activity, in words: "training (Scimitar)".
@@ -165,6 +175,10 @@ impl World {
 
     pub fn names(&self) -> impl Iterator<Item = (&'static str, Id)> {
         self.members.iter().map(|(id, member)| (member.sheet.name.as_str(), *id))
+    }
+
+    pub fn on_stage(&self) -> impl Iterator<Item = Id> {
+        self.members.iter().filter(|(_, member)| member.waiting.is_none()).map(|(id, _)| *id)
     }
 
     pub fn party(&self) -> impl Iterator<Item = Id> {

@@ -8,6 +8,7 @@ use astragal_dice::chance::{Ask, Chance, Log};
 use crate::amount::bounded;
 use crate::calendar::{Span, Time};
 use crate::clock::Due;
+use crate::figure::Reason;
 use crate::{Condition, Figure, Outcome, Setting};
 
 /// A line of the log, in the game's words.
@@ -98,8 +99,24 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Draws the consequences that follow from any change.
     pub(crate) fn settle(&mut self) {
+        self.heed_shock();
         if let Some(reason) = self.figure().why_dead().filter(|_| !self.condition.dead) {
             self.die(&reason);
+        }
+    }
+
+    /// As [`Self::settle`], for something that happens in the middle of a round.
+    pub(crate) fn settle_blow(&mut self) {
+        self.heed_shock();
+        let waits = self.rules.wounds.death_waits && self.routine.activity.bout && !self.condition.dead;
+        match self.figure().why_dead() {
+            Some(Reason { says, from: None }) if waits && says == self.rules.wounds.dead.says => {
+                if !self.condition.awaits(|due| due == Due::Die) {
+                    self.condition.schedule(self.next_round(), Due::Die);
+                    self.tell(|me| format!("{me} will be dead at the end of the round."));
+                }
+            }
+            _ => self.settle(),
         }
     }
 

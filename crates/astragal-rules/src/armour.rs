@@ -16,7 +16,12 @@ impl<'a> Setting<'a> {
             (Site::At(location), Some(parts)) => parts.contains(&self.body()[location].part.0),
             _ => true,
         };
-        self.profile.worn.iter().filter(covers).max_by_key(|piece| piece.points.min() + piece.points.max())
+        self.profile
+            .worn
+            .iter()
+            .filter(|piece| !piece.adds)
+            .filter(covers)
+            .max_by_key(|piece| piece.points.min() + piece.points.max())
     }
 
     /// Whether others can see a location.
@@ -26,6 +31,11 @@ impl<'a> Setting<'a> {
 }
 
 impl Figure<'_> {
+    /// What pieces such as a helmet add to whatever else is worn.
+    pub fn added_armour(self) -> i32 {
+        self.profile.worn.iter().filter(|piece| piece.adds).map(|piece| bounded(piece.points.max())).sum()
+    }
+
     /// Hide and scales.
     pub fn natural_armour(self, site: Site) -> i32 {
         let scales = self.condition.marks.iter().filter_map(|(mark, _)| match *mark {
@@ -34,7 +44,8 @@ impl Figure<'_> {
             }
             _ => None,
         });
-        self.rules.characters.species[self.profile.sheet.species].hide + scales.sum::<i32>()
+        let printed = if let Site::At(location) = site { self.species().locations.get(location) } else { None };
+        printed.and_then(|it| it.hide).unwrap_or(self.species().hide) + scales.sum::<i32>()
     }
 
     pub fn corrosion(self, item: Name, site: Site) -> i32 {
@@ -64,7 +75,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// What their armour stops of one blow, worn and natural, without magic.
     pub(crate) fn armour(&mut self, site: Site) -> i32 {
-        self.worn_armour(site) + self.figure().natural_armour(site)
+        self.worn_armour(site) + self.figure().added_armour() + self.figure().natural_armour(site)
     }
 
     /// Mends a corroded item, or readies a scaled location for healing spells.

@@ -19,6 +19,9 @@ pub const MINUTE: i64 = 60;
 pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
 
+/// As a span of time, whatever the calendar.
+const MONTH: i64 = 30 * DAY;
+
 /// The longest span of time, in years.
 pub const LONGEST: i64 = 200;
 
@@ -72,7 +75,10 @@ pub struct Calendar {
     pub first_hour: Hour,
     pub era: String,
     pub weekdays: Vec<Name>,
+    /// The parts of the year, which may be months.
     pub seasons: Table<Season>,
+    /// How many of them `1season` is.
+    pub season: Option<NonZeroU32>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -229,7 +235,8 @@ pub struct Units {
 
 impl Units {
     pub fn new(calendar: &Calendar, round: NonZeroU32) -> Self {
-        let season = calendar.seasons.rows().next().map_or(0, |first| i64::from(first.days.get()) * DAY);
+        let parts = calendar.seasons.rows().take(calendar.season.map_or(1, |parts| parts.get() as usize));
+        let season = parts.map(|part| i64::from(part.days.get()) * DAY).sum();
         Self { round: round.get().into(), week: calendar.weekdays.len() as i64 * DAY, season, year: calendar.year() }
     }
 
@@ -242,6 +249,7 @@ impl Units {
             (&["h", "hr", "hour"], HOUR),
             (&["d", "day"], DAY),
             (&["w", "wk", "week"], self.week),
+            (&["month"], MONTH),
             (&["season"], self.season),
             (&["y", "yr", "year"], self.year),
         ];

@@ -4,6 +4,8 @@ use astragal_dice::Dice;
 use serde::Deserialize;
 
 use crate::amount::bounded;
+use crate::condition::Mark;
+use crate::effects::Target;
 use crate::formula::Formula;
 use crate::pile::Pile;
 use crate::table::row_name;
@@ -17,6 +19,7 @@ row_name!(
     ScoreName,
     "@characters.characteristics|characters.skills"
 );
+row_name!(AttributeName, "@characters.attributes");
 row_name!(SpeciesName, "@characters.species");
 row_name!(CategoryName, "@characters.categories");
 
@@ -25,6 +28,8 @@ pub struct Characters {
     pub characteristics: Table<Characteristic>,
     pub hit_points: Formula,
     pub damage_bonus: DamageBonus,
+    /// Other figures that follow from the characteristics, such as movement or magic points.
+    pub attributes: Table<Formula>,
     pub default_species: SpeciesName,
     pub species: Table<Species>,
     pub categories: Table<Formula>,
@@ -43,6 +48,9 @@ pub struct Characteristic {
 #[derive(Debug, Deserialize)]
 pub struct AtZero {
     pub says: Name,
+    /// It follows from falling under the least that their species can have.
+    #[serde(default)]
+    pub under_least: bool,
     #[serde(default)]
     pub down: bool,
     #[serde(default)]
@@ -56,6 +64,17 @@ pub struct Species {
     /// Natural armour.
     #[serde(default)]
     pub hide: i32,
+    /// Printed figures, which stand in place of the derived ones.
+    #[serde(default)]
+    pub attributes: Table<i32>,
+    #[serde(default)]
+    pub locations: Table<Printed>,
+    /// Rows of `gear.items` that they are born with, the usual one first.
+    #[serde(default)]
+    pub weapons: Vec<crate::gear::ItemName>,
+    /// Rows of `combat.traits`.
+    #[serde(default)]
+    pub traits: Vec<Name>,
     /// Protection from cold and heat that needs no gear.
     #[serde(default)]
     pub shelter: u8,
@@ -63,6 +82,13 @@ pub struct Species {
     pub water: u32,
     /// Rations a day; a grazer needs none carried.
     pub food: u32,
+}
+
+/// A location's printed figures.
+#[derive(Debug, Deserialize)]
+pub struct Printed {
+    pub hp: Option<i32>,
+    pub hide: Option<i32>,
 }
 
 impl Species {
@@ -76,6 +102,9 @@ impl Species {
 pub struct Skill {
     pub base: Formula,
     pub category: Option<CategoryName>,
+    /// It cannot be used until it is on the sheet.
+    #[serde(default)]
+    pub professional: bool,
 }
 
 #[derive(Debug, Deserialize)]
@@ -100,14 +129,36 @@ pub struct Beyond {
 }
 
 impl Figure<'_> {
+    /// The most that they have of an attribute.
+    pub fn attribute(self, name: Name) -> i32 {
+        let formula = &self.rules.characters.attributes[name];
+        let stated = self.profile.sheet.attributes.get(name).or(self.species().attributes.get(name));
+        stated.map_or_else(|| formula.of(self, &[]), |stated| stated + self.drift(formula))
+            + self.boost(Target::Score(name))
+    }
+
+    /// What is left of an attribute that is spent, such as luck points.
+    pub fn left(self, name: Name) -> i32 {
+        (self.attribute(name) - self.condition.mark(Mark::Spent(name))).max(0)
+    }
+
     pub fn damage_bonus(self) -> Dice {
         if let Some(stated) = &self.profile.sheet.damage_bonus {
             return stated.clone();
         }
+        self.damage_bonus_stepped(0)
+    }
+
+    /// The bonus from the table, so many bands further up it.
+    pub(crate) fn damage_bonus_stepped(self, steps: usize) -> Dice {
+        // Something without a body has neither a bonus nor a penalty.
+        if self.rules.characters.damage_bonus.by.exact(&[], |at| self.profile.characteristics[at]) == 0.into() {
+            return Dice::constant(0);
+        }
         let table = &self.rules.characters.damage_bonus;
         let build = table.by.of(self, &[]);
-        if let Some(band) = table.bands.iter().find(|band| build <= band.up_to) {
-            return band.dice.clone();
+        if let Some(at) = table.bands.iter().position(|band| build <= band.up_to) {
+            return table.bands[(at + steps).min(table.bands.len() - 1)].dice.clone();
         }
         let Beyond { every, die, from } = &table.beyond;
         let past = build.abs_diff(table.bands.last().map_or(0, |last| last.up_to));

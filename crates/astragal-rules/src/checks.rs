@@ -9,11 +9,16 @@ use serde::Deserialize;
 use crate::characters::ScoreName;
 use crate::formula::{Formula, Scope, ratio, scope};
 use crate::rules::Flaw;
+use crate::table::row_name;
+use crate::travel::OfSkill;
 use crate::wind::Windage;
 use crate::{Actor, Figure, Name, Note, Outcome, Table, UNABLE};
 
 scope!(AtChance, personal: false, "chance");
 scope!(Opposed, personal: false, "active", "passive");
+
+row_name!(GradeName, "@checks.grades");
+row_name!(LevelName, "@checks.levels");
 
 const FACES: usize = 100;
 
@@ -29,6 +34,12 @@ pub struct Checks {
     pub resistance: Formula<Opposed>,
     /// What lifts more than a full load.
     pub lift: ScoreName,
+    /// From easiest to hardest: what each makes of a skill. There are none where difficulty is a plain modifier.
+    #[serde(default)]
+    pub grades: Table<Formula<OfSkill>>,
+    pub standard: Option<GradeName>,
+    /// In a contest, whatever the best skill has over this comes off everyone's.
+    pub contest_ceiling: Option<i32>,
     #[serde(skip)]
     ladders: OnceLock<Box<[OnceLock<Ladder>]>>,
 }
@@ -37,8 +48,27 @@ pub struct Checks {
 pub struct Level {
     #[serde(default)]
     pub succeeds: bool,
+    /// Higher is better.
+    pub rank: i32,
     pub up_to: Option<Formula<AtChance>>,
     pub from: Option<Formula<AtChance>>,
+}
+
+/// A position among the grades.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Grade(i32);
+
+impl Grade {
+    pub fn harder(self, steps: i32) -> Self {
+        Self(self.0 + steps)
+    }
+}
+
+/// A roll that others may have to beat: by level, and within a level by the higher face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Standing {
+    pub rank: i32,
+    pub face: i64,
 }
 
 /// The position of each roll's level.
@@ -145,7 +175,7 @@ impl Checks {
         ask: Ask,
         chance: i32,
         handicap: Handicap,
-        reading: impl Fn(Name, &Level) -> T,
+        reading: impl Fn(Name, &Level, i64) -> T,
     ) -> (Throw, T) {
         let ladder = self.ladder(chance);
         let counts = |face: i64| match self.natural.contains(&face) {
@@ -154,14 +184,13 @@ impl Checks {
         };
         let rolled = dice.d100(ask, |face| {
             let (name, level) = self.levels.nth(ladder[counts(face) as usize - 1].into());
-            reading(name, level)
+            reading(name, level, counts(face))
         });
         (Throw { face: rolled.total, counts: counts(rolled.total), handicap }, rolled.outcome)
     }
 
     pub fn attempt(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Try {
-        let (throw, made) = self.throw(dice, ask, chance, handicap, |_, level| level.succeeds);
-        Try { throw, made }
+        self.beat(dice, ask, chance, handicap, None)
     }
 
     pub(crate) fn flaw(&self) -> Option<Flaw> {
@@ -169,6 +198,68 @@ impl Checks {
         let sound = self.levels.rows().position(is_open) == Some(self.levels.len() - 1);
         let flaw = "must end with its one level that has no range, for every other roll; place a new level with before = \"NAME\"";
         (!sound).then(|| ("checks.levels".into(), flaw.into()))
+    }
+
+    pub fn grade(&self, name: Name) -> Grade {
+        Grade(self.grades.position(name).unwrap_or(0) as i32)
+    }
+
+    pub fn standard(&self) -> Grade {
+        self.standard.map_or(Grade(0), |name| self.grade(name.0))
+    }
+
+    /// Grades don't add up: the hardest holds, and the standard one is only the lack of any other.
+    pub fn hardest(&self, a: Grade, b: Grade) -> Grade {
+        if a == self.standard() || b == self.standard() { Grade(a.0 + b.0 - self.standard().0) } else { a.max(b) }
+    }
+
+    /// What a skill comes to at a grade.
+    pub fn graded(&self, skill: i32, grade: Grade) -> i32 {
+        match self.grades.is_empty() || grade == self.standard() {
+            true => skill.max(0),
+            false => self.grades.nth(grade.0.max(0) as usize).1.given(&[ratio(skill.max(0))]).max(0),
+        }
+    }
+
+    /// The chances of a contest, once any excess has been taken off them all.
+    pub fn contested<const N: usize>(&self, chances: [i32; N]) -> [i32; N] {
+        let excess =
+            self.contest_ceiling.zip(chances.iter().max()).map_or(0, |(ceiling, best)| (best - ceiling).max(0));
+        chances.map(|chance| (chance - excess).max(0))
+    }
+
+    /// Rolls for a level.
+    pub fn level(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> (Throw, Name) {
+        self.throw(dice, ask, chance, handicap, |name, _, _| name)
+    }
+
+    /// Rolls for a level that others may have to beat. A failure's face never matters, so it is not kept.
+    pub fn standing(
+        &self,
+        dice: &mut impl Chance,
+        ask: Ask,
+        chance: i32,
+        handicap: Handicap,
+    ) -> (Throw, Name, Standing) {
+        let reading = |name, level: &Level, face| {
+            (name, Standing { rank: level.rank, face: if level.succeeds { face } else { 0 } })
+        };
+        let (throw, (name, standing)) = self.throw(dice, ask, chance, handicap, reading);
+        (throw, name, standing)
+    }
+
+    /// Rolls to beat an earlier roll, which takes a success; with none to beat, a success is enough.
+    pub fn beat(
+        &self,
+        dice: &mut impl Chance,
+        ask: Ask,
+        chance: i32,
+        handicap: Handicap,
+        other: Option<Standing>,
+    ) -> Try {
+        let beats = |_, level: &Level, face| level.succeeds && Some(Standing { rank: level.rank, face }) > other;
+        let (throw, made) = self.throw(dice, ask, chance, handicap, beats);
+        Try { throw, made }
     }
 
     /// The chance that `active` overcomes `passive`.
@@ -215,14 +306,32 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.rules.checks.attempt(self.chance, ask, chance, handicap)
     }
 
+    /// Rolls a skill against an earlier roll, such as the attack that dealt a wound; whether they beat it.
+    pub(crate) fn withstand(&mut self, skill: Name, what: &dyn Display, other: Option<Standing>) -> bool {
+        let (chance, handicap) = (self.figure().skill(skill), self.figure().handicap());
+        let purpose = format_args!("{skill} against {what}");
+        let roll = self.rules.checks.beat(self.chance, self.setting.ask(&purpose), chance, handicap, other);
+        self.note(|me| {
+            format!(
+                "{me}, {skill} {chance} against {what}: {}, {}.",
+                roll.throw,
+                if roll.made { "won" } else { "lost" }
+            )
+        });
+        roll.made
+    }
+
     /// Rolls against `chance` for a level of success.
     pub(crate) fn grade(&mut self, purpose: &dyn Display, chance: i32) -> (Throw, Name) {
         let (ask, handicap) = (self.ask(purpose), self.figure().handicap());
-        self.rules.checks.throw(self.chance, ask, chance, handicap, |level, _| level)
+        self.rules.checks.level(self.chance, ask, chance, handicap)
     }
 
     /// The outcome for someone who must act and is down.
     pub(crate) fn unable(&mut self) -> Option<Outcome> {
+        if self.condition.dead {
+            return Some(self.decline(UNABLE, |me| format!("{me} is dead.")));
+        }
         let reason = self.figure().why_down()?;
         Some(self.decline(UNABLE, |me| format!("{me} cannot act: {reason}.")))
     }
@@ -269,5 +378,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let roll = self.attempt(&format_args!("{of} against {against}"), chance);
         self.tell(|me| format!("{me}, {of} {score} against {against} ({chance}%): {roll}."));
         if roll.made { "success" } else { "failure" }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum JointCue {}
+
+impl<C: Chance, L: Log<(usize, Note)>> crate::Troupe<'_, C, L> {
+    pub(crate) fn take_check(&mut self, cue: &JointCue) -> Outcome {
+        match *cue {}
     }
 }

@@ -111,7 +111,11 @@ pub enum Due {
         disease: Name,
         week: Week,
     },
-    Bleed(Name),
+    Bleed(Site),
+    /// The round ends, in which they were dealt their death.
+    Die,
+    Magic(crate::magic::Due),
+    Growth(crate::growth::Due),
     Succumb(Name),
     /// A Fatigue Roll for untended wounds.
     Ooze,
@@ -143,7 +147,9 @@ impl Due {
             Self::Scorch { .. } | Self::Smoulder { .. } => Kind::Fire,
             Self::Poison(_) => Kind::Poison,
             Self::Disease { .. } => Kind::Disease,
-            Self::Bleed(_) | Self::Succumb(_) | Self::Ooze => Kind::Bleeding,
+            Self::Magic(_) => Kind::Effect,
+            Self::Growth(_) => Kind::Recovery,
+            Self::Bleed(_) | Self::Succumb(_) | Self::Ooze | Self::Die => Kind::Bleeding,
             Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } => Kind::Healing,
             Self::Expire(_) | Self::Antidote { .. } => Kind::Effect,
             Self::Birthday | Self::Age { .. } => Kind::Birthday,
@@ -176,6 +182,9 @@ impl std::fmt::Display for Due {
             Self::Convalesce { disease, .. } => write!(f, "recovers from {disease}"),
             Self::Bleed(location) => write!(f, "bleeds ({location})"),
             Self::Succumb(location) => write!(f, "dies unless tended ({location})"),
+            Self::Die => write!(f, "dies, unless healed this round"),
+            Self::Magic(due) => due.fmt(f),
+            Self::Growth(due) => due.fmt(f),
             Self::Ooze => write!(f, "Fatigue Roll for bleeding"),
             Self::Rally(site) => write!(f, "non-lethal damage eases ({site})"),
             Self::Heal { site, .. } => write!(f, "heals ({site})"),
@@ -194,7 +203,7 @@ impl Figure<'_> {
             (self.recovery_due(), Due::Recovery),
             (self.breather_due(), Due::Breather),
         ];
-        let meters = meters.into_iter().filter_map(|(at, due)| Some(Timer { at: at?, due }));
+        let meters = meters.into_iter().filter_map(|(at, due)| Some(Timer { at: at?, due })).chain(self.growth_due());
         meters
             .chain(self.condition.timers.iter().copied())
             .filter(move |timer| timer.at < NEVER && !self.condition.dead)
@@ -216,6 +225,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.heed_exposure();
         self.heed_air();
         self.heed_fire();
+        self.heed_healing();
+        self.heed_magic();
+        self.heed_growth();
     }
 
     /// Lets time pass, up to a moment before which nothing is due.
@@ -226,6 +238,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.exert_until(to);
             self.recover_until(to);
             self.spend_week();
+            self.grow_until(to);
             self.condition.active |= self.routine.activity.strains;
             if let Some(skill) = self.routine.skill {
                 self.practise(skill);
@@ -259,7 +272,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Scorch { turn, location, first } => self.scorch(turn, location, first),
             Due::Smoulder { fire, location, rounds } => self.smoulder(fire, location, rounds),
             Due::Poison(working) => self.suffer_poison(working),
-            Due::Antidote { .. } => {}
+            Due::Antidote { .. } | Due::Die => {}
+            Due::Magic(due) => self.meet_magic(due),
+            Due::Growth(due) => self.meet_growth(due),
             Due::Disease { disease, degree, vicious } => self.suffer_disease(disease, degree, vicious),
             Due::Convalesce { disease, week } => self.convalesce(disease, week),
             Due::Bleed(location) => self.bleed(location),

@@ -10,7 +10,7 @@ use crate::calendar::Time;
 use crate::clock::{Due, Timer};
 use crate::fatigue::Lost;
 use crate::meter::Meter;
-use crate::wounds::{Site, Wound};
+use crate::wounds::{Cut, Site, Wound};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,6 +18,8 @@ pub struct Condition {
     pub dead: bool,
     pub age: Option<i32>,
     pub wounds: SmallVec<[Wound; 1]>,
+    /// The blows behind the wounds, until the damage at their site is all healed.
+    pub cuts: SmallVec<[Cut; 1]>,
     /// Hit points lost for want of each store, which only that store gives back.
     pub wasted: [i32; 2],
     pub fatigue: SmallVec<[Lost; 4]>,
@@ -44,14 +46,31 @@ pub struct Condition {
 pub enum Mark {
     /// A characteristic or skill, lost for good.
     Lost(Name),
+    /// A characteristic or skill, improved for good.
+    Gained(Name),
+    /// Points of an attribute, such as luck, that have been used up.
+    Spent(Name),
+    Shock,
+    /// A location that its wound has made useless, for as long as that is as bad.
+    Useless(Name),
+    Magic(crate::magic::Trace),
+    Growth(crate::growth::Trace),
     /// What a mild disease has taken for now.
-    Sapped { disease: Name },
+    Sapped {
+        disease: Name,
+    },
     /// A location that a disease has crusted over.
-    Scaled { disease: Name, location: Name },
+    Scaled {
+        disease: Name,
+        location: Name,
+    },
     /// A scaled location that has been made ready for healing spells.
     Repaired(Name),
     /// Armour points eaten away from an item at a location, or from a shield.
-    Corroded { item: Name, site: Site },
+    Corroded {
+        item: Name,
+        site: Site,
+    },
     /// A skill used since their last birthday.
     Used(Name),
     /// Ageing rolls that a forecast has put off.
@@ -80,6 +99,7 @@ impl Condition {
 
     pub fn set_wound(&mut self, wound: Wound) {
         self.wounds.retain(|other| other.site != wound.site);
+        self.cuts.retain(|cut| cut.site != wound.site || wound.damage > 0);
         if wound.damage > 0 || wound.severed {
             self.wounds.insert(self.wounds.partition_point(|other| other.site < wound.site), wound);
         }

@@ -59,10 +59,6 @@ pub enum Cue {
         poison: Name,
         pot: i32,
     },
-    /// They try their best skill on someone's poison.
-    TreatPoison,
-    /// Someone's try on their poison came out so.
-    Treated(Outcome),
     Infect(Contagion),
     Effect {
         effect: Effect,
@@ -70,13 +66,19 @@ pub enum Cue {
     },
     Cure(Name),
     Overrule(Overrule),
+    Magic(crate::magic::Cue),
+    Growth(crate::growth::Cue),
+    /// A fight is over; whether it went on long enough to tire.
+    Disengage {
+        long: bool,
+    },
 }
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub fn take(&mut self, cue: &Cue) -> Outcome {
         let outcome = match cue {
             Cue::Overrule(overrule) => self.overrule(*overrule),
-            Cue::Doff { .. } | Cue::LeaveFire if self.condition.dead => DONE,
+            Cue::Doff { .. } | Cue::LeaveFire | Cue::Disengage { .. } if self.condition.dead => DONE,
             _ if self.condition.dead => self.decline(UNABLE, |me| format!("{me} is dead.")),
             Cue::Check(check) => self.check(check),
             Cue::Resist(contest) => self.contest(contest),
@@ -89,6 +91,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::Wound(blow) => self.take_blow(blow),
             Cue::Heal(care) => self.receive_care(care),
             Cue::Tend => self.tend(),
+            Cue::Magic(cue) => self.take_magic(cue),
+            Cue::Growth(cue) => self.take_growth(cue),
+            Cue::Disengage { long } => self.disengage(*long),
             Cue::Repair(what) => self.repair(*what),
             Cue::Restore { characteristic, points } => self.restore(*characteristic, *points),
             Cue::Fall(tumble) => self.fall(tumble),
@@ -96,13 +101,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::LeaveFire => self.leave_fire(),
             Cue::Poison(dose) => self.take_poison(dose),
             Cue::Antidote { poison, pot } => self.take_antidote(*poison, *pot),
-            Cue::TreatPoison => self.treat_poison(),
-            Cue::Treated(level) => self.be_treated(level),
             Cue::Infect(contagion) => self.infect(contagion),
             Cue::Effect { effect, until } => self.come_under(*effect, *until),
             Cue::Cure(affliction) => self.cure(*affliction),
         };
-        self.settle();
+        self.settle_blow();
         outcome
     }
 }

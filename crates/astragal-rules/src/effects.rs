@@ -28,10 +28,14 @@ pub struct Effect {
 #[serde(rename_all = "snake_case")]
 pub enum Target {
     Skills,
-    /// One characteristic or skill.
+    /// One characteristic, attribute or skill.
     Score(Name),
     /// Magical armour, everywhere.
     Protection,
+    /// Their skills are at this grade, unless something makes them harder.
+    Grade(Name),
+    /// Their skills are so many grades harder.
+    Harder,
     /// They are down.
     Helpless,
     /// It is only a word on the sheet.
@@ -69,6 +73,8 @@ impl Effect {
             Target::Skills => "skills",
             Target::Score(name) => name.as_str(),
             Target::Protection => "protection",
+            Target::Grade(grade) => return Some(format!("skills {grade}")),
+            Target::Harder => "grades harder",
             Target::Helpless => return Some("helpless".to_owned()),
             Target::Nothing => return None,
         };

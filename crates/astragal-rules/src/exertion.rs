@@ -9,7 +9,12 @@ use crate::{Actor, DONE, Figure, Note, Outcome, Status};
 
 #[derive(Debug, Deserialize)]
 pub struct Exertion {
-    pub every: Span,
+    /// Left out, effort calls for no rolls while it lasts.
+    pub every: Option<Span>,
+    /// A fight of more rounds than this calls for a roll at its end.
+    pub after_rounds: Option<u8>,
+    /// Heavy armour and a helmet each call for rolls of their own.
+    pub armour: bool,
     /// Armour put on no longer ago than this has not tired its wearer yet.
     pub just_donned: Span,
 }
@@ -21,7 +26,8 @@ impl Figure<'_> {
 
     pub(crate) fn exertion_due(self) -> Option<Time> {
         let exerted = self.condition.exerted;
-        (exerted.is_full() || self.is_exerting()).then(|| self.now + exerted.left(self.rules.fatigue.exertion.every.0))
+        let every = self.rules.fatigue.exertion.every?;
+        (exerted.is_full() || self.is_exerting()).then(|| self.now + exerted.left(every.0))
     }
 
     /// What a class lost to exertion takes to come back, if one is coming.
@@ -46,6 +52,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 format!("{me} cannot fight while carrying ENC {}, over the {most} that they can bear.", me.profile.enc)
             });
         }
+        if !self.rules.fatigue.exertion.armour {
+            return DONE;
+        }
         if self.profile.heavy_armour
             && !armour_just_donned
             && !std::mem::replace(&mut self.condition.armour_rolled, true)
@@ -54,6 +63,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         if self.profile.helmet && !helmet_just_donned && !std::mem::replace(&mut self.condition.helmet_rolled, true) {
             self.roll_fatigue(Cause::Armour, &"Helmet");
+        }
+        DONE
+    }
+
+    pub(crate) fn disengage(&mut self, long: bool) -> Outcome {
+        self.condition.exerted.empty();
+        if long && self.figure().status() == Status::Up {
+            self.roll_fatigue(Cause::Exertion, &"After a long fight");
         }
         DONE
     }
@@ -70,8 +87,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Some(takes) => self.condition.breather.fill(span, takes.0),
             None => self.condition.breather.empty(),
         }
-        if self.figure().is_exerting() {
-            self.condition.exerted.fill(span, self.setting.rules.fatigue.exertion.every.0);
+        if let Some(every) = self.rules.fatigue.exertion.every.filter(|_| self.figure().is_exerting()) {
+            self.condition.exerted.fill(span, every.0);
         } else if !self.routine.activity.bout {
             self.condition.exerted.empty();
         }
@@ -80,6 +97,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn finish_bout(&mut self) {
         self.condition.exerted.empty();
         self.roll_fatigue(Cause::Exertion, &"Exertion");
+        if !self.rules.fatigue.exertion.armour {
+            return;
+        }
         if self.profile.heavy_armour {
             self.roll_fatigue(Cause::Exertion, &"Exertion in heavy armour");
         }

@@ -50,7 +50,16 @@ pub struct Level {
     pub add: i32,
     /// Added to every skill.
     pub skills: i32,
+    /// The one category of skills that `skills` is for.
+    pub only: Option<crate::characters::CategoryName>,
+    /// The grade of every skill.
+    pub grade: Option<crate::checks::GradeName>,
+    /// These three tell in a fight.
+    pub initiative: i32,
+    pub action_points: i32,
+    pub movement: Option<Formula<crate::travel::OfDistance>>,
     pub down: bool,
+    pub dead: bool,
 }
 
 #[derive(Debug, Deserialize)]

@@ -6,9 +6,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::Time;
-use crate::characters::AtZero;
+use crate::characters::{AtZero, Species};
+use crate::checks::Grade;
 use crate::condition::Mark;
 use crate::effects::Target;
+use crate::formula::ratio;
 use crate::weather::Sky;
 use crate::{Condition, Name, Profile, Routine, Rules};
 
@@ -22,6 +24,12 @@ pub struct Setting<'a> {
     pub sky: Option<Sky>,
     pub now: Time,
     pub blind: &'a Blind,
+}
+
+impl<'a> Setting<'a> {
+    pub fn species(&self) -> &'a Species {
+        &self.rules.characters.species[self.profile.sheet.species]
+    }
 }
 
 /// Scores whose ageing rolls a forecast puts off, and only counts, so that it can work each out by itself afterwards.
@@ -118,11 +126,12 @@ impl<'a> Figure<'a> {
         (self.profile.characteristics[position] - lost + self.boost(Target::Score(name))).max(0)
     }
 
-    /// A characteristic with only its permanent losses taken off.
+    /// A characteristic with only its permanent changes.
     pub(crate) fn lasting(self, characteristic: Name) -> i32 {
         self.blind.reads(characteristic);
         let position = self.rules.characters.characteristics.position(characteristic);
-        position.map_or(0, |at| self.profile.characteristics[at]) - self.condition.mark(Mark::Lost(characteristic))
+        position.map_or(0, |at| self.profile.characteristics[at]) + self.condition.mark(Mark::Gained(characteristic))
+            - self.condition.mark(Mark::Lost(characteristic))
     }
 
     /// What each point of a mark takes from a characteristic.
@@ -131,6 +140,7 @@ impl<'a> Figure<'a> {
             |disease| self.rules.hazards.disease.kinds[disease].affects.is_some_and(|it| it.0 == characteristic);
         i32::from(match mark {
             Mark::Lost(score) => score == characteristic,
+            Mark::Gained(score) => return -i32::from(score == characteristic),
             Mark::Sapped { disease } => affects(disease),
             Mark::Scaled { disease, location } => affects(disease) && self.shows(location),
             _ => false,
@@ -144,18 +154,58 @@ impl<'a> Figure<'a> {
         let listed = characters.skills.get(skill);
         let category = listed.and_then(|row| row.category).map(|category| &characters.categories[category.0]);
         let percent = match self.profile.sheet.skills.get(skill) {
-            Some(stated) => stated + category.map_or(0, |modifier| self.drift(modifier)),
-            None => match listed.map_or(0, |row| row.base.of(self, &[])) {
+            Some(stated) => {
+                stated + listed.map(|row| &row.base).into_iter().chain(category).map(|it| self.drift(it)).sum::<i32>()
+            }
+            None => match listed.filter(|row| !row.professional).map_or(0, |row| row.base.of(self, &[])) {
                 0 => 0,
                 base => base + category.map_or(0, |modifier| modifier.of(self, &[])),
             },
         };
-        (percent - self.condition.mark(Mark::Lost(skill))).max(0)
+        (percent + self.condition.mark(Mark::Gained(skill)) - self.condition.mark(Mark::Lost(skill))).max(0)
     }
 
+    /// The skills on their sheet, and any others that they have improved.
+    pub fn known_skills(self) -> impl Iterator<Item = Name> {
+        let written = &self.profile.sheet.skills;
+        let gained = self
+            .condition
+            .marks
+            .iter()
+            .filter_map(|(mark, _)| if let Mark::Gained(name) = mark { Some(*name) } else { None });
+        let is_new = move |name: &Name| {
+            written.get(*name).is_none() && self.rules.characters.characteristics.get(*name).is_none()
+        };
+        written.names().chain(gained.filter(is_new))
+    }
+
+    /// A skill with all that bears on it now.
     pub fn skill(self, skill: Name) -> i32 {
-        let passing = self.boost(Target::Skills) + self.boost(Target::Score(skill)) + self.fatigue().1.skills;
-        (self.learnt(skill) + passing).max(0)
+        self.skill_at(skill, 0, self.rules.checks.standard())
+    }
+
+    /// As [`Self::skill`], with something added first, and at a grade unless their own state imposes a harder one.
+    pub fn skill_at(self, skill: Name, added: i32, grade: Grade) -> i32 {
+        let (level, learnt) = (self.fatigue().1, self.learnt(skill));
+        let shock = self.rules.wounds.shock.as_ref().filter(|_| self.condition.mark(Mark::Shock) > 0);
+        let learnt = shock.map_or(learnt, |shock| shock.skill.given(&[ratio(learnt)]));
+        let category = self.rules.characters.skills.get(skill).and_then(|row| row.category);
+        let is_weapon = || self.profile.sheet.gear.iter().any(|thing| thing.name.is(skill.as_str()));
+        let tired = level.only.is_none() || level.only == category || (category.is_none() && is_weapon());
+        let passing =
+            self.boost(Target::Skills) + self.boost(Target::Score(skill)) + if tired { level.skills } else { 0 };
+        self.rules.checks.graded(learnt + passing + added, self.rules.checks.hardest(grade, self.grade()))
+    }
+
+    /// The grade that fatigue and effects put on all their skills.
+    pub fn grade(self) -> Grade {
+        let checks = &self.rules.checks;
+        let imposed = self
+            .effects()
+            .filter_map(|(effect, _)| if let Target::Grade(grade) = effect.target { Some(grade) } else { None });
+        let named =
+            self.fatigue().1.grade.map(|grade| grade.0).into_iter().chain(imposed).map(|name| checks.grade(name));
+        named.fold(checks.standard(), |a, b| checks.hardest(a, b)).harder(self.boost(Target::Harder))
     }
 
     /// A characteristic or a skill.
@@ -182,7 +232,11 @@ impl<'a> Figure<'a> {
     pub fn ruins(self, matters: fn(&AtZero) -> bool) -> impl Iterator<Item = Reason> {
         self.rules.characters.characteristics.iter().enumerate().filter_map(move |(position, (name, row))| {
             let at_zero = row.at_zero.as_ref().filter(|at_zero| matters(at_zero))?;
-            let gone = self.characteristic(position) == 0 && self.profile.characteristics[position] > 0;
+            let least = || self.species().characteristics.get(name).map_or(1, |dice| dice.min());
+            let score = self.characteristic(position);
+            // Someone who was written down as smaller than their kind has not wasted away.
+            let written = self.profile.characteristics[position];
+            let gone = score < written && (score == 0 || (at_zero.under_least && i64::from(score) < least()));
             gone.then_some(Reason { says: at_zero.says, from: Some(name) })
         })
     }
@@ -192,13 +246,17 @@ impl<'a> Figure<'a> {
         let (class, level) = self.fatigue();
         None.or_else(|| self.felled_by_wounds())
             .or_else(|| self.helpless())
+            .or_else(|| self.drained())
             .or_else(|| level.down.then_some(Reason { says: class, from: None }))
             .or_else(|| self.ruins(|at_zero| at_zero.down).next())
     }
 
     /// What would kill them as they are now, if anything would.
     pub(crate) fn why_dead(self) -> Option<Reason> {
-        self.killed_by_wounds().or_else(|| self.ruins(|at_zero| at_zero.dead).next())
+        let (class, level) = self.fatigue();
+        self.killed_by_wounds()
+            .or(level.dead.then_some(Reason { says: class, from: None }))
+            .or_else(|| self.ruins(|at_zero| at_zero.dead).next())
     }
 
     pub fn status(self) -> Status {

@@ -10,6 +10,7 @@ use crate::table::row_name;
 use crate::wounds::{BodyName, PartName};
 use crate::{Name, Result, Table, fault};
 
+row_name!(ItemName, "@gear.items");
 row_name!(FitName, "@gear.fits");
 
 #[derive(Debug, Deserialize)]
@@ -37,6 +38,8 @@ pub struct Item {
     pub damage: Option<Dice>,
     pub armour: Option<Dice>,
     pub fit: Option<FitName>,
+    /// Its armour adds to whatever else is worn, in place of standing by itself.
+    pub adds: bool,
     /// The armour that counts in a vertical fall.
     pub padding: i32,
     /// Tiring to wear, as heavy armour.
@@ -48,6 +51,10 @@ pub struct Item {
     /// Protection from cold and heat.
     pub shelter: u8,
     pub store: Option<Store>,
+    /// The skill that wields it, where that is not its own name.
+    pub skill: Option<crate::characters::SkillName>,
+    /// How it fights.
+    pub fights: crate::combat::Arms,
 }
 
 /// What one of an item provides: a litre, or a day's ration.

@@ -79,10 +79,17 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let heals = |due| matches!(due, Due::Heal { site: at, .. } if at == site);
         if wound.damage == 0 {
             self.condition.cancel(heals);
-        } else if !self.condition.awaits(heals) {
+        } else if !self.condition.awaits(heals) && !self.routine.activity.bout {
             self.condition.schedule(self.after(healing.natural.every), Due::Heal { site, week: Week::Fresh });
         }
         self.condition.keep(wound.fleeting > 0, self.after(healing.non_lethal.every), Due::Rally(site));
+    }
+
+    /// A wound dealt in a fight starts to heal once the fight is over.
+    pub(crate) fn heed_healing(&mut self) {
+        for wound in self.condition.wounds.clone() {
+            self.heed_wound(wound.site);
+        }
     }
 
     fn reckon_weeks(&mut self, reckon: impl Fn(Week) -> Week) {
@@ -121,11 +128,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if let Site::At(location) = site {
             let (bleeds, dies_in) = self.figure().perils(location);
             self.condition.cancel(|due| {
-                (due == Due::Bleed(location) && !bleeds) || (due == Due::Succumb(location) && dies_in.is_none())
+                (due == Due::Bleed(site) && !bleeds) || (due == Due::Succumb(location) && dies_in.is_none())
             });
         }
+        self.heed_use(site);
         if !self.figure().is_wounded() {
-            self.condition.cancel(|due| due == Due::Ooze);
+            self.condition.cancel(|due| matches!(due, Due::Ooze | Due::Bleed(_)));
         }
         points
     }
@@ -174,7 +182,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                     format!("{me}'s {location} is scaled, and must be repaired before a spell can heal it.")
                 });
             }
-            self.condition.cancel(|due| [Due::Bleed(location), Due::Succumb(location), Due::Ooze].contains(&due));
+            self.condition.cancel(|due| [Due::Bleed(site), Due::Succumb(location), Due::Ooze].contains(&due));
         }
         let rolled = self.points(&"healing", points);
         let healed = self.mend(site, rolled);
@@ -188,5 +196,22 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             false => self.tell(|me| format!("{me} has no wound that needs tending.")),
         }
         DONE
+    }
+}
+
+/// Care that the first part gives to the second.
+#[derive(Clone, Debug)]
+pub enum JointCue {
+    TreatPoison,
+}
+
+impl<C: Chance, L: Log<(usize, Note)>> crate::Troupe<'_, C, L> {
+    pub(crate) fn take_care(&mut self, cue: &JointCue) -> Outcome {
+        match cue {
+            JointCue::TreatPoison => {
+                let level = self.with(0, |healer| healer.treat_poison());
+                self.with(1, |patient| patient.be_treated(level))
+            }
+        }
     }
 }

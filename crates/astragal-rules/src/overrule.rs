@@ -70,8 +70,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let body = self.body();
         let gone = |site| matches!(site, Site::At(location) if body.get(location).is_none());
         self.condition.cancel(|due| match due {
-            Due::Bleed(location) | Due::Succumb(location) => gone(Site::At(location)),
-            Due::Rally(site) | Due::Heal { site, .. } => gone(site),
+            Due::Succumb(location) => gone(Site::At(location)),
+            Due::Bleed(site) | Due::Rally(site) | Due::Heal { site, .. } => gone(site),
             Due::Scorch { location, .. } | Due::Smoulder { location, .. } => gone(location),
             _ => false,
         });
@@ -82,6 +82,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         });
         let moved = self.condition.wounds.iter().filter(|wound| gone(wound.site)).map(|wound| wound.damage).sum();
         self.condition.wounds.retain(|wound| !gone(wound.site));
+        self.condition.cuts.retain(|cut| !gone(cut.site));
         self.deepen(Site::General, moved, false);
     }
 
@@ -89,7 +90,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.blind.reads(score);
         let kinds = &self.rules.hazards.disease.kinds;
         self.condition.marks.retain(|(mark, _)| match *mark {
-            Mark::Lost(lost) => lost != score,
+            Mark::Lost(it) | Mark::Gained(it) => it != score,
             Mark::Sapped { disease } => kinds[disease].affects.is_none_or(|affected| affected.0 != score),
             _ => true,
         });

@@ -27,6 +27,7 @@ pub struct Piece {
     pub item: Name,
     pub points: Dice,
     pub padding: i32,
+    pub adds: bool,
     /// The parts of the body that it covers, or `None` for all.
     pub covers: Option<Vec<Name>>,
 }
@@ -75,6 +76,7 @@ impl Piece {
             item: thing.name,
             points: points.clone(),
             padding: item.padding,
+            adds: item.adds,
             covers: fit.map(|fit| fit.covers.iter().map(|part| part.0).collect()),
         })
     }

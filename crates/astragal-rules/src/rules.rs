@@ -14,6 +14,10 @@ pub struct Rules {
     pub characters: crate::characters::Characters,
     pub checks: crate::checks::Checks,
     pub clock: crate::clock::Clock,
+    pub combat: crate::combat::Combat,
+    pub creation: crate::creation::Creation,
+    pub improvement: crate::growth::Improvement,
+    pub magic: crate::magic::Magic,
     pub economy: crate::economy::Economy,
     pub fatigue: crate::fatigue::Fatigue,
     pub gear: crate::gear::Gear,
@@ -78,6 +82,10 @@ impl Rules {
                 })
             })
             .or_else(|| self.checks.flaw())
+            .or_else(|| self.combat.flaw(self))
+            .or_else(|| self.creation.flaw(self))
+            .or_else(|| self.improvement.flaw(self))
+            .or_else(|| self.magic.flaw(self))
             .or_else(|| self.fatigue.flaw())
             .or_else(|| self.routine.flaw())
             .or_else(|| self.travel.flaw())
@@ -86,7 +94,7 @@ impl Rules {
 }
 
 /// A key of `table` that should name a row of `known`, and doesn't.
-fn stray<T, U>(path: &str, table: &Table<T>, known: &Table<U>) -> Option<Flaw> {
+pub(crate) fn stray<T, U>(path: &str, table: &Table<T>, known: &Table<U>) -> Option<Flaw> {
     let key = table.names().find(|name| known.get(*name).is_none())?;
     let known: Vec<_> = known.names().map(Name::as_str).collect();
     Some((format!("{path}.{key}"), format!("is astray: {}", unknown("such row", key.as_str(), &known))))

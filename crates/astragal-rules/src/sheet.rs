@@ -32,6 +32,13 @@ pub struct Sheet {
     pub characteristics: Table<i32>,
     /// Final percentages.
     pub skills: Table<i32>,
+    #[serde(default)]
+    pub attributes: Table<i32>,
+    /// Rows of `combat.traits`.
+    #[serde(default)]
+    pub traits: Vec<Name>,
+    #[serde(default)]
+    pub magic: crate::magic::Known,
     pub gear: Vec<Possession>,
     /// Whom they ride on a journey.
     pub mount: Option<Name>,
@@ -58,11 +65,15 @@ pub enum Field {
     Skill(Name),
     Gear(Name),
     Tactic(Name),
+    Attribute(Name),
+    Traits,
+    /// A row of one of the groups that the magic chapter keeps.
+    Magic(&'static str, Name),
 }
 
 impl Field {
     /// The fields that hold one value, by key.
-    pub const PLAIN: [(&str, Self); 12] = [
+    pub const PLAIN: [(&str, Self); 13] = [
         ("name", Self::Name),
         ("species", Self::Species),
         ("npc", Self::Npc),
@@ -75,10 +86,12 @@ impl Field {
         ("damage_bonus", Self::DamageBonus),
         ("mount", Self::Mount),
         ("notes", Self::Notes),
+        ("traits", Self::Traits),
     ];
 
     /// The keys that hold rows.
-    pub const GROUPS: [&str; 4] = ["characteristics", "skills", "gear", "tactics"];
+    pub const GROUPS: [&str; 8] =
+        ["characteristics", "skills", "gear", "tactics", "attributes", "spells", "cults", "charms"];
 }
 
 /// Checks that text will do as the name of someone or something.
@@ -111,6 +124,9 @@ impl Sheet {
             damage_bonus: None,
             characteristics: Table::new(),
             skills: Table::new(),
+            attributes: Table::new(),
+            traits: Vec::new(),
+            magic: Default::default(),
             gear: Vec::new(),
             mount: None,
             tactics: Table::new(),
@@ -141,7 +157,9 @@ impl Sheet {
                 Field::Skill(self.skills.spelt(row).or(rules.characters.skills.spelt(row)).unwrap_or(label(row)?))
             }
             "gear" => Field::Gear(rules.gear.find(row, &self.gear)?),
-            _ => Field::Tactic(self.tactics.spelt(row).unwrap_or(label(row)?)),
+            "attributes" => Field::Attribute(rules.characters.attributes.find("attribute", row)?),
+            "tactics" => Field::Tactic(rules.combat.tactic(row)?),
+            group => Field::Magic(group, rules.magic.row(group, row)?),
         })
     }
 
@@ -172,10 +190,16 @@ impl Sheet {
             Field::Mount => self.mount = stated.map(character_name).transpose()?,
             Field::Notes => self.notes = stated.unwrap_or_default().to_owned(),
             Field::Characteristic(name) => score(&mut self.characteristics, name)?,
+            Field::Attribute(name) => score(&mut self.attributes, name)?,
+            Field::Traits => {
+                let names = stated.into_iter().flat_map(|text| text.split(','));
+                self.traits = names.map(|name| rules.combat.traits.find("trait", name)).collect::<Result<_>>()?;
+            }
+            Field::Magic(group, name) => self.magic.write(group, name, stated, rules)?,
             Field::Skill(name) => score(&mut self.skills, name)?,
             Field::Gear(name) => self.keep(name, number(0, MOST)?.unwrap_or(0) as u32),
             Field::Tactic(name) => match stated {
-                Some(text) => self.tactics.insert(name, text.to_owned()),
+                Some(text) => self.tactics.insert(name, rules.combat.choice(name, text)?),
                 None => self.tactics.remove(name),
             },
         }

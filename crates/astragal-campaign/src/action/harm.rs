@@ -1,6 +1,44 @@
 //! The arguments of actions that harm someone, or care for them.
 
-use super::{HIGHEST, arguments, up_to};
+use super::{HIGHEST, Things, Who, arguments, up_to};
+
+#[derive(Clone, Debug, PartialEq, clap::Subcommand, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HarmAction {
+    /// Deal damage that has got past armour: wound Orsa 5 --location chest
+    Wound(Wound),
+    /// Cost someone fatigue classes: tire Orsa 2 --until sleep
+    Tire(Tire),
+    /// Fall: fall Orsa 7m --skill jump
+    Fall(Fall),
+    /// Go without air: asphyxiate Orsa --in water --rounds 8
+    Asphyxiate(Asphyxiate),
+    /// Be caught in a fire: burn Orsa "small fire" --rounds 2
+    Burn(Burn),
+    /// Be splashed with acid: acid Orsa --pot 20
+    Acid(Acid),
+    /// Be exposed to a poison: poison Orsa "snake venom" --pot 14
+    Poison(Poison),
+    /// Be exposed to a disease: infect Orsa shakes
+    Infect(Infect),
+    /// Improvise an effect that expires by itself: effect Orsa "skills -20" --for 3round
+    Effect(Effect),
+
+    /// Heal a wound at once: heal Orsa 1d3 --location chest
+    Heal(Heal),
+    /// Stop wounds from bleeding or killing: tend Orsa
+    Tend(Who),
+    /// Take an antidote: antidote Orsa "snake venom" --pot 10
+    Antidote(Antidote),
+    /// Try to neutralise a poison before it takes effect: treat Dunn Orsa
+    Treat(Treat),
+    /// End a disease, a poison, an effect, `fire` or imposed `fatigue`: cure Orsa shakes
+    Cure(Things),
+    /// Give back a characteristic lost for good, as divine magic can: restore Orsa DEX
+    Restore(Restore),
+    /// Mend corroded armour, or ready a scaled location for healing spells: repair Orsa "light scale"
+    Repair(Things),
+}
 
 arguments! {
     pub struct Wound {

@@ -2,14 +2,22 @@
 //!
 //! Performing an action rewrites the names in it to their full spelling, so the journal holds what was meant.
 
+mod checks;
+mod creation;
+mod growth;
 mod harm;
+mod magic;
 mod sheets;
 mod time;
 
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
 
+pub use self::checks::*;
+pub use self::creation::*;
+pub use self::growth::*;
 pub use self::harm::*;
+pub use self::magic::*;
 pub use self::sheets::*;
 pub use self::time::*;
 
@@ -40,14 +48,8 @@ pub enum Action {
     /// Go on foot again: dismount Orsa
     Dismount(Who),
 
-    /// Roll a skill or a multiple: check Orsa scimitar, check Orsa CONx5
-    Check(Check),
-    /// Match a characteristic on the resistance table: resist Orsa STR 15
-    Resist(Resist),
-    /// Lift something of a given SIZ: lift Orsa 20
-    Lift(Lift),
-    /// Try to move in a strong wind: move Orsa --quick
-    Move(Move),
+    #[command(flatten)]
+    Checks(CheckAction),
 
     /// March or ride: travel 12km --terrain difficult
     Travel(Travel),
@@ -68,39 +70,15 @@ pub enum Action {
     /// Run flat out, or make any all-out effort: sprint Orsa --rounds 10
     Sprint(Sprint),
 
-    /// Deal damage that has got past armour: wound Orsa 5 --location chest
-    Wound(Wound),
-    /// Cost someone fatigue classes: tire Orsa 2 --until sleep
-    Tire(Tire),
-    /// Fall: fall Orsa 7m --skill jump
-    Fall(Fall),
-    /// Go without air: asphyxiate Orsa --in water --rounds 8
-    Asphyxiate(Asphyxiate),
-    /// Be caught in a fire: burn Orsa "small fire" --rounds 2
-    Burn(Burn),
-    /// Be splashed with acid: acid Orsa --pot 20
-    Acid(Acid),
-    /// Be exposed to a poison: poison Orsa "snake venom" --pot 14
-    Poison(Poison),
-    /// Be exposed to a disease: infect Orsa shakes
-    Infect(Infect),
-    /// Improvise an effect that expires by itself: effect Orsa "skills -20" --for 3round
-    Effect(Effect),
+    #[command(flatten)]
+    Harm(HarmAction),
 
-    /// Heal a wound at once: heal Orsa 1d3 --location chest
-    Heal(Heal),
-    /// Stop wounds from bleeding or killing: tend Orsa
-    Tend(Who),
-    /// Take an antidote: antidote Orsa "snake venom" --pot 10
-    Antidote(Antidote),
-    /// Try to neutralise a poison before it takes effect: treat Dunn Orsa
-    Treat(Treat),
-    /// End a disease, a poison, an effect, `fire` or imposed `fatigue`: cure Orsa shakes
-    Cure(Things),
-    /// Give back a characteristic lost for good, as divine magic can: restore Orsa DEX
-    Restore(Restore),
-    /// Mend corroded armour, or ready a scaled location for healing spells: repair Orsa "light scale"
-    Repair(Things),
+    #[command(flatten)]
+    Creation(CreationAction),
+    #[command(flatten)]
+    Magic(MagicAction),
+    #[command(flatten)]
+    Growth(GrowthAction),
 
     /// Be reminded of something when its time comes: remind "the tide turns" --in 5h
     Remind(Remind),

@@ -1,6 +1,6 @@
-//! The arguments of actions on sheets, and of checks.
+//! The arguments of actions on sheets.
 
-use super::{HIGHEST, arguments, between, up_to};
+use super::arguments;
 
 arguments! {
     pub struct Who {
@@ -42,48 +42,5 @@ arguments! {
     pub struct Ride {
         pub who: String,
         pub mount: String,
-    }
-
-    pub struct Check {
-        pub who: String,
-        /// A skill, or a multiple such as CONx5
-        #[arg(required = true)]
-        pub what: Vec<String>,
-        /// Added to the chance
-        #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
-        pub modifier: i32,
-        /// A shot beyond point-blank range, in today's wind
-        #[arg(long, conflicts_with = "through_dust")]
-        pub missile: bool,
-        /// Looking through dust or snow that today's wind has raised
-        #[arg(long)]
-        pub through_dust: bool,
-    }
-
-    pub struct Resist {
-        pub who: String,
-        pub characteristic: String,
-        /// The passive figure
-        #[arg(value_parser = between(0, HIGHEST))]
-        pub against: i32,
-    }
-
-    pub struct Lift {
-        pub who: String,
-        #[arg(value_parser = up_to(HIGHEST))]
-        pub siz: i32,
-    }
-
-    pub struct Move {
-        pub who: String,
-        /// The move is quick or complex
-        #[arg(long)]
-        pub quick: bool,
-        /// They are in the air
-        #[arg(long)]
-        pub flying: bool,
-        /// The wind's STR, in place of today's
-        #[arg(long, value_name = "STR", value_parser = up_to(HIGHEST))]
-        pub wind: Option<i32>,
     }
 }

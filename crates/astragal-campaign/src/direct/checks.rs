@@ -7,7 +7,7 @@ use astragal_rules::wind::{self, Windage};
 use astragal_rules::{Cue, Name, Result, Rules, ensure, fault};
 
 use super::{Director, phrase};
-use crate::action::{Check, Lift, Move, Resist};
+use crate::action::{Check, CheckAction, Lift, Move, Resist};
 
 const HIGHEST_MULTIPLE: i32 = 100;
 
@@ -25,6 +25,15 @@ fn multiple(typed: &str, rules: &Rules) -> Result<Option<(Name, i32)>> {
 }
 
 impl Director<'_> {
+    pub(super) fn perform_check(&mut self, action: &mut CheckAction) -> Result<()> {
+        match action {
+            CheckAction::Check(it) => self.check(it),
+            CheckAction::Resist(it) => self.resist(it),
+            CheckAction::Lift(it) => self.lift(it),
+            CheckAction::Move(it) => self.move_in_wind(it),
+        }
+    }
+
     /// Reads today's wind for a rule.
     fn heed_wind(&mut self) -> Result<()> {
         ensure!(self.world.tracking.weather, "weather is not tracked, so there is no wind; `track weather on` first");
@@ -32,7 +41,7 @@ impl Director<'_> {
         Ok(())
     }
 
-    pub(super) fn check(&mut self, check: &mut Check) -> Result<()> {
+    fn check(&mut self, check: &mut Check) -> Result<()> {
         let (rules, typed, modifier) = (self.rules, phrase(&mut check.what), check.modifier);
         let multiple = multiple(typed, rules)?;
         let windage = check.missile.then_some(Windage::Missile).or(check.through_dust.then_some(Windage::Sight));
@@ -48,17 +57,17 @@ impl Director<'_> {
         })
     }
 
-    pub(super) fn resist(&mut self, resist: &mut Resist) -> Result<()> {
+    fn resist(&mut self, resist: &mut Resist) -> Result<()> {
         let of = find("characteristic", &resist.characteristic, self.rules.characteristic_spellings())?;
         self.cue_all(&mut resist.who, Cue::Resist(Contest { of, against: resist.against, strives: false }))
     }
 
-    pub(super) fn lift(&mut self, lift: &mut Lift) -> Result<()> {
+    fn lift(&mut self, lift: &mut Lift) -> Result<()> {
         let of = self.rules.checks.lift.0;
         self.cue_all(&mut lift.who, Cue::Resist(Contest { of, against: lift.siz, strives: true }))
     }
 
-    pub(super) fn move_in_wind(&mut self, &mut Move { ref mut who, quick, flying, wind }: &mut Move) -> Result<()> {
+    fn move_in_wind(&mut self, &mut Move { ref mut who, quick, flying, wind }: &mut Move) -> Result<()> {
         if wind.is_none() {
             self.heed_wind()?;
         }

@@ -11,16 +11,16 @@ use astragal_rules::hazards::disease::Contagion;
 use astragal_rules::hazards::fall::Tumble;
 use astragal_rules::hazards::fire::Blaze;
 use astragal_rules::hazards::poison::Dose;
-use astragal_rules::healing::Care;
+use astragal_rules::healing::{self, Care};
 use astragal_rules::name::{find, same};
 use astragal_rules::sheet::label;
 use astragal_rules::wounds::{Blow, Site};
-use astragal_rules::{Cue, Name, Profile, Result, Rules, ensure, fault};
+use astragal_rules::{Cue, JointCue, Name, Profile, Result, Rules, ensure, fault};
 
 use super::{Director, phrase, pick};
 use crate::action::*;
 use crate::plan::read_dice;
-use crate::stage::{Aid, Call};
+use crate::stage::Call;
 
 /// Reads damage or healing.
 pub(super) fn points(typed: &str) -> Result<Dice> {
@@ -52,7 +52,28 @@ fn locations(typed: Option<&str>, whole: bool, profile: &Profile, rules: &Rules)
 }
 
 impl Director<'_> {
-    pub(super) fn wound(&mut self, wound: &mut Wound) -> Result<()> {
+    pub(super) fn perform_harm(&mut self, action: &mut HarmAction) -> Result<()> {
+        match action {
+            HarmAction::Wound(it) => self.wound(it),
+            HarmAction::Tire(it) => self.tire(it),
+            HarmAction::Fall(it) => self.fall(it),
+            HarmAction::Asphyxiate(it) => self.asphyxiate(it),
+            HarmAction::Burn(it) => self.burn(it),
+            HarmAction::Acid(it) => self.acid(it),
+            HarmAction::Poison(it) => self.poison(it),
+            HarmAction::Infect(it) => self.infect(it),
+            HarmAction::Effect(it) => self.effect(it),
+            HarmAction::Heal(it) => self.heal(it),
+            HarmAction::Antidote(it) => self.antidote(it),
+            HarmAction::Treat(it) => self.treat(it),
+            HarmAction::Cure(it) => self.cure(it),
+            HarmAction::Restore(it) => self.restore(it),
+            HarmAction::Repair(it) => self.repair(it),
+            HarmAction::Tend(them) => self.cue_all(&mut them.who, Cue::Tend),
+        }
+    }
+
+    fn wound(&mut self, wound: &mut Wound) -> Result<()> {
         let (rules, damage, bleeding) = (self.rules, points(&wound.damage)?, wound.bleeding);
         let soft = rules.wounds.non_lethal.sources.iter().map(|source| (source.as_str(), true));
         let weapons = rules.gear.items.iter().filter(|(_, item)| item.damage.is_some());
@@ -65,7 +86,7 @@ impl Director<'_> {
         })
     }
 
-    pub(super) fn tire(&mut self, tire: &mut Tire) -> Result<()> {
+    fn tire(&mut self, tire: &mut Tire) -> Result<()> {
         // Illness gives its classes back only when a disease ends, so it is not for the game master to impose.
         let causes =
             Cause::ALL.into_iter().filter(|(_, cause)| *cause != Cause::Illness).chain([("sleep", Cause::Sleep)]);
@@ -81,7 +102,7 @@ impl Director<'_> {
         )
     }
 
-    pub(super) fn fall(&mut self, fall: &mut Fall) -> Result<()> {
+    fn fall(&mut self, fall: &mut Fall) -> Result<()> {
         let (rules, typed) = (self.rules, phrase(&mut fall.height));
         let heights = &rules.hazards.fall.heights;
         let drop: Distance = match typed.starts_with(char::is_alphabetic) {
@@ -99,7 +120,7 @@ impl Director<'_> {
         })
     }
 
-    pub(super) fn asphyxiate(&mut self, asphyxiate: &mut Asphyxiate) -> Result<()> {
+    fn asphyxiate(&mut self, asphyxiate: &mut Asphyxiate) -> Result<()> {
         let media = &self.rules.hazards.air.media;
         let medium = pick(&mut asphyxiate.medium, "medium", media)?;
         let damage = match (&media[medium].damage, asphyxiate.pot) {
@@ -116,7 +137,7 @@ impl Director<'_> {
         self.pass_rounds(asphyxiate.rounds, &duties)
     }
 
-    pub(super) fn burn(&mut self, burn: &mut Burn) -> Result<()> {
+    fn burn(&mut self, burn: &mut Burn) -> Result<()> {
         let intensities = &self.rules.hazards.fire.intensities;
         let fire = pick(phrase(&mut burn.fire), "fire", intensities)?;
         let victims = self.all(&mut burn.who)?;
@@ -135,7 +156,7 @@ impl Director<'_> {
         Ok(())
     }
 
-    pub(super) fn acid(&mut self, acid: &mut Acid) -> Result<()> {
+    fn acid(&mut self, acid: &mut Acid) -> Result<()> {
         let (rules, pot, immersed) = (self.rules, acid.pot, acid.immersed);
         self.cue_each(&mut acid.who, |member, profile| {
             let shields =
@@ -147,26 +168,24 @@ impl Director<'_> {
         })
     }
 
-    pub(super) fn poison(&mut self, dose: &mut Poison) -> Result<()> {
+    fn poison(&mut self, dose: &mut Poison) -> Result<()> {
         let poison = pick(phrase(&mut dose.poison), "poison", &self.rules.hazards.poison.kinds)?;
         let onset = dose.onset.as_ref().map(|span| self.rules.units.parse(span)).transpose()?;
         self.cue_all(&mut dose.who, Cue::Poison(Dose { poison, pot: dose.pot, onset }))
     }
 
-    pub(super) fn antidote(&mut self, antidote: &mut Antidote) -> Result<()> {
+    fn antidote(&mut self, antidote: &mut Antidote) -> Result<()> {
         let poison = pick(phrase(&mut antidote.poison), "poison", &self.rules.hazards.poison.kinds)?;
         self.cue_all(&mut antidote.who, Cue::Antidote { poison, pot: antidote.pot })
     }
 
-    pub(super) fn treat(&mut self, treat: &mut Treat) -> Result<()> {
+    fn treat(&mut self, treat: &mut Treat) -> Result<()> {
         let (healer, patient) = (self.one(&mut treat.healer)?, self.one(&mut treat.patient)?);
-        let attempt = self.call(healer, Cue::TreatPoison);
-        let role = self.role(patient, self.world.routine(patient, self.rules));
-        self.stage.aid(Aid { attempt, patient, role, then: Cue::Treated });
+        self.join(&[healer, patient], JointCue::Care(healing::JointCue::TreatPoison));
         Ok(())
     }
 
-    pub(super) fn infect(&mut self, infect: &mut Infect) -> Result<()> {
+    fn infect(&mut self, infect: &mut Infect) -> Result<()> {
         let diseases = &self.rules.hazards.disease;
         let disease = pick(phrase(&mut infect.disease), "disease", &diseases.kinds)?;
         let degree = infect.degree.as_mut().map(|typed| pick(typed, "degree", &diseases.degrees)).transpose()?;
@@ -176,7 +195,7 @@ impl Director<'_> {
         )
     }
 
-    pub(super) fn effect(&mut self, effect: &mut Effect) -> Result<()> {
+    fn effect(&mut self, effect: &mut Effect) -> Result<()> {
         let (rules, typed) = (self.rules, phrase(&mut effect.effect));
         let until = effect.lasting.as_ref().map_or(Ok(NEVER), |span| self.after(span))?;
         self.cue_each(&mut effect.who, |member, _| {
@@ -187,7 +206,7 @@ impl Director<'_> {
         })
     }
 
-    pub(super) fn heal(&mut self, heal: &mut Heal) -> Result<()> {
+    fn heal(&mut self, heal: &mut Heal) -> Result<()> {
         let (rules, points) = (self.rules, points(&heal.points)?);
         let usual = rules.healing.means.nth(0).0;
         let means =
@@ -197,17 +216,17 @@ impl Director<'_> {
         })
     }
 
-    pub(super) fn cure(&mut self, things: &mut Things) -> Result<()> {
+    fn cure(&mut self, things: &mut Things) -> Result<()> {
         let typed = label(phrase(&mut things.what))?;
         self.cue_all(&mut things.who, Cue::Cure(typed))
     }
 
-    pub(super) fn restore(&mut self, restore: &mut Restore) -> Result<()> {
+    fn restore(&mut self, restore: &mut Restore) -> Result<()> {
         let characteristic = find("characteristic", &restore.characteristic, self.rules.characteristic_spellings())?;
         self.cue_all(&mut restore.who, Cue::Restore { characteristic, points: restore.points })
     }
 
-    pub(super) fn repair(&mut self, things: &mut Things) -> Result<()> {
+    fn repair(&mut self, things: &mut Things) -> Result<()> {
         let (rules, typed) = (self.rules, phrase(&mut things.what));
         self.cue_each(&mut things.who, |member, profile| {
             let names = profile.locations(rules).names().chain(member.sheet.gear.iter().map(|thing| thing.name));

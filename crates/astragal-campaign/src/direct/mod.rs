@@ -3,10 +3,13 @@
 //! The director never sees a die or a condition, which is what lets one action be played or forecast.
 
 mod checks;
+mod creation;
 mod diary;
 mod fight;
+mod growth;
 mod harm;
 mod journey;
+mod magic;
 mod passage;
 mod roster;
 mod set;
@@ -17,11 +20,11 @@ use std::sync::Arc;
 
 use astragal_rules::calendar::Time;
 use astragal_rules::name::listed;
-use astragal_rules::{Cue, Name, Note, Profile, Result, Routine, Rules, Sheet, Table};
+use astragal_rules::{Cue, JointCue, Name, Note, Profile, Result, Routine, Rules, Sheet, Table};
 
 pub use self::set::CONDITION_KEYS;
 use crate::action::Action;
-use crate::stage::{Call, Stage};
+use crate::stage::{Call, Joint, Stage};
 use crate::world::{Id, Member, Role, World};
 
 pub struct Director<'a> {
@@ -57,10 +60,7 @@ pub fn perform(
         Action::Doff(things) => director.dress(things, false),
         Action::Ride(ride) => director.ride(ride),
         Action::Dismount(them) => director.dismount(them),
-        Action::Check(check) => director.check(check),
-        Action::Resist(resist) => director.resist(resist),
-        Action::Lift(lift) => director.lift(lift),
-        Action::Move(attempt) => director.move_in_wind(attempt),
+        Action::Checks(action) => director.perform_check(action),
         Action::Travel(travel) => director.travel(travel),
         Action::Wait(wait) => director.wait(wait),
         Action::Rest(rest) => director.rest(rest, false),
@@ -70,22 +70,10 @@ pub fn perform(
         Action::Round(round) => director.round(round),
         Action::Peace => director.peace(),
         Action::Sprint(sprint) => director.sprint(sprint),
-        Action::Wound(wound) => director.wound(wound),
-        Action::Tire(tire) => director.tire(tire),
-        Action::Fall(fall) => director.fall(fall),
-        Action::Asphyxiate(asphyxiate) => director.asphyxiate(asphyxiate),
-        Action::Burn(burn) => director.burn(burn),
-        Action::Acid(acid) => director.acid(acid),
-        Action::Poison(poison) => director.poison(poison),
-        Action::Infect(infect) => director.infect(infect),
-        Action::Effect(effect) => director.effect(effect),
-        Action::Heal(heal) => director.heal(heal),
-        Action::Tend(them) => director.cue_all(&mut them.who, Cue::Tend),
-        Action::Antidote(antidote) => director.antidote(antidote),
-        Action::Treat(treat) => director.treat(treat),
-        Action::Cure(things) => director.cure(things),
-        Action::Restore(restore) => director.restore(restore),
-        Action::Repair(things) => director.repair(things),
+        Action::Harm(action) => director.perform_harm(action),
+        Action::Creation(action) => director.perform_creation(action),
+        Action::Magic(action) => director.perform_magic(action),
+        Action::Growth(action) => director.perform_growth(action),
         Action::Remind(remind) => director.remind(remind),
         Action::Forget(forget) => director.forget(forget),
         Action::Date(date) => director.date(date),
@@ -160,6 +148,12 @@ impl Director<'_> {
     fn cue(&mut self, who: Id, cue: Cue) {
         let call = self.call(who, cue);
         self.stage.cue(call);
+    }
+
+    /// Has one rule happen to several characters together; its outcome is reported for the last.
+    fn join(&mut self, ids: &[Id], cue: JointCue) {
+        let parts = ids.iter().map(|id| (*id, self.role(*id, self.world.routine(*id, self.rules)))).collect();
+        self.stage.join(Joint { parts, now: self.world.now, cue });
     }
 
     /// Gives each of some characters the cue that is made for them.

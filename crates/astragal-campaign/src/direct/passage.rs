@@ -129,7 +129,7 @@ impl Director<'_> {
         let mut halt = None;
         while self.world.now < until && halt.is_none() {
             let usual = |id: &Id| (*id, duties.get(id).cloned().unwrap_or_else(|| self.world.routine(*id, self.rules)));
-            let mut routines: Duties = self.world.members.keys().map(usual).collect();
+            let mut routines: Duties = self.world.on_stage().map(|id| usual(&id)).collect();
             let (stocked_until, shortage) = self.draw_stores(&mut routines, duties, larder);
             if let Some(why) = shortage.filter(|_| self.stops) {
                 halt = Some(Halt { at: self.world.now, why });

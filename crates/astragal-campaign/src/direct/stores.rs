@@ -65,7 +65,7 @@ impl Director<'_> {
             }
             shortages.extend(run_out.then_some(store));
             for (id, member) in &mut self.world.members {
-                member.lacking[at] = !routines[id].supplied[at];
+                member.lacking[at] = routines.get(id).is_some_and(|routine| !routine.supplied[at]);
             }
         }
         (next, (!shortages.is_empty()).then(|| format!("the {} has run out", listed(shortages))))

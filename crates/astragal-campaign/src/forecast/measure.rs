@@ -91,15 +91,15 @@ impl Measure {
     pub fn read(self, me: Figure, part: &Part) -> Reading {
         match self {
             Self::Result => {
-                let (levels, degrees) = (&me.rules.checks.levels, &me.rules.hazards.disease.degrees);
-                let ranked = levels
+                let levels = me
+                    .rules
+                    .checks
+                    .levels
                     .iter()
-                    .map(|(name, level)| (name, level.from.is_some()))
-                    .chain(degrees.names().map(|name| (name, false)));
-                // A fumble is matched before a failure, but is read after it.
-                let rank = ranked.enumerate().find(|(_, (name, _))| name.as_str() == part.outcome);
+                    .map(|(name, level)| (name, 100_usize.saturating_add_signed(-level.rank as isize)));
+                let mut ranked = levels.chain(me.rules.hazards.disease.degrees.names().zip(1..));
                 Reading::Word(
-                    rank.map_or(0, |(rank, (_, last))| 1 + if last { levels.len() } else { rank }),
+                    ranked.find(|(name, _)| name.as_str() == part.outcome).map_or(0, |(_, rank)| rank),
                     part.outcome,
                 )
             }

@@ -23,7 +23,7 @@ pub use self::plain::{dice, weather};
 pub use self::report::{Basis, DiceOdds, Figure, Forecast, Odds, Party, is_negligible};
 use self::script::{Course, Script};
 use self::strand::{Part, Strand};
-use crate::action::Action;
+use crate::action::{Action, HarmAction};
 use crate::direct::perform;
 use crate::live::MOST_EVENTS;
 use crate::plan::Step;
@@ -119,10 +119,10 @@ impl<'a> Question<'a> {
             }
         }
         let course: Option<(_, Course)> = match steps.last().map(|step| &step.action) {
-            Some(Action::Poison(_) | Action::Antidote(_) | Action::Treat(_)) => {
+            Some(Action::Harm(HarmAction::Poison(_) | HarmAction::Antidote(_) | HarmAction::Treat(_))) => {
                 Some(("the poison takes effect", |due| matches!(due, Due::Poison(_))))
             }
-            Some(Action::Infect(_)) => {
+            Some(Action::Harm(HarmAction::Infect(_))) => {
                 Some(("the disease runs its course, for up to a year, under the patient's standing activity", |due| {
                     matches!(due, Due::Disease { .. })
                 }))

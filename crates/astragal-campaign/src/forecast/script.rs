@@ -8,7 +8,7 @@ use astragal_rules::clock::Due;
 use astragal_rules::weather::Outlook;
 use astragal_rules::{Note, Result, Rules};
 
-use crate::stage::{Aid, Call, Halt, Stage, Stretch};
+use crate::stage::{Call, Halt, Joint, Stage, Stretch};
 use crate::world::{Id, World};
 
 /// Picks out the timers of something that is to be followed to its end.
@@ -16,7 +16,7 @@ pub type Course = fn(Due) -> bool;
 
 pub enum Beat {
     Cue(Box<Call>),
-    Aid(Box<Aid>),
+    Joint(Box<Joint>),
     /// The day's weather is rolled, or once the day is over, forgotten.
     Sky(Option<Outlook>),
     /// Time passes: all of it, or for each of them only while something of a kind is still due.
@@ -47,7 +47,7 @@ impl<'a> Script<'a> {
     pub fn subjects(&self) -> impl Iterator<Item = Id> {
         self.beats[self.last_action..].iter().filter_map(|beat| match beat {
             Beat::Cue(call) => Some(call.who),
-            Beat::Aid(aid) => Some(aid.patient),
+            Beat::Joint(joint) => joint.parts.last().map(|(id, _)| *id),
             _ => None,
         })
     }
@@ -64,8 +64,8 @@ impl<'a> Script<'a> {
     pub fn groups(&self, world: &World) -> Vec<Vec<Id>> {
         let mut groups: Vec<_> = world.members.keys().map(|id| vec![*id]).collect();
         for beat in &self.beats {
-            let Beat::Aid(aid) = beat else { continue };
-            let mut joined = vec![aid.attempt.who, aid.patient];
+            let Beat::Joint(joint) = beat else { continue };
+            let mut joined: Vec<_> = joint.parts.iter().map(|(id, _)| *id).collect();
             let pair = joined.clone();
             joined.extend(groups.extract_if(.., |group| pair.iter().any(|id| group.contains(id))).flatten());
             joined.sort_unstable();
@@ -81,8 +81,8 @@ impl Stage for Script<'_> {
         self.beats.push(Beat::Cue(call.into()));
     }
 
-    fn aid(&mut self, aid: Aid) {
-        self.beats.push(Beat::Aid(aid.into()));
+    fn join(&mut self, joint: Joint) {
+        self.beats.push(Beat::Joint(joint.into()));
     }
 
     fn pass(&mut self, mut stretch: Stretch, _: &[Id]) -> Result<Option<Halt>> {

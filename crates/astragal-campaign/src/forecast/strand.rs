@@ -4,11 +4,11 @@ use astragal_dice::chance::{Chance, Silent};
 use astragal_odds::Procedure;
 use astragal_rules::calendar::Time;
 use astragal_rules::weather::{Outlook, Sky};
-use astragal_rules::{Actor, Blind, Condition, Cue, DONE, Outcome, Rules, Setting, Status};
+use astragal_rules::{Actor, Blind, Condition, DONE, Outcome, Rules, Setting, Status};
 use smallvec::SmallVec;
 
 use super::script::{Beat, Course, Script};
-use crate::stage::Call;
+use crate::stage::{Call, Joint};
 use crate::world::{Id, Role, State};
 
 /// One character's share of a scene.
@@ -42,70 +42,29 @@ pub struct Scene {
 
 /// A beat, as it falls to one part. Nobody affects anybody while time passes, so each lives through it in turn.
 enum Move<'a> {
-    Cue {
-        part: usize,
-        role: &'a Role,
-        now: Time,
-        cue: &'a Cue,
-        counts: bool,
-        hands_on: bool,
-    },
-    /// The cue is made from how the move before came out for `helper`.
-    Receive {
-        part: usize,
-        role: &'a Role,
-        now: Time,
-        helper: usize,
-        then: fn(Outcome) -> Cue,
-        counts: bool,
-    },
+    Cue { part: usize, call: &'a Call, counts: bool },
+    Joint { joint: &'a Joint, counts: bool },
     Sky(Option<Outlook>),
-    Pass {
-        part: usize,
-        role: &'a Role,
-        from: Time,
-        until: Time,
-        only_while: Option<Course>,
-    },
+    Pass { part: usize, role: &'a Role, from: Time, until: Time, only_while: Option<Course> },
 }
 
 pub struct Strand<'a> {
     rules: &'a Rules,
+    cast: &'a [Id],
     moves: Vec<Move<'a>>,
     opening: SmallVec<[Part; 1]>,
 }
 
 impl<'a> Strand<'a> {
-    /// `cast` is in order, and holds both or neither of any two who aid one another.
-    pub fn new(rules: &'a Rules, script: &'a Script, state: &State, cast: &[Id]) -> Self {
+    /// `cast` is in order, and holds all or none of any who share a joint cue.
+    pub fn new(rules: &'a Rules, script: &'a Script, state: &State, cast: &'a [Id]) -> Self {
         let part = |id| cast.binary_search(id).ok();
         let mut moves = Vec::new();
         for (position, beat) in script.beats.iter().enumerate() {
             let counts = position >= script.last_action;
-            let cue = |call: &'a Call, counts, hands_on| {
-                Some(Move::Cue {
-                    part: part(&call.who)?,
-                    role: &call.role,
-                    now: call.now,
-                    cue: &call.cue,
-                    counts,
-                    hands_on,
-                })
-            };
             match beat {
-                Beat::Cue(call) => moves.extend(cue(call, counts, false)),
-                Beat::Aid(aid) => {
-                    let (Some(helper), Some(part)) = (part(&aid.attempt.who), part(&aid.patient)) else { continue };
-                    moves.extend(cue(&aid.attempt, false, true));
-                    moves.push(Move::Receive {
-                        part,
-                        role: &aid.role,
-                        now: aid.attempt.now,
-                        helper,
-                        then: aid.then,
-                        counts,
-                    });
-                }
+                Beat::Cue(call) => moves.extend(part(&call.who).map(|part| Move::Cue { part, call, counts })),
+                Beat::Joint(joint) => moves.extend(part(&joint.parts[0].0).map(|_| Move::Joint { joint, counts })),
                 Beat::Sky(outlook) => moves.push(Move::Sky(*outlook)),
                 Beat::Pass(stretch, only_while) => moves.extend(cast.iter().enumerate().filter_map(|(part, id)| {
                     let role = &stretch.roles[stretch.roles.binary_search_by_key(id, |(id, _)| *id).ok()?].1;
@@ -113,7 +72,7 @@ impl<'a> Strand<'a> {
                 })),
             }
         }
-        Self { rules, moves, opening: cast.iter().map(|id| Part::opening(*id, state)).collect() }
+        Self { rules, cast, moves, opening: cast.iter().map(|id| Part::opening(*id, state)).collect() }
     }
 
     /// The strand as a procedure that leaves out the ageing of some scores.
@@ -159,14 +118,18 @@ impl Procedure for Run<'_> {
 
     fn step(&self, scene: &mut Scene, chance: &mut impl Chance) -> Option<Self::Stage> {
         match self.strand.moves[scene.next] {
-            Move::Cue { part, role, now, cue, counts, hands_on } => {
-                let outcome = self.act((scene, part), (role, now), chance, |actor| actor.take(cue));
-                scene.parts[part].outcome = if counts || hands_on { outcome } else { DONE };
-            }
-            Move::Receive { part, role, now, helper, then, counts } => {
-                let cue = then(std::mem::replace(&mut scene.parts[helper].outcome, DONE));
-                let outcome = self.act((scene, part), (role, now), chance, |actor| actor.take(&cue));
+            Move::Cue { part, call, counts } => {
+                let outcome = self.act((scene, part), (&call.role, call.now), chance, |actor| actor.take(&call.cue));
                 scene.parts[part].outcome = if counts { outcome } else { DONE };
+            }
+            Move::Joint { joint, counts } => {
+                let cast = self.strand.cast.iter().copied().zip(scene.parts.iter_mut().map(|part| &mut part.condition));
+                let outcome = joint.run((self.strand.rules, scene.sky, self.blind), cast, chance, &mut Silent);
+                for (position, (id, role)) in (1..).zip(&joint.parts) {
+                    let part = self.strand.cast.partition_point(|other| other < id);
+                    self.act((scene, part), (role, joint.now), chance, |_| ());
+                    scene.parts[part].outcome = if counts && position == joint.parts.len() { outcome } else { DONE };
+                }
             }
             Move::Sky(outlook) => {
                 scene.sky =

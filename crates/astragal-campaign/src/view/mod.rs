@@ -1,10 +1,14 @@
 //! The campaign as it is shown: plain data, for a terminal or a page to lay out.
 
+mod growth;
+mod magic;
 mod overview;
 mod recount;
 mod rules;
 mod sheet;
 
+pub use self::growth::GrowthView;
+pub use self::magic::MagicView;
 pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
 pub use self::recount::EntryView;
 pub(crate) use self::recount::recount;

@@ -24,6 +24,8 @@ pub struct Overview {
     pub weather: Option<DayView>,
     pub fight: Option<String>,
     pub characters: Vec<SheetView>,
+    /// Each who is off stage, and their group.
+    pub waiting: Vec<(Name, Name)>,
     pub stores: Vec<Stock>,
     pub upcoming: Vec<Upcoming>,
     /// The last action that stands.
@@ -112,7 +114,12 @@ impl Overview {
             fight: fight.map(|fight| {
                 format!("round {}, {} against {}", fight.round, side(&fight.sides[0]), side(&fight.sides[1]))
             }),
-            characters: world.members.keys().map(|id| SheetView::new(*id, &state, rules)).collect(),
+            waiting: world
+                .members
+                .values()
+                .filter_map(|member| Some((member.sheet.name, member.waiting?.group)))
+                .collect(),
+            characters: world.on_stage().map(|id| SheetView::new(id, &state, rules)).collect(),
             stores: Store::ALL.map(|store| Stock::new(store, world, rules)).into(),
             upcoming: upcoming(&state, rules),
             last: campaign.last_done()?.map(|entry| entry.line),
@@ -138,7 +145,7 @@ fn upcoming(state: &State, rules: &Rules) -> Vec<Upcoming> {
     let item =
         |time, who, what, secret| Upcoming { time, when: rules.calendar.brief(time, world.now), who, what, secret };
     let mut all: Vec<_> = world.reminders.iter().map(|it| item(it.at, None, it.text.clone(), true)).collect();
-    for (id, condition) in &state.conditions {
+    for (id, condition) in state.conditions.iter().filter(|(id, _)| world.members[id].waiting.is_none()) {
         world.role(*id, rules).look(rules, world.now, condition, |me| {
             all.extend(
                 me.agenda()

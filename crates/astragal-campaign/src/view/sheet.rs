@@ -35,6 +35,13 @@ pub struct SheetView {
     pub characteristics: Table<i32>,
     /// With passing effects.
     pub skills: Table<i32>,
+    /// What is left of each, and the most.
+    pub attributes: Table<Pool>,
+    #[serde(flatten)]
+    pub magic: super::MagicView,
+    #[serde(flatten)]
+    pub growth: super::GrowthView,
+    pub traits: Vec<Name>,
     pub locations: Table<LocationView>,
     pub weapons: Vec<Weapon>,
     pub gear: Table<u32>,
@@ -65,6 +72,12 @@ pub struct LocationView {
     pub armour: serde_json::Value,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Pool {
+    pub now: i32,
+    pub most: i32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -107,9 +120,26 @@ impl SheetView {
             enc: (me.profile.enc * 1000.into()).round() as f64 / 1000.0,
             damage_bonus: signed(&me.damage_bonus()),
             characteristics: characteristics(me),
-            skills: sheet.skills.names().map(|skill| (skill, me.skill(skill))).collect(),
+            skills: me.known_skills().map(|skill| (skill, me.skill(skill))).collect(),
             locations: me.body().names().map(|location| (location, LocationView::new(me, location))).collect(),
             weapons: weapons.collect(),
+            attributes: rules
+                .characters
+                .attributes
+                .names()
+                .map(|name| {
+                    (
+                        name,
+                        Pool {
+                            now: me.attribute(name) - me.condition.mark(Mark::Spent(name)),
+                            most: me.attribute(name),
+                        },
+                    )
+                })
+                .collect(),
+            magic: super::MagicView::new(me),
+            growth: super::GrowthView::new(me),
+            traits: me.species().traits.iter().chain(&sheet.traits).copied().collect(),
             gear: sheet.gear.iter().map(|thing| (thing.name, thing.count)).collect(),
             packed: sheet.gear.iter().filter(|thing| thing.packed).map(|thing| thing.name).collect(),
             money: rules.economy.worth(&sheet.purse),
@@ -194,7 +224,9 @@ fn conditions(me: Figure) -> Vec<String> {
         )),
         Due::Antidote { poison, pot } => Some(format!("{poison} antidote (POT {pot})")),
         Due::Succumb(location) => Some(format!("dies at {} unless the {location} is tended", when(timer.at))),
+        Due::Bleed(Site::General) => Some("bleeding".to_owned()),
         Due::Bleed(location) => Some(format!("bleeding from the {location}")),
+        Due::Die => Some("dies at the end of the round".to_owned()),
         Due::Ooze => Some("untended wounds".to_owned()),
         Due::Smoulder { location, .. } => Some(format!("on fire ({location})")),
         Due::Want(store) => Some(format!("without {store}")),
@@ -202,6 +234,7 @@ fn conditions(me: Figure) -> Vec<String> {
     });
     let marks = me.condition.marks.iter().filter_map(|(mark, points)| match *mark {
         Mark::Lost(score) if *points > 0 => Some(format!("{points} {score} lost")),
+        Mark::Shock => Some("in shock".to_owned()),
         Mark::Scaled { location, .. } => Some(format!("scaled {location}")),
         Mark::Corroded { item, site: Site::General } => Some(format!("{item} corroded by {points}")),
         Mark::Corroded { item, site } => Some(format!("{item} corroded by {points} ({site})")),

@@ -45,7 +45,8 @@ fn what_was_undone_stays_in_the_log_and_cannot_be_redone_after_something_new() {
 
 #[test]
 fn the_journal_holds_names_in_full() {
-    let action = Table::new(&[ORSA, "poison or sn --pot 3"]).say("log 2")["entries"][0]["action"]["poison"].take();
+    let action =
+        Table::new(&[ORSA, "poison or sn --pot 3"]).say("log 2")["entries"][0]["action"]["harm"]["poison"].take();
     assert!(action["who"] == "Orsa" && action["poison"][0] == "snake venom");
 }
 

@@ -1,6 +1,7 @@
 //! A campaign, tested through the lines that a game master types.
 
 mod agreement;
+mod cases;
 mod file;
 mod forecasts;
 mod journal;
@@ -9,8 +10,8 @@ mod table;
 
 use std::path::Path;
 
+use astragal_campaign::Campaign;
 use astragal_campaign::plan::Door;
-use astragal_campaign::{Campaign, usual_layers};
 use astragal_rules::load::Layer;
 use astragal_rules::{Result, fault};
 use serde_json::Value;
@@ -44,16 +45,18 @@ struct Table {
 
 impl Table {
     fn new(lines: &[&str]) -> Self {
-        Self::seeded(7, "", lines)
+        Self::seeded("bronze", 7, "", lines)
     }
 
     fn under(house: &str, lines: &[&str]) -> Self {
-        Self::seeded(7, house, lines)
+        Self::seeded("bronze", 7, house, lines)
     }
 
-    fn seeded(seed: u64, house: &str, lines: &[&str]) -> Self {
+    fn seeded(pack: &str, seed: u64, house: &str, lines: &[&str]) -> Self {
         let house = Layer::House { file: "house.toml".to_owned(), text: house.to_owned() };
-        let campaign = Campaign::create(None, [usual_layers().unwrap(), vec![house]].concat(), seed).unwrap();
+        let campaign =
+            Campaign::create(None, [Layer::list(pack, |_| unreachable!()).unwrap(), vec![house]].concat(), seed)
+                .unwrap();
         let mut table = Self { campaign, door: Files::default() };
         lines.iter().for_each(|line| drop(table.say(line)));
         table

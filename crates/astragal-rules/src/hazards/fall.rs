@@ -113,7 +113,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             }
         });
         if damage > 0 {
-            self.hurt(site, damage, Manner { non_lethal: tumble.soft && !tumble.stake, uncapped: true });
+            self.hurt(
+                site,
+                damage,
+                Manner { non_lethal: tumble.soft && !tumble.stake, uncapped: true, dealt_by: None },
+            );
         }
         DONE
     }

@@ -59,7 +59,7 @@ pub fn stack(layers: &[Layer]) -> Result<Node> {
                 let pack = Pack::find(pack)?;
                 for name in pack.chapters().filter(|name| chapter.as_deref().is_none_or(|only| only == *name)) {
                     root.take(name);
-                    root.merge(with_basis(pack.chapter(name)?)?)?;
+                    root.merge(chapter_of(pack, name)?)?;
                 }
             }
             Layer::House { file, text } => {
@@ -71,6 +71,15 @@ pub fn stack(layers: &[Layer]) -> Result<Node> {
         }
     }
     Ok(root)
+}
+
+/// A pack's chapter, which may be another pack's with changes.
+fn chapter_of(pack: Pack, name: &str) -> Result<Node> {
+    let mut own = pack.chapter(name)?;
+    let Some(lender) = own.take("borrows") else { return with_basis(own) };
+    let mut borrowed = chapter_of(Pack::find(&lender.text()?)?, name)?;
+    borrowed.merge(with_basis(own)?)?;
+    Ok(borrowed)
 }
 
 fn with_basis(mut file: Node) -> Result<Node> {

@@ -195,7 +195,7 @@ impl Node {
         }
     }
 
-    /// Lays `over` on this tree: tables merge, `false` removes a row, and anything else replaces.
+    /// Lays `over` on this tree: tables merge, `false` removes a row or a value, and anything else replaces.
     /// A new row goes last, unless it says which it comes `after` or `before`.
     pub(super) fn merge(&mut self, over: Node) -> Result<()> {
         let (entries, changes) = match (&mut self.value, over.value) {
@@ -211,7 +211,7 @@ impl Node {
             let at = position(entries, &key).unwrap_or(entries.len());
             match (entries.get(at).map(|(_, node)| &node.value), &change.value) {
                 (None, _) => entries.push((key, change)),
-                (Some(Value::Table(_)), Value::Flag(false)) => {
+                (Some(old), Value::Flag(false)) if !matches!(old, Value::Flag(_)) => {
                     entries.remove(at);
                     // Whatever goes wrong for want of the row is the fault of the line that took it out.
                     (self.source, self.offset) = (change.source, change.offset);

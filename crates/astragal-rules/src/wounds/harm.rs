@@ -5,10 +5,12 @@ use std::fmt::Display;
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 
-use super::{Blow, Manner, Site, worked};
+use super::{Blow, Cut, Manner, Site, Stage, worked};
 use crate::amount::MOST;
+use crate::calendar::MINUTE;
 use crate::clock::Due;
 use crate::condition::Mark;
+use crate::effects::{Effect, Target};
 use crate::formula::ratio;
 use crate::name::listed;
 use crate::{Actor, DONE, Name, Note, Outcome};
@@ -50,7 +52,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let kind = if soft { " non-lethal" } else { "" };
         let Site::At(location) = site else {
             self.deepen(site, points, soft);
-            return self.note(|me| format!("{me} takes {points}{kind} general damage: {}.", me.health()));
+            let pooled = self.body().is_empty();
+            self.note(|me| {
+                format!("{me} takes {points}{kind}{} damage: {}.", if pooled { "" } else { " general" }, me.health())
+            });
+            return self.record(site, if pooled && !soft { points } else { 0 });
         };
         let (part, hp) = (self.part(location), self.figure().location_max_hp(location));
         let cap = part.cap.filter(|_| !manner.uncapped).map_or(MOST, |cap| cap.saturating_mul(hp));
@@ -62,7 +68,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
         let mut wound = self.condition.wound(site);
         wound.blow = wound.blow.max(taken).min(wound.damage);
-        wound.severed |= !soft && part.stages.iter().any(|stage| stage.severs && points >= stage.at.saturating_mul(hp));
+        let dealt = |stage: &Stage| if stage.one_blow { points } else { wound.lethal() };
+        wound.severed |=
+            !soft && part.stages.iter().any(|stage| stage.severs && dealt(stage) >= stage.at.saturating_mul(hp));
         self.condition.set_wound(wound);
         self.note(|me| {
             let capped = match (there < taken, taken < points) {
@@ -81,12 +89,94 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.condition.set_mark(Mark::Repaired(location), 0);
             self.open_wound(location);
         }
+        self.record(site, there);
+        if taken > 0 {
+            self.undergo_ordeal(location, taken, manner);
+        }
+    }
+
+    /// Remembers a blow for whoever will care for it, and starts the bleeding of a major one.
+    fn record(&mut self, site: Site, size: i32) {
+        let max_hp = || [ratio(self.figure().max_hp())];
+        let major = self
+            .rules
+            .wounds
+            .major
+            .as_ref()
+            .filter(|major| size > 0 && size >= major.from.of(self.figure(), &max_hp()));
+        if size > 0 && self.condition.wound(site).damage > 0 {
+            let cut = Cut { site, size, major: major.is_some(), ..Cut::default() };
+            self.condition.cuts.insert(self.condition.cuts.partition_point(|other| *other < cut), cut);
+        }
+        let bleeding = self.condition.awaits(|due| due == Due::Bleed(Site::General));
+        if let Some(major) = major.filter(|major| (major.per_wound || !bleeding) && self.room() > 0) {
+            self.condition.schedule(self.next_round(), Due::Bleed(Site::General));
+            self.tell(|me| format!("It is a major wound: {me} loses {} a round until it is tended.", major.bleeds));
+        }
+    }
+
+    fn undergo_ordeal(&mut self, location: Name, damage: i32, manner: Manner) {
+        let stage = self.figure().stages(location, false).next_back().map(|stage| stage.at);
+        let stage = self.part(location).stages.iter().rfind(|it| Some(it.at) == stage);
+        let Some(ordeal) = stage.and_then(|stage| stage.ordeal.as_ref()) else { return };
+        if self.figure().has_trait(|it| it.ignores_pain)
+            || self.withstand(ordeal.skill.0, &"the wound", manner.dealt_by)
+        {
+            return;
+        }
+        if ordeal.dead && !manner.non_lethal {
+            return self.die(&format_args!("{} ({location})", ordeal.says));
+        }
+        if ordeal.useless {
+            self.condition.set_mark(Mark::Useless(location), 1);
+            self.tell(|me| format!("{me}'s {location} is {}.", ordeal.says));
+        }
+        if let Some(minutes) = &ordeal.minutes {
+            self.knock_out(ordeal.says, minutes.given(&[ratio(damage)]));
+        }
+    }
+
+    /// They are down for so many minutes, or for the rest of the round at least.
+    fn knock_out(&mut self, says: Name, minutes: i32) {
+        let effect = Effect { label: says, target: Target::Helpless, amount: 0 };
+        let span = (i64::from(minutes) * MINUTE).max(self.rules.units.round);
+        let earlier = self.figure().effects().filter(|(other, _)| *other == effect).map(|(_, until)| until).max();
+        self.condition.cancel(|due| due == Due::Expire(effect));
+        self.condition.schedule(earlier.unwrap_or(0).max(self.now + span), Due::Expire(effect));
+        self.note(|me| format!("{me} is {says} for {}.", me.rules.units.words(span)));
+    }
+
+    /// A location that has healed past its stages is of use again.
+    pub(crate) fn heed_use(&mut self, site: Site) {
+        if let Site::At(location) = site
+            && self.figure().stages(location, false).next().is_none()
+        {
+            self.condition.set_mark(Mark::Useless(location), 0);
+        }
+    }
+
+    /// Shock knocks someone out when they reach the threshold. Its mark is 2 while they are there, and 1 above it.
+    pub(crate) fn heed_shock(&mut self) {
+        let wounds = &self.rules.wounds;
+        let Some(shock) = wounds.shock.as_ref().filter(|_| !self.condition.dead) else { return };
+        let was = self.condition.mark(Mark::Shock);
+        let low = self.figure().past(&wounds.down, self.figure().damage()).is_some();
+        self.condition.set_mark(Mark::Shock, if low { 2 } else { was.min(1) });
+        if low && was < 2 {
+            self.tell(|me| format!("{me} goes into shock."));
+            self.knock_out(wounds.down.says, shock.minutes.given(&[ratio(-self.figure().hp())]));
+        }
+    }
+
+    /// How much more the total can take.
+    fn room(&self) -> i32 {
+        self.rules.wounds.lowest.map_or(MOST, |lowest| (self.figure().hp() - lowest).max(0))
     }
 
     /// Adds to the damage at a site, and sets it healing.
     pub(crate) fn deepen(&mut self, site: Site, points: i32, soft: bool) {
         let mut wound = self.condition.wound(site);
-        let points = points.min(MOST - wound.damage);
+        let points = points.min(MOST - wound.damage).min(self.room());
         wound.damage += points;
         if soft {
             wound.soft += points;
@@ -94,6 +184,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         self.condition.set_wound(wound);
         self.heed_wound(site);
+        if self.room() == 0 {
+            self.condition.cancel(|due| matches!(due, Due::Bleed(_)));
+        }
     }
 
     /// Starts whatever a fresh wound brings on unless it is tended.
@@ -104,7 +197,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.condition.keep(true, self.after(bleeding.every), Due::Ooze);
         }
         let known = self.condition.timers.len();
-        self.condition.keep(bleeds, self.next_round(), Due::Bleed(location));
+        self.condition.keep(bleeds, self.next_round(), Due::Bleed(Site::At(location)));
         self.condition.keep(dies_in.is_some(), self.now + dies_in.unwrap_or(0), Due::Succumb(location));
         if self.condition.timers.len() > known && self.figure().why_dead().is_none() {
             self.tell(|me| {
@@ -115,10 +208,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
     }
 
-    pub(crate) fn bleed(&mut self, location: Name) {
-        if let Some(dice) = self.part(location).stages.iter().rev().find_map(|stage| stage.bleeds.as_ref()) {
+    pub(crate) fn bleed(&mut self, site: Site) {
+        let dice = match site {
+            Site::At(location) => self.part(location).stages.iter().rev().find_map(|stage| stage.bleeds.as_ref()),
+            Site::General => self.rules.wounds.major.as_ref().map(|major| &major.bleeds),
+        };
+        if let Some(dice) = dice {
+            self.condition.schedule(self.next_round(), Due::Bleed(site));
             self.suffer(&"bleeding", dice);
-            self.condition.schedule(self.next_round(), Due::Bleed(location));
         }
     }
 }

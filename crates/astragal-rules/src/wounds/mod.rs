@@ -24,6 +24,13 @@ pub struct Wounds {
     pub kept: Kept,
     pub down: Threshold,
     pub dead: Threshold,
+    /// In a fight, death by the total waits for the end of the round.
+    #[serde(default)]
+    pub death_waits: bool,
+    /// Total hit points never fall below this.
+    pub lowest: Option<i32>,
+    pub major: Option<Major>,
+    pub shock: Option<Shock>,
     pub non_lethal: NonLethal,
     pub location_die: Dice,
     pub parts: Table<Part>,
@@ -59,6 +66,54 @@ pub struct NonLethal {
     pub deadly: Formula<OfDamage>,
 }
 
+/// A single blow that is grave for its size, wherever it lands.
+#[derive(Debug, Deserialize)]
+pub struct Major {
+    pub from: Formula<OfHitPoints>,
+    /// General damage at the end of each round, until tended.
+    pub bleeds: Dice,
+    /// Each such wound bleeds by itself.
+    #[serde(default)]
+    pub per_wound: bool,
+}
+
+/// What follows on going down by the total, in place of staying down until healed.
+#[derive(Debug, Deserialize)]
+pub struct Shock {
+    /// How long they are down.
+    pub minutes: Formula<OfDamage>,
+    /// What is left of each skill, until a night's sleep at full hit points.
+    pub skill: Formula<crate::travel::OfSkill>,
+}
+
+/// What a stage does unless the victim beats the roll that dealt the wound.
+#[derive(Debug, Deserialize)]
+pub struct Ordeal {
+    pub skill: crate::characters::SkillName,
+    pub says: Name,
+    #[serde(default)]
+    pub dead: bool,
+    /// They are down for so long, by the damage of the blow.
+    pub minutes: Option<Formula<OfDamage>>,
+    /// The part is useless for as long as the stage lasts, and so they cannot walk if it is one to walk on.
+    #[serde(default)]
+    pub useless: bool,
+}
+
+/// One blow's damage, remembered so that care can be given to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Cut {
+    pub site: Site,
+    pub size: i32,
+    pub major: bool,
+    /// What hands and what magic have healed of it.
+    pub by_hand: i32,
+    pub by_magic: i32,
+    /// It has had its one try at first aid.
+    pub tried: bool,
+}
+
 /// A kind of location, such as a leg.
 #[derive(Debug, Deserialize)]
 pub struct Part {
@@ -69,6 +124,11 @@ pub struct Part {
     #[serde(default)]
     pub visible: bool,
     pub stages: Vec<Stage>,
+    /// What it is for.
+    #[serde(default)]
+    pub walks: bool,
+    #[serde(default)]
+    pub holds: bool,
 }
 
 /// What follows once a part has taken `at` times its hit points.
@@ -93,6 +153,11 @@ pub struct Stage {
     #[serde(default)]
     pub dead: bool,
     pub dies_in: Option<Span>,
+    /// What `dies_in` is multiplied by.
+    pub lingers: Option<Formula>,
+    pub ordeal: Option<Ordeal>,
+    /// For so many turns of a fight, they can only defend.
+    pub reels: Option<Dice>,
     /// General damage at the end of each round.
     pub bleeds: Option<Dice>,
 }
@@ -102,6 +167,8 @@ pub struct Location {
     pub part: PartName,
     /// The first and last faces of the location die.
     pub roll: (i64, i64),
+    /// The same for missiles, where that differs.
+    pub missile: Option<(i64, i64)>,
     /// The locations that it touches; either of a pair may name the other.
     #[serde(default)]
     pub joins: Vec<Name>,
@@ -163,11 +230,13 @@ impl Blow {
 }
 
 /// How damage to a location is taken.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Manner {
     pub non_lethal: bool,
     /// A limb takes all of it.
     pub uncapped: bool,
+    /// The roll that dealt it.
+    pub dealt_by: Option<crate::checks::Standing>,
 }
 
 /// "4 hit points (1d6)"

@@ -2,6 +2,7 @@
 
 use super::{Kept, Location, Part, Site, Stage, Threshold, Wound};
 use crate::clock::Due;
+use crate::condition::Mark;
 use crate::figure::Reason;
 use crate::formula::ratio;
 use crate::{Figure, Name, Setting, Table};
@@ -41,7 +42,8 @@ impl<'a> Figure<'a> {
     }
 
     pub fn location_max_hp(self, location: Name) -> i32 {
-        self.part(location).hp.of(self, &[ratio(self.max_hp())]).max(1)
+        let printed = self.species().locations.get(location).and_then(|printed| printed.hp);
+        printed.unwrap_or_else(|| self.part(location).hp.of(self, &[ratio(self.max_hp())])).max(1)
     }
 
     pub fn location_hp(self, location: Name) -> i32 {
@@ -79,12 +81,21 @@ impl<'a> Figure<'a> {
     /// What is wrong with a location, if anything: its own wound, or another that disables it.
     pub fn location_state(self, location: Name) -> Option<String> {
         let part = self.body()[location].part;
-        let own = self.stages(location, false).next_back().map(|stage| stage.says.to_string());
+        let failed = if self.condition.mark(Mark::Useless(location)) > 0 { ", useless" } else { "" };
+        let own = self.stages(location, false).next_back().map(|stage| format!("{}{failed}", stage.says));
         own.or_else(|| Some(format!("useless ({})", self.stricken(|stage| stage.disables.contains(&part))?.from?)))
     }
 
     pub fn is_lame(self) -> bool {
-        self.stricken(|stage| stage.lame).is_some()
+        self.stricken(|stage| stage.lame).is_some() || self.useless().any(|location| self.part(location).walks)
+    }
+
+    /// The locations that their own wounds have put out of use.
+    pub(crate) fn useless(self) -> impl Iterator<Item = Name> {
+        let failed = move |location: &Name| self.condition.mark(Mark::Useless(*location)) > 0;
+        let certain =
+            move |location: &Name| self.stages(*location, false).any(|stage| stage.ordeal.is_none() || stage.severs);
+        self.wounded_locations().filter(move |location| failed(location) || certain(location))
     }
 
     pub(crate) fn is_wounded(self) -> bool {
@@ -93,7 +104,12 @@ impl<'a> Figure<'a> {
 
     /// Whether a location's lethal damage is enough to bleed, and how soon it would kill.
     pub(crate) fn perils(self, location: Name) -> (bool, Option<i64>) {
-        let dies_in = self.stages(location, true).filter_map(|stage| Some(stage.dies_in?.0)).min();
+        let dies_in = self
+            .stages(location, true)
+            .filter_map(|stage| {
+                Some(stage.dies_in?.0 * i64::from(stage.lingers.as_ref().map_or(1, |it| it.of(self, &[]).max(1))))
+            })
+            .min();
         (self.stages(location, true).any(|stage| stage.bleeds.is_some()), dies_in)
     }
 
@@ -102,7 +118,7 @@ impl<'a> Figure<'a> {
         self.condition.awaits(|due| matches!(due, Due::Succumb(_) | Due::Bleed(_)))
     }
 
-    fn past(self, threshold: &Threshold, damage: i32) -> Option<Reason> {
+    pub(super) fn past(self, threshold: &Threshold, damage: i32) -> Option<Reason> {
         // Someone with no hit points to begin with is none the worse for it.
         let max_hp = (damage > 0).then(|| self.max_hp())?;
         (max_hp - damage <= threshold.at.of(self, &[ratio(max_hp)]))
@@ -110,7 +126,11 @@ impl<'a> Figure<'a> {
     }
 
     pub(crate) fn felled_by_wounds(self) -> Option<Reason> {
-        self.past(&self.rules.wounds.down, self.damage()).or_else(|| self.stricken(|stage| stage.down))
+        // Where there is shock, the total only knocks someone out for a time, unless it is about to kill them.
+        let stays_down = self.rules.wounds.shock.is_none() || self.condition.awaits(|due| due == Due::Die);
+        self.past(&self.rules.wounds.down, self.damage())
+            .filter(|_| stays_down)
+            .or_else(|| self.stricken(|stage| stage.down))
     }
 
     pub(crate) fn killed_by_wounds(self) -> Option<Reason> {

@@ -1,0 +1,61 @@
+//! Several characters to whom one rule is happening, as when one treats or opposes another.
+
+use astragal_dice::chance::{Chance, Log};
+
+use crate::{Actor, Condition, Figure, Note, Outcome, Setting};
+
+/// What an action asks the rules to do to several characters together. Each kind says which part is whose.
+#[derive(Clone, Debug)]
+pub enum JointCue {
+    Care(crate::healing::JointCue),
+    Check(crate::checks::JointCue),
+    Magic(crate::magic::JointCue),
+    Growth(crate::growth::JointCue),
+}
+
+pub struct Troupe<'a, C, L> {
+    /// For each part, its setting and which of `conditions` is theirs. One character may have two parts.
+    pub parts: &'a [(Setting<'a>, usize)],
+    pub conditions: &'a mut [&'a mut Condition],
+    pub chance: &'a mut C,
+    /// Each note comes with the part that it is about.
+    pub log: &'a mut L,
+}
+
+/// A troupe's log, as one part writes in it.
+pub struct Voice<'a, L>(usize, &'a mut L);
+
+impl<L: Log<(usize, Note)>> Log<Note> for Voice<'_, L> {
+    fn note(&mut self, note: impl FnOnce() -> Note) {
+        self.1.note(|| (self.0, note()));
+    }
+}
+
+impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
+    pub fn figure(&self, part: usize) -> Figure<'_> {
+        let (setting, condition) = &self.parts[part];
+        Figure { setting, condition: self.conditions[*condition] }
+    }
+
+    /// Runs a rule for one part.
+    pub(crate) fn with<T>(&mut self, part: usize, rule: impl FnOnce(&mut Actor<C, Voice<L>>) -> T) -> T {
+        let (setting, condition) = self.parts[part];
+        rule(&mut Actor {
+            setting,
+            condition: self.conditions[condition],
+            chance: self.chance,
+            log: &mut Voice(part, self.log),
+        })
+    }
+
+    pub fn take(&mut self, cue: &JointCue) -> Outcome {
+        let outcome = match cue {
+            JointCue::Care(cue) => self.take_care(cue),
+            JointCue::Check(cue) => self.take_check(cue),
+            JointCue::Magic(cue) => self.take_magic(cue),
+            JointCue::Growth(cue) => self.take_growth(cue),
+        };
+        (0..self.parts.len()).for_each(|part| self.with(part, |actor| actor.settle_blow()));
+        outcome
+    }
+}
