@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::calendar::{NEVER, Time};
 use crate::effects::Effect;
+use crate::fatigue::Cure;
 use crate::gear::Store;
 use crate::hazards::poison::Working;
 use crate::healing::Week;
@@ -78,6 +79,8 @@ pub enum Due {
     Refresh {
         classes: u8,
     },
+    /// A class comes back that needed only time.
+    Return(Cure),
     Want(Store),
     Relief(Store),
     Wakeful,
@@ -117,7 +120,7 @@ pub enum Due {
     Magic(crate::magic::Due),
     Growth(crate::growth::Due),
     Succumb(Name),
-    /// A Fatigue Roll for untended wounds.
+    /// Fatigue from untended wounds.
     Ooze,
     /// Non-lethal damage wears off.
     Rally(Site),
@@ -138,7 +141,8 @@ impl Due {
         match self {
             Self::Stride => Kind::Travel,
             Self::Exertion => Kind::Exertion,
-            Self::Recovery | Self::Breather | Self::Refresh { .. } | Self::Relief(_) | Self::Wake => Kind::Recovery,
+            Self::Recovery | Self::Breather | Self::Refresh { .. } | Self::Return(_) => Kind::Recovery,
+            Self::Relief(_) | Self::Wake => Kind::Recovery,
             Self::Want(Store::Water) => Kind::Thirst,
             Self::Want(Store::Food) => Kind::Hunger,
             Self::Wakeful => Kind::Sleep,
@@ -167,7 +171,9 @@ impl std::fmt::Display for Due {
         match self {
             Self::Stride => write!(f, "Fatigue Roll for travel"),
             Self::Exertion => write!(f, "Fatigue Roll for exertion"),
-            Self::Recovery | Self::Breather | Self::Refresh { .. } => write!(f, "recovers from fatigue"),
+            Self::Recovery | Self::Breather | Self::Refresh { .. } | Self::Return(_) => {
+                write!(f, "recovers from fatigue")
+            }
             Self::Want(store) => write!(f, "{}, unless there is {store}", store.want()),
             Self::Relief(store) => write!(f, "recovers from {}", store.want()),
             Self::Wakeful => write!(f, "Fatigue Roll, if kept from sleep"),
@@ -185,7 +191,7 @@ impl std::fmt::Display for Due {
             Self::Die => write!(f, "dies, unless healed this round"),
             Self::Magic(due) => due.fmt(f),
             Self::Growth(due) => due.fmt(f),
-            Self::Ooze => write!(f, "Fatigue Roll for bleeding"),
+            Self::Ooze => write!(f, "fatigue from bleeding"),
             Self::Rally(site) => write!(f, "non-lethal damage eases ({site})"),
             Self::Heal { site, .. } => write!(f, "heals ({site})"),
             Self::Expire(effect) => write!(f, "{effect} ends"),
@@ -226,6 +232,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.heed_air();
         self.heed_fire();
         self.heed_healing();
+        self.heed_returns();
         self.heed_magic();
         self.heed_growth();
     }
@@ -262,6 +269,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Recovery => self.recover(),
             Due::Breather => self.catch_breath(),
             Due::Refresh { classes } => self.refresh(classes),
+            Due::Return(cure) => self.have_returned(cure),
             Due::Want(store) => self.go_without(store),
             Due::Relief(store) => self.be_relieved(store),
             Due::Wakeful => self.stay_awake(),
@@ -286,6 +294,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Birthday => self.have_birthday(),
             Due::Age { turn } => self.age(turn),
         }
+        self.heed_returns();
         self.settle();
     }
 }

@@ -13,6 +13,8 @@ pub struct Exertion {
     pub every: Option<Span>,
     /// A fight of more rounds than this calls for a roll at its end.
     pub after_rounds: Option<u8>,
+    /// Between rolls for hard work, which is effort that is no part of a fight or a sprint.
+    pub work: Option<Span>,
     /// Heavy armour and a helmet each call for rolls of their own.
     pub armour: bool,
     /// Armour put on no longer ago than this has not tired its wearer yet.
@@ -20,14 +22,22 @@ pub struct Exertion {
 }
 
 impl Figure<'_> {
+    /// How much of their present effort calls for a roll.
+    fn stint(self) -> Option<Span> {
+        let exertion = &self.rules.fatigue.exertion;
+        if self.routine.activity.bout { exertion.every } else { exertion.work }
+    }
+
     fn is_exerting(self) -> bool {
         self.routine.activity.exerts && self.status() == Status::Up
     }
 
     pub(crate) fn exertion_due(self) -> Option<Time> {
         let exerted = self.condition.exerted;
-        let every = self.rules.fatigue.exertion.every?;
-        (exerted.is_full() || self.is_exerting()).then(|| self.now + exerted.left(every.0))
+        if exerted.is_full() {
+            return Some(self.now);
+        }
+        self.stint().filter(|_| self.is_exerting()).map(|stint| self.now + exerted.left(stint.0))
     }
 
     /// What a class lost to exertion takes to come back, if one is coming.
@@ -87,7 +97,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Some(takes) => self.condition.breather.fill(span, takes.0),
             None => self.condition.breather.empty(),
         }
-        if let Some(every) = self.rules.fatigue.exertion.every.filter(|_| self.figure().is_exerting()) {
+        if let Some(every) = self.figure().stint().filter(|_| self.figure().is_exerting()) {
             self.condition.exerted.fill(span, every.0);
         } else if !self.routine.activity.bout {
             self.condition.exerted.empty();
@@ -96,6 +106,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     pub(crate) fn finish_bout(&mut self) {
         self.condition.exerted.empty();
+        if !self.routine.activity.bout {
+            // Hours of work take more than a breather to get over.
+            self.roll_against(self.figure().fatigue_roll(), Cause::Exertion, Cure::Rest, &"Hard work");
+            return;
+        }
         self.roll_fatigue(Cause::Exertion, &"Exertion");
         if !self.rules.fatigue.exertion.armour {
             return;

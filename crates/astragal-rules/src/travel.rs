@@ -125,7 +125,8 @@ impl Figure<'_> {
     /// The leg that they are walking or riding, and the millimetres between their rolls. The fallen are carried.
     fn marching(self) -> Option<(Leg, i64)> {
         let leg = self.routine.leg?;
-        if self.status() != Status::Up || (self.is_lame() && !self.routine.mounted) {
+        let spent = || self.fatigue().1.movement.as_ref().is_some_and(|left| left.given(&[ratio(LONGEST)]) <= 0);
+        if self.status() != Status::Up || (!self.routine.mounted && (self.is_lame() || spent())) {
             return None;
         }
         let travel = &self.rules.travel;

@@ -70,6 +70,9 @@ arguments! {
         /// A Fatigue Roll can avoid each class
         #[arg(long)]
         pub roll: bool,
+        /// Roll this skill in place of the Fatigue Roll
+        #[arg(long)]
+        pub skill: Option<String>,
         /// What cures it, in place of that cause's cure: rest, sleep, food, water, breather or cured
         #[arg(long, value_name = "CURE", conflicts_with = "lasting")]
         pub until: Option<String>,

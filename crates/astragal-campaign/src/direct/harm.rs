@@ -96,10 +96,11 @@ impl Director<'_> {
             (_, Some(span)) => (Cure::Time, self.after(span)?),
             _ => (self.rules.fatigue.cures.of(cause), NEVER),
         };
-        self.cue_all(
-            &mut tire.who,
-            Cue::Tire(Tiring { cause, cure, classes: tire.classes as u8, roll: tire.roll, until }),
-        )
+        let (rules, classes, roll) = (self.rules, tire.classes as u8, tire.roll || tire.skill.is_some());
+        self.cue_each(&mut tire.who, |member, _| {
+            let skill = tire.skill.as_ref().map(|typed| member.sheet.skill(typed, rules)).transpose()?;
+            Ok(Cue::Tire(Tiring { cause, cure, classes, roll, skill, until }))
+        })
     }
 
     fn fall(&mut self, fall: &mut Fall) -> Result<()> {

@@ -1,11 +1,16 @@
 //! The fatigue ladder: losing classes, keeping them by cause, and winning them back.
 
+mod causes;
+mod recovery;
+
 use std::fmt::{self, Display};
 
 use astragal_dice::chance::{Chance, Log};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::calendar::{HOUR, NEVER, Span, Time};
+pub use self::causes::{Cause, Cure, Cures, Lost};
+use self::recovery::Returns;
+use crate::calendar::{Span, Time};
 use crate::checks::{Handicap, Multiple, Target};
 use crate::clock::Due;
 use crate::exertion::Exertion;
@@ -15,6 +20,8 @@ use crate::rules::Flaw;
 use crate::{Actor, DONE, Figure, Name, Note, Outcome, Table};
 
 scope!(Laden, personal: true, "ENC", "mounted");
+scope!(OfPeriod, personal: true, "period");
+scope!(OfLevels, personal: true, "levels");
 
 #[derive(Debug, Deserialize)]
 pub struct Fatigue {
@@ -25,8 +32,12 @@ pub struct Fatigue {
     pub full_load: Formula,
     /// Whether the add also counts against them when a poison tries to overcome them.
     pub weakens_resistance: bool,
-    pub hours_of_sleep: Formula,
-    pub hours_of_rest: Formula,
+    /// For each class won back, by the hours in the period of the class that they are at.
+    pub hours_of_sleep: Formula<OfPeriod>,
+    pub hours_of_rest: Formula<OfPeriod>,
+    /// Those hours win the class back only if this is made.
+    pub recovery_roll: Option<Multiple<OfLevels>>,
+    pub returns: Returns,
     pub cures: Cures,
     pub exertion: Exertion,
     pub bleeding: Bleeding,
@@ -58,6 +69,8 @@ pub struct Level {
     pub initiative: i32,
     pub action_points: i32,
     pub movement: Option<Formula<crate::travel::OfDistance>>,
+    /// What the time to recover from it is reckoned by; an hour, if left out.
+    pub period: Option<Span>,
     pub down: bool,
     pub dead: bool,
 }
@@ -67,98 +80,8 @@ pub struct Bleeding {
     /// Whether every wound calls for the rolls, and not just those that the game master says are bleeding.
     pub always: bool,
     pub every: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    Travel,
-    Armour,
-    Exposure,
-    Bleeding,
-    Sleep,
-    Hunger,
-    Thirst,
-    Exertion,
-    Illness,
-    Other,
-}
-
-impl Cause {
-    pub const ALL: [(&str, Self); 10] = [
-        ("travel", Self::Travel),
-        ("armour", Self::Armour),
-        ("exposure", Self::Exposure),
-        ("bleeding", Self::Bleeding),
-        ("lack of sleep", Self::Sleep),
-        ("hunger", Self::Hunger),
-        ("thirst", Self::Thirst),
-        ("exertion", Self::Exertion),
-        ("illness", Self::Illness),
-        ("other", Self::Other),
-    ];
-
-    pub fn word(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Cure {
-    /// Rest or sleep.
-    Rest,
-    Sleep,
-    Food,
-    Water,
-    Breather,
-    /// A stated time.
-    Time,
-    /// The end of a disease.
-    Convalescence,
-    /// Only the game master's word.
-    Nothing,
-}
-
-impl Cure {
-    /// Those that the game master can name.
-    pub const STATED: [(&str, Self); 6] = [
-        ("rest", Self::Rest),
-        ("sleep", Self::Sleep),
-        ("food", Self::Food),
-        ("water", Self::Water),
-        ("breather", Self::Breather),
-        ("cured", Self::Nothing),
-    ];
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Cures {
-    travel: Cure,
-    armour: Cure,
-    exposure: Cure,
-    bleeding: Cure,
-    sleep: Cure,
-    hunger: Cure,
-    thirst: Cure,
-    exertion: Cure,
-    illness: Cure,
-    other: Cure,
-}
-
-impl Cures {
-    pub fn of(&self, cause: Cause) -> Cure {
-        let Self { travel, armour, exposure, bleeding, sleep, hunger, thirst, exertion, illness, other } = *self;
-        [travel, armour, exposure, bleeding, sleep, hunger, thirst, exertion, illness, other][cause as usize]
-    }
-}
-
-/// Classes lost to one cause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Lost {
-    pub cause: Cause,
-    pub cure: Cure,
-    pub classes: u8,
+    /// A Fatigue Roll can avoid each class.
+    pub roll: bool,
 }
 
 /// Fatigue at the game master's word.
@@ -169,6 +92,8 @@ pub struct Tiring {
     pub classes: u8,
     /// Each class gets a Fatigue Roll to avoid it.
     pub roll: bool,
+    /// What they roll in place of the usual.
+    pub skill: Option<Name>,
     /// When they come back, for [`Cure::Time`].
     pub until: Time,
 }
@@ -178,11 +103,16 @@ pub struct Class<'a>(pub Name, pub &'a Level);
 
 impl Display for Class<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self.1 {
-            Level { add: 0, skills: 0, .. } | Level { down: true, .. } => write!(f, "{}", self.0),
-            Level { add: 0, skills, .. } => write!(f, "{} (skills {skills:+})", self.0),
-            Level { add, skills: 0, .. } => write!(f, "{} ({add:+})", self.0),
-            Level { add, skills, .. } => write!(f, "{} ({add:+}, skills {skills:+})", self.0),
+        let Level { add, skills, only, grade, down, .. } = *self.1;
+        let which = only.map(|only| format!("{} ", only.0)).unwrap_or_default();
+        let penalties = [
+            (add != 0).then(|| format!("{add:+}")),
+            (skills != 0).then(|| format!("{which}skills {skills:+}")),
+            grade.map(|grade| format!("skills {}", grade.0)),
+        ];
+        match penalties.into_iter().flatten().collect::<Vec<_>>().join(", ") {
+            penalties if down || penalties.is_empty() => write!(f, "{}", self.0),
+            penalties => write!(f, "{} ({penalties})", self.0),
         }
     }
 }
@@ -225,34 +155,6 @@ impl<'a> Figure<'a> {
     pub(crate) fn needs(self, cure: Cure) -> bool {
         self.condition.fatigue.iter().any(|lost| lost.cure == cure)
     }
-
-    /// The stretches of time from now that bring recovery: each one's start, end, and the seconds that a class takes.
-    fn restful_spells(self) -> impl Iterator<Item = (Time, Time, i64)> {
-        let (rest, sleep) = (self.needs(Cure::Rest), self.needs(Cure::Sleep));
-        let spell = move |from| (from, self.sleep_at(from));
-        let first = (rest || sleep).then(|| spell(self.now));
-        let spells = std::iter::successors(first, move |&(_, (_, until))| (until < NEVER).then(|| spell(until)));
-        spells.filter_map(move |(from, (asleep, until))| {
-            let hours = match asleep {
-                true => &self.rules.fatigue.hours_of_sleep,
-                false => Some(&self.rules.fatigue.hours_of_rest).filter(|_| rest && self.routine.activity.restful)?,
-            };
-            let hours = hours.exact(&[], |position| self.characteristic(position));
-            Some((from, until, (hours * ratio(HOUR)).ceil().clamp(1, self.rules.units.year)))
-        })
-    }
-
-    pub(crate) fn recovery_due(self) -> Option<Time> {
-        let mut rested = self.condition.rested;
-        if rested.is_full() {
-            return Some(self.now);
-        }
-        self.restful_spells().find_map(|(from, until, class)| {
-            let due = from + rested.left(class);
-            rested.fill(until.min(due) - from, class);
-            (due <= until).then_some(due)
-        })
-    }
 }
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
@@ -289,11 +191,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Makes a Fatigue Roll, and loses a class on a miss. `why` opens the line in the log.
     pub(crate) fn roll_fatigue(&mut self, cause: Cause, why: &dyn Display) -> bool {
-        self.roll_against(cause, self.rules.fatigue.cures.of(cause), why)
+        self.roll_against(self.figure().fatigue_roll(), cause, self.rules.fatigue.cures.of(cause), why)
     }
 
-    fn roll_against(&mut self, cause: Cause, cure: Cure, why: &dyn Display) -> bool {
-        let target = self.figure().fatigue_roll();
+    pub(crate) fn roll_against(&mut self, target: Target, cause: Cause, cure: Cure, why: &dyn Display) -> bool {
         let roll = self.attempt(&format_args!("Fatigue Roll ({})", cause.word()), target.chance());
         let lost = !roll.made && self.lose_class(cause, cure);
         self.note(|me| {
@@ -304,11 +205,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         roll.made
     }
 
-    pub(crate) fn tire(&mut self, &Tiring { cause, cure, classes, roll, until }: &Tiring) -> Outcome {
+    pub(crate) fn tire(&mut self, &Tiring { cause, cure, classes, roll, skill, until }: &Tiring) -> Outcome {
         let before = self.figure().classes_lost();
         for _ in 0..classes {
+            let target = |me: Figure| skill.map_or_else(|| me.fatigue_roll(), |skill| me.target(skill, 1));
             match roll {
-                true => self.roll_against(cause, cure, &format_args!("Fatigue ({})", cause.word())),
+                true => {
+                    self.roll_against(target(self.figure()), cause, cure, &format_args!("Fatigue ({})", cause.word()))
+                }
                 false => self.lose_class(cause, cure),
             };
         }
@@ -322,33 +226,28 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         DONE
     }
 
-    pub(crate) fn refresh(&mut self, classes: u8) {
-        if self.regain(classes, |lost| lost.cure == Cure::Time) {
-            self.tell(|me| format!("{me}'s fatigue wears off. Now {}.", me.class()));
-        }
-    }
-
-    pub(crate) fn recover_until(&mut self, to: Time) {
-        let mut rested = self.condition.rested;
-        for (from, until, class) in self.figure().restful_spells().take_while(|(from, ..)| *from < to) {
-            rested.fill(until.min(to) - from, class);
-        }
-        self.condition.rested = rested;
-    }
-
-    pub(crate) fn recover(&mut self) {
-        self.condition.rested.empty();
-        // Waking rest may have filled the meter, so what rest can cure goes first.
-        if self.regain(1, |lost| lost.cure == Cure::Rest) || self.regain(1, |lost| lost.cure == Cure::Sleep) {
-            self.note(|me| {
-                let how = if me.sleep_at(me.now - 1).0 { "slept" } else { "rested" };
-                format!("{me} has {how}. Now {}.", me.class())
-            });
+    /// They lose blood, and classes with it, until they are tended.
+    pub(crate) fn start_blood_loss(&mut self) {
+        if !self.condition.dead && !self.condition.awaits(|due| due == Due::Ooze) {
+            self.condition.schedule(self.after(self.rules.fatigue.bleeding.every), Due::Ooze);
+            self.tell(|me| format!("{me} is losing blood, and will weaken until tended."));
         }
     }
 
     pub(crate) fn ooze(&mut self) {
-        self.roll_fatigue(Cause::Bleeding, &"Untended wounds");
-        self.condition.schedule(self.after(self.rules.fatigue.bleeding.every), Due::Ooze);
+        let bleeding = &self.rules.fatigue.bleeding;
+        match bleeding.roll {
+            true => drop(self.roll_fatigue(Cause::Bleeding, &"Untended wounds")),
+            false => self.weaken(Cause::Bleeding, 1, &"loss of blood"),
+        }
+        self.condition.schedule(self.after(bleeding.every), Due::Ooze);
+    }
+
+    /// Loses classes with no roll to avoid it.
+    pub(crate) fn weaken(&mut self, cause: Cause, classes: i32, why: &dyn Display) {
+        let cure = self.rules.fatigue.cures.of(cause);
+        if (0..classes).take_while(|_| self.lose_class(cause, cure)).count() > 0 {
+            self.note(|me| format!("{me} weakens from {why}. Now {}.", me.class()));
+        }
     }
 }
