@@ -1,11 +1,20 @@
 //! Magic.
 
+mod chapter;
+mod known;
+pub mod spell;
+
 use astragal_dice::chance::{Chance, Log};
 use serde::{Deserialize, Serialize};
 
+pub use self::chapter::{Cult, Kind, Magic, Rank};
+pub use self::known::{Charm, Known};
+pub use self::spell::Spell;
 use crate::figure::Reason;
-use crate::rules::Flaw;
-use crate::{Actor, Figure, Name, Note, Outcome, Result, Rules, Troupe};
+use crate::{Actor, Figure, Name, Note, Outcome, Troupe};
+
+/// The most points that a spell or a charm may have.
+pub const MOST_POINTS: i32 = 1000;
 
 #[derive(Clone, Debug)]
 pub enum Cue {}
@@ -44,31 +53,6 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     pub(crate) fn take_magic(&mut self, cue: &JointCue) -> Outcome {
         match *cue {}
-    }
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Magic {}
-
-impl Magic {
-    /// Finds a row of a sheet's `spells`, `cults` or `charms`.
-    pub fn row(&self, _group: &str, typed: &str) -> Result<Name> {
-        crate::sheet::label(typed)
-    }
-
-    pub(crate) fn flaw(&self, _: &Rules) -> Option<Flaw> {
-        None
-    }
-}
-
-/// The magic on a sheet.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Known {}
-
-impl Known {
-    /// Writes a row of `spells`, `cults` or `charms`, or with no value rubs it out.
-    pub fn write(&mut self, _group: &str, _row: Name, _value: Option<&str>, _: &Rules) -> Result<()> {
-        Ok(())
     }
 }
 
