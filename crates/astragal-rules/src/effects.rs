@@ -1,4 +1,4 @@
-//! Passing effects that the game master improvises, and the ending of anything that ails someone.
+//! Passing effects, whether spells or the game master's own, and the ending of anything that ails someone.
 
 use std::fmt;
 
@@ -38,6 +38,8 @@ pub enum Target {
     Harder,
     /// They are down.
     Helpless,
+    /// The label is a spell and the amount its points; this is the weapon, characteristic or location that it is on.
+    Spell(Option<Name>),
     /// It is only a word on the sheet.
     Nothing,
 }
@@ -76,7 +78,7 @@ impl Effect {
             Target::Grade(grade) => return Some(format!("skills {grade}")),
             Target::Harder => "grades harder",
             Target::Helpless => return Some("helpless".to_owned()),
-            Target::Nothing => return None,
+            Target::Spell(_) | Target::Nothing => return None,
         };
         Some(format!("{target} {:+}", self.amount))
     }
@@ -84,6 +86,10 @@ impl Effect {
 
 impl fmt::Display for Effect {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Target::Spell(on) = self.target {
+            let points = if self.amount > 1 { format!(" {}", self.amount) } else { String::new() };
+            return write!(f, "{}{points}{}", self.label, on.map(|on| format!(" ({on})")).unwrap_or_default());
+        }
         match self.does().filter(|does| does != self.label.as_str()) {
             Some(does) => write!(f, "{} ({does})", self.label),
             None => self.label.fmt(f),
@@ -107,7 +113,12 @@ impl<'a> Figure<'a> {
     }
 
     pub(crate) fn boost(self, target: Target) -> i32 {
-        self.effects().filter(|(effect, _)| effect.target == target).map(|(effect, _)| effect.amount).sum()
+        let adds = |(effect, _): (Effect, Time)| match effect.target {
+            Target::Spell(_) => self.in_force(effect).map_or(0, |spell| spell.adds(target)),
+            other if other == target => effect.amount,
+            _ => 0,
+        };
+        self.effects().map(adds).sum()
     }
 
     pub(crate) fn helpless(self) -> Option<Reason> {
@@ -129,10 +140,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     pub(crate) fn expire(&mut self, effect: Effect) {
         // Until now it may have been all that kept a score that had aged at 0.
-        if let Target::Score(score) = effect.target {
+        if let Target::Score(score) | Target::Spell(Some(score)) = effect.target {
             self.blind.reads(score);
         }
+        if let Some(spell) = self.figure().in_force(effect) {
+            spell.does.scores.names().for_each(|score| self.blind.reads(score));
+        }
         self.tell(|me| format!("{me}: {effect} ends."));
+        self.feel_fatigue_again();
     }
 
     /// Ends whichever of their afflictions `typed` names.
@@ -149,6 +164,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.regain(u8::MAX, is_imposed);
         }
         self.tell(|me| format!("{me} is rid of the {what}."));
+        self.feel_fatigue_again();
         DONE
     }
 }
@@ -165,6 +181,7 @@ fn affliction(due: Due) -> Option<&'static str> {
         Due::Disease { disease, .. } => Some(disease.as_str()),
         Due::Poison(working) => Some(working.poison.as_str()),
         Due::Expire(effect) => Some(effect.label.as_str()),
+        Due::Magic(crate::magic::Due::Drowse { spell, .. }) => Some(spell.as_str()),
         Due::Smoulder { .. } => Some("fire"),
         Due::Refresh { .. } => Some(FATIGUE),
         _ => None,

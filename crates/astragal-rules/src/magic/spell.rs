@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer};
 use super::MOST_POINTS;
 use crate::calendar::Span;
 use crate::characters::CharacteristicName;
+use crate::combat::Arms;
 use crate::formula::{Formula, ratio, scope};
 use crate::hazards::poison::PoisonName;
 use crate::table::row_name;
@@ -163,7 +164,9 @@ pub struct Lasting {
 pub struct Enchantment {
     /// The weapon must do one of these kinds of harm, if any are listed.
     pub harms: Vec<Name>,
+    /// It is only for shooting and throwing, or only for striking.
     pub missile: bool,
+    pub melee: bool,
     /// It is for a part of the body, where other spells are for a thing that is held.
     pub natural: bool,
     /// One shot uses it up.
@@ -191,7 +194,27 @@ pub struct Slumber {
     pub within: CharacteristicName,
 }
 
+impl Enchantment {
+    pub fn fits(&self, weapon: &Arms) -> bool {
+        // A weapon that the pack doesn't describe may be of any sort.
+        let harms = self.harms.is_empty()
+            || weapon.effects.is_empty()
+            || weapon.effects.iter().any(|harm| self.harms.contains(harm));
+        let shoots = !weapon.ranges.is_empty();
+        let used = (shoots && self.serves(true)) || ((!shoots || weapon.thrown) && self.serves(false));
+        harms && used && self.natural == weapon.natural
+    }
+
+    pub(super) fn serves(&self, missile: bool) -> bool {
+        if missile { !self.melee } else { !self.missile }
+    }
+}
+
 impl Spell {
+    pub fn cure(&self) -> Option<&Cure> {
+        self.instant.as_ref()?.heals.as_ref()
+    }
+
     pub(super) fn flaw(&self, rules: &Rules) -> Option<String> {
         let characters = &rules.characters;
         let is_known = |score: &Name| {
@@ -199,7 +222,7 @@ impl Spell {
                 || characters.attributes.get(*score).is_some()
                 || characters.skills.get(*score).is_some()
         };
-        let means = self.instant.as_ref().and_then(|it| it.heals.as_ref()).map(|cure| cure.means);
+        let means = self.cure().map(|cure| cure.means);
         if let Some(score) = self.lasting.scores.names().find(|score| !is_known(score)) {
             Some(format!("changes \"{score}\", which is no characteristic, attribute or skill"))
         } else if let Some(means) = means.filter(|means| rules.healing.means.get(*means).is_none()) {

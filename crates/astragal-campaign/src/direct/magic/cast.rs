@@ -1,0 +1,164 @@
+//! Reading what someone means to cast, and on what.
+
+use astragal_rules::magic::spell::Enchantment;
+use astragal_rules::magic::{self, Aim, Casting};
+use astragal_rules::name::{counted, find, listed, same};
+use astragal_rules::wounds::Site;
+use astragal_rules::{JointCue, Name, Profile, Result, Rules, Sheet, ensure, fault};
+
+use crate::action::Cast;
+use crate::direct::Director;
+use crate::direct::passage::Duties;
+use crate::world::Id;
+
+/// The spells that someone has learnt or holds in a matrix.
+fn repertoire(sheet: &Sheet, rules: &Rules) -> impl Iterator<Item = Name> {
+    rules.magic.spells.names().filter(|spell| sheet.magic.learnt(*spell) + sheet.magic.held(*spell) > 0)
+}
+
+/// Finds a spell that someone can cast, and spells it out in the action.
+fn known_spell(typed: &mut String, sheet: &Sheet, rules: &Rules) -> Result<Name> {
+    let own = || find("spell", typed, repertoire(sheet, rules).map(|name| (name.as_str(), name)));
+    let spell = rules.magic.spells.find("spell", typed).or_else(|fault| own().map_err(|_| fault))?;
+    if repertoire(sheet, rules).all(|known| known != spell) {
+        let known = listed(repertoire(sheet, rules));
+        let known = if known.is_empty() { "or any other".to_owned() } else { format!("only {known}") };
+        return Err(fault!("{} does not know {spell}, {known}; `learn` teaches it", sheet.name));
+    }
+    *typed = spell.to_string();
+    Ok(spell)
+}
+
+/// The points that a spell is cast with.
+fn points(asked: Option<i32>, spell: Name, sheet: &Sheet, rules: &Rules) -> Result<i32> {
+    let (kind, fixed) = (rules.magic.kind_of(spell), rules.magic.spells[spell].points);
+    let known = sheet.magic.learnt(spell) + sheet.magic.held(spell);
+    let points = asked.or(fixed).unwrap_or(if kind.used_up || kind.arts.is_some() { 1 } else { known });
+    if let Some(fixed) = fixed {
+        ensure!(points == fixed, "{spell} is a {fixed}-point spell; leave out --points");
+    }
+    ensure!(kind.arts.is_some() || points <= known, "{} knows only {} of {spell}", sheet.name, counted(known, "point"));
+    Ok(points)
+}
+
+/// The weapon that is named, or else the first that the spell suits.
+fn weapon(typed: Option<&str>, spell: Name, suits: &Enchantment, sheet: &Sheet, rules: &Rules) -> Result<Name> {
+    let carried = sheet.gear.iter().filter(|it| it.damage.is_some() || rules.gear.item(it.name).damage.is_some());
+    let natural = rules.characters.species[sheet.species].weapons.iter().map(|weapon| weapon.0);
+    let mut weapons = carried.map(|thing| thing.name).chain(natural);
+    let fits = |weapon: &Name| suits.fits(&rules.gear.item(*weapon).fights);
+    let Some(typed) = typed else {
+        return weapons.find(fits).ok_or_else(|| fault!("{} has no weapon that {spell} works on", sheet.name));
+    };
+    let weapon = find(&format!("weapon of {}'s", sheet.name), typed, weapons.map(|name| (name.as_str(), name)))?;
+    ensure!(fits(&weapon), "{spell} does not work on a {weapon}");
+    Ok(weapon)
+}
+
+/// What of the target's a spell is cast on, for a spell that needs to be told.
+fn aim(spell: Name, on: Option<&str>, target: &Profile, rules: &Rules) -> Result<Aim> {
+    let (does, sheet) = (&rules.magic.spells[spell], &target.sheet);
+    let needed = |what| on.ok_or_else(|| fault!("say which {what} {spell} is cast on, with --on"));
+    let on = match (&does.instant, &does.lasting.weapon) {
+        (Some(instant), _) if instant.dispels => on.map(|typed| rules.magic.spells.find("spell", typed)).transpose()?,
+        (Some(instant), _) if instant.repairs => {
+            let names = target.locations(rules).names().chain(sheet.gear.iter().map(|thing| thing.name));
+            let kind = format!("item or location of {}'s", sheet.name);
+            Some(find(&kind, needed("item or location")?, names.map(|name| (name.as_str(), name)))?)
+        }
+        (None, Some(suits)) => Some(weapon(on, spell, suits, sheet, rules)?),
+        (None, None) if does.lasting.chosen.is_stated() => {
+            Some(find("characteristic", needed("characteristic")?, rules.characteristic_spellings())?)
+        }
+        // What a spell that is only words is cast on is only words too.
+        (None, None) if does.says.is_some() => on.map(astragal_rules::sheet::label).transpose()?,
+        _ => None,
+    };
+    Ok(Aim { spell, on })
+}
+
+fn site(typed: &str, target: &Profile, rules: &Rules) -> Result<Site> {
+    let locations = target.locations(rules);
+    ensure!(!locations.is_empty(), "these rules have no hit locations; leave out --location");
+    match same(typed, "general") {
+        true => Ok(Site::General),
+        false => locations.find(&format!("location of {}'s", target.sheet.name), typed).map(Site::At),
+    }
+}
+
+impl Director<'_> {
+    pub(super) fn cast_spell(&mut self, cast: &mut Cast) -> Result<()> {
+        let caster = self.one(&mut cast.caster)?;
+        let target = cast.target.as_mut().map_or(Ok(caster), |typed| self.one(typed))?;
+        let counterer = cast.countered_by.as_mut().map(|typed| self.one(typed)).transpose()?;
+        ensure!(counterer != Some(caster), "{} cannot counter their own spell", cast.caster);
+        let mut casting = self.casting(cast, caster, target)?;
+        casting.counter = counterer.map(|id| self.counter_spell(id)).transpose()?;
+
+        // In a fight the rounds of a ceremony have been played already, along with everyone else's.
+        if let Some(rounds) = cast.ceremony.filter(|_| self.world.fight.is_none()) {
+            self.tell(format!("{} holds a ceremony for {}.", cast.caster, counted(rounds, "round")));
+            let until = self.world.now + i64::from(rounds) * self.rules.units.round;
+            self.pass_rounds(rounds, &Duties::new())?;
+            if self.world.now < until {
+                return Ok(());
+            }
+        }
+        let today = || self.world.weather_on(self.world.today(), self.rules).cloud;
+        casting.cloud = cast.cloud.or_else(|| self.world.tracking.weather.then(today));
+        let parts: Vec<_> = [caster].into_iter().chain(counterer).chain([target]).collect();
+        self.join(&parts, JointCue::Magic(magic::JointCue::Cast(casting.into())));
+        Ok(())
+    }
+
+    fn casting(&mut self, cast: &mut Cast, caster: Id, target: Id) -> Result<Casting> {
+        let (rules, target) = (self.rules, self.profile(target));
+        let (magic, sheet) = (&rules.magic, self.sheet(caster));
+        let name = known_spell(&mut cast.spell, sheet, rules)?;
+        let spell = &magic.spells[name];
+        let is_hostile = spell.resisted.is_some() || spell.instant.as_ref().is_some_and(|it| it.harms.is_some());
+        ensure!(cast.target.is_some() || !is_hostile || spell.lasting.personal, "say whom {name} is cast at");
+        let is_shaped = cast.duration + cast.range > 0 || !cast.with.is_empty();
+        ensure!(
+            !is_shaped || magic.kind_of(name).arts.is_some(),
+            "{} magic cannot be shaped; leave out --duration, --range and --with",
+            spell.kind
+        );
+        ensure!(cast.ceremony.is_none() || magic.ceremony.is_some(), "these rules have no ceremony");
+        ensure!(!cast.unseen || !rules.checks.grades.is_empty(), "these rules have no grades; use --modifier");
+
+        let first = aim(name, cast.on.as_deref(), &target, rules)?;
+        let mut with: Vec<Aim> = Vec::new();
+        for typed in &mut cast.with {
+            let other = known_spell(typed, sheet, rules)?;
+            ensure!(magic.spells[other].kind == spell.kind, "{other} is not {} magic, as {name} is", spell.kind);
+            ensure!(other != name && with.iter().all(|it| it.spell != other), "{other} is named twice");
+            // --on is for the first spell that can use it.
+            let on = cast.on.as_deref().filter(|_| first.on.is_none() && with.iter().all(|it| it.on.is_none()));
+            with.push(aim(other, on, &target, rules)?);
+        }
+        let is_aimed = first.on.is_some() || with.iter().any(|it| it.on.is_some());
+        ensure!(cast.on.is_none() || is_aimed, "{name} is not cast on any one thing; leave out --on");
+        Ok(Casting {
+            with,
+            boost: cast.boost,
+            duration: cast.duration,
+            range: cast.range,
+            ceremony: cast.ceremony.unwrap_or(0),
+            modifier: cast.modifier,
+            harder: cast.unseen.into(),
+            own: cast.own,
+            willing: cast.willing,
+            site: cast.location.as_ref().map(|typed| site(typed, &target, rules)).transpose()?,
+            distance: cast.distance.as_deref().map(str::parse).transpose()?,
+            lasts: cast.lasting.as_ref().map(|span| rules.units.parse(span)).transpose()?,
+            ..Casting::of(first, points(cast.points, name, sheet, rules)?)
+        })
+    }
+
+    fn counter_spell(&self, id: Id) -> Result<Name> {
+        let counters = |spell: &Name| self.rules.magic.spells[*spell].instant.as_ref().is_some_and(|it| it.counters);
+        let spell = repertoire(self.sheet(id), self.rules).find(counters);
+        spell.ok_or_else(|| fault!("{} knows no spell that can be cast in answer to another", self.world.name(id)))
+    }
+}

@@ -1,0 +1,103 @@
+//! What spells do in a fight.
+
+use astragal_dice::Dice;
+
+use super::chapter::DieSteps;
+use super::spell::Enchantment;
+use crate::{Figure, Name};
+
+/// What spells do to someone's use of one weapon, and to their defence.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Edge {
+    /// Added to the chance to hit.
+    pub attack: i32,
+    /// Percentages of the chances to hit and to dodge that are gained or lost.
+    pub attack_percent: i32,
+    pub dodge_percent: i32,
+    /// Taken off a foe's chance to hit them.
+    pub elusive: i32,
+    pub cannot_attack: bool,
+    pub cannot_parry: bool,
+    /// In place of the weapon's own dice.
+    pub dice: Option<Dice>,
+    /// Added to the damage, and never doubled.
+    pub damage: Option<Dice>,
+    /// Further missiles, each rolled for by itself.
+    pub missiles: u8,
+    /// A blow must overcome this on the resistance table to do any harm.
+    pub resists_damage: i32,
+}
+
+/// Two lots of dice as one; the first alone if that is more than can be rolled.
+fn plus(dice: &Dice, more: &Dice) -> Dice {
+    let joiner = if more.to_string().starts_with('-') { "" } else { "+" };
+    format!("{dice}{joiner}{more}").parse().unwrap_or_else(|_| dice.clone())
+}
+
+impl DieSteps {
+    /// Dice whose first term has gone a rung up.
+    fn raised(&self, dice: &Dice) -> Dice {
+        let text = dice.to_string();
+        let (first, rest) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let next = self.ladder.iter().skip_while(|rung| rung.to_string() != first.trim()).nth(1);
+        next.and_then(|next| format!("{next}{rest}").parse().ok())
+            .unwrap_or_else(|| plus(dice, &Dice::constant(self.otherwise.into())))
+    }
+}
+
+impl Edge {
+    fn enchant(&mut self, spell: &Enchantment, points: i32, own: &Dice, steps: Option<&DieSteps>) {
+        self.attack += spell.attack.at(points);
+        self.missiles = self.missiles.saturating_add(spell.missiles.at(points).clamp(0, u8::MAX.into()) as u8);
+        let flat = Some(spell.damage.at(points)).filter(|it| *it != 0).map(|it| Dice::constant(it.into()));
+        for more in spell.adds.iter().chain(&flat) {
+            self.damage = Some(self.damage.as_ref().map_or_else(|| more.clone(), |dice| plus(dice, more)));
+        }
+        for steps in std::iter::repeat_n(steps, spell.steps.into()).flatten() {
+            self.dice = Some(steps.raised(self.dice.as_ref().unwrap_or(own)));
+        }
+        // Dice that stand in for the weapon's own leave nothing to multiply, whichever spell came first.
+        let multiplied = spell.times.and_then(|times| own.times(times.into()).ok());
+        self.dice = spell.dice.clone().or(self.dice.take()).or(multiplied);
+    }
+
+    /// A weapon's damage with its spells, before any bonus for strength.
+    pub fn damage_with(&self, own: &Dice) -> Dice {
+        let dice = self.dice.as_ref().unwrap_or(own);
+        self.damage.as_ref().map_or_else(|| dice.clone(), |more| plus(dice, more))
+    }
+}
+
+impl Figure<'_> {
+    pub fn edge(self, weapon: Name, dice: &Dice, missile: bool) -> Edge {
+        let mut edge = Edge::default();
+        for spell in self.spells() {
+            let (does, points) = (spell.does, spell.points);
+            edge.attack_percent += does.attack_percent;
+            edge.dodge_percent += does.dodge_percent;
+            edge.elusive += does.elusive.at(points);
+            edge.resists_damage += does.resists_damage.at(points);
+            edge.cannot_attack |= does.cannot_attack;
+            edge.cannot_parry |= does.cannot_parry;
+            if let Some(enchantment) = does.weapon.as_ref().filter(|it| spell.on == Some(weapon) && it.serves(missile))
+            {
+                edge.enchant(enchantment, points, dice, self.rules.magic.die_steps.as_ref());
+            }
+            if let Some(location) = spell.on.filter(|at| does.numbs && self.body().get(*at).is_some()) {
+                self.hamper(&mut edge, location);
+            }
+        }
+        Edge { attack_percent: edge.attack_percent.max(-100), dodge_percent: edge.dodge_percent.max(-100), ..edge }
+    }
+
+    /// What a numb location costs them: the first that holds anything has the weapon, and any other the shield.
+    fn hamper(self, edge: &mut Edge, location: Name) {
+        let part = self.part(location);
+        let leads = self.body().names().find(|at| self.part(*at).holds) == Some(location);
+        edge.cannot_attack |= leads;
+        edge.cannot_parry |= part.holds && !leads;
+        if part.walks || part.stages.first().is_some_and(|stage| stage.lame) {
+            edge.dodge_percent -= 100;
+        }
+    }
+}

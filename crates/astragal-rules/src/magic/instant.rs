@@ -1,0 +1,117 @@
+//! What spells do at once.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Chance, Log};
+
+use super::casting::Cast;
+use super::spell::{Bolt, Cure, Extent, Instant, Strikes};
+use super::{Aim, WASTED, WORKED};
+use crate::clock::Due;
+use crate::effects::{Effect, Target};
+use crate::formula::ratio;
+use crate::hazards::poison::Dose;
+use crate::healing::Care;
+use crate::wounds::{Manner, Site, Wound};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome};
+
+impl Figure<'_> {
+    /// The wound at a site, or with none named the worst.
+    pub(super) fn worst_wound(self, site: Option<Site>) -> Option<Wound> {
+        let wounds = self.condition.wounds.iter().filter(|wound| site.is_none_or(|site| site == wound.site));
+        wounds.copied().filter(|wound| wound.damage > 0).max_by_key(|wound| (wound.lethal(), wound.damage))
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    pub(super) fn undergo_spell(&mut self, does: &Instant, cast: Cast, aim: Aim, strength: i32) -> Outcome {
+        let says = self.setting.rules.magic.spells[aim.spell].says.as_ref();
+        let dose = |poison| Dose { poison, pot: cast.casting.points, onset: None };
+        let worked = [
+            says.map(|says| self.tell(|_| format!("{} {says}.", aim.spell))).is_some(),
+            does.heals.as_ref().is_some_and(|cure| self.heal_by_spell(cure, cast)),
+            does.harms.as_ref().map(|bolt| self.suffer_bolt(aim.spell, bolt, cast.casting.site)).is_some(),
+            does.poison.is_some_and(|poison| self.take_poison(&dose(poison.0)) == DONE),
+            does.repairs && aim.on.is_some_and(|what| self.repair(what) == DONE),
+            does.dispels && self.dispel(aim.on, strength),
+            does.douses && self.douse(),
+        ];
+        if worked.contains(&true) { WORKED } else { WASTED }
+    }
+
+    fn heal_by_spell(&mut self, &Cure { means, extent }: &Cure, Cast { casting, boost, .. }: Cast) -> bool {
+        let (worst, wounds) = (self.figure().worst_wound(casting.site), self.condition.wounds.clone());
+        let is_grave = |site| matches!(site, Site::At(at) if self.figure().stages(at, false).next().is_some());
+        if extent == Extent::Minor && worst.is_some_and(|wound| is_grave(wound.site)) {
+            self.tell(|me| format!("{me}'s wound is too grave for the spell to close."));
+            return self.tend() == DONE;
+        }
+        let mut heal =
+            |points: i32, site| self.receive_care(&Care { points: Dice::constant(points.into()), site, means }) == DONE;
+        match extent {
+            Extent::Points => heal(casting.points, casting.site),
+            Extent::Boost => heal(boost, casting.site),
+            Extent::Minor => heal(worst.map_or(0, |wound| wound.damage), casting.site),
+            Extent::Body => wounds.iter().filter(|it| it.damage > 0 && heal(it.damage, Some(it.site))).count() > 0,
+        }
+    }
+
+    /// Rolls where a spell lands, which is as a missile does.
+    pub(super) fn spell_site(&mut self) -> Site {
+        let body = self.body();
+        if body.len() < 2 {
+            return body.names().next().map_or(Site::General, Site::At);
+        }
+        let site = |face| {
+            let takes = |(least, most)| (least..=most).contains(&face);
+            let hit = body.iter().find(|(_, place)| takes(place.missile.unwrap_or(place.roll)));
+            hit.map_or(Site::General, |(location, _)| Site::At(location))
+        };
+        self.chance.band(self.ask(&"hit location"), &self.setting.rules.wounds.location_die, site).outcome
+    }
+
+    fn suffer_bolt(&mut self, spell: Name, bolt: &Bolt, chosen: Option<Site>) {
+        let rolled = self.points(&format_args!("damage from {spell}"), &bolt.damage);
+        let site = match bolt.strikes {
+            Strikes::Location => chosen.unwrap_or_else(|| self.spell_site()),
+            Strikes::General => Site::General,
+        };
+        let armour = if bolt.armoured { self.thinnest_armour() } else { 0 };
+        self.tell(|me| {
+            let less = if armour > 0 { format!(", less {armour} for armour") } else { String::new() };
+            format!("{spell} strikes {me} for {rolled} ({}){less}.", bolt.damage)
+        });
+        self.break_fragile_spells();
+        self.hurt(site, (rolled - armour).max(0), Manner::default());
+    }
+
+    fn thinnest_armour(&mut self) -> i32 {
+        let thinnest = self.body().names().map(|location| self.armour(Site::At(location))).min();
+        thinnest.unwrap_or_else(|| self.armour(Site::General))
+    }
+
+    /// Ends a spell on them that is no stronger than `strength`: the one named, or the strongest that it can.
+    fn dispel(&mut self, named: Option<Name>, strength: i32) -> bool {
+        let magic = &self.setting.rules.magic;
+        let is_spell = |effect: &Effect| {
+            matches!(effect.target, Target::Spell(_) | Target::Helpless) && magic.spells.get(effect.label).is_some()
+        };
+        let weight = |effect: &Effect| magic.kind_of(effect.label).strength.given(&[ratio(effect.amount)]);
+        let spells = self.figure().effects().map(|(effect, _)| effect).filter(is_spell);
+        let weaker = spells.filter(|it| named.is_none_or(|name| name == it.label) && weight(it) <= strength);
+        let Some(effect) = weaker.max_by_key(weight) else {
+            let what = named.map_or("spell", Name::as_str);
+            self.tell(|me| format!("{me} bears no {what} that a strength of {strength} can end."));
+            return false;
+        };
+        self.end_effect(effect);
+        true
+    }
+
+    fn douse(&mut self) -> bool {
+        let burning = self.condition.cancel(|due| matches!(due, Due::Smoulder { .. }));
+        if burning {
+            self.tell(|me| format!("{me} is no longer alight."));
+        }
+        burning
+    }
+}
