@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use crate::calendar::{DAY, Hour, NEVER, Span, Time};
 use crate::clock::Due;
+use crate::growth::Method;
 use crate::hazards::air::Airless;
 use crate::hazards::fire::Blaze;
 use crate::rules::Flaw;
@@ -49,6 +50,8 @@ pub struct Activity {
     /// It is done at a skill, which counts as used.
     #[serde(default)]
     pub practises: bool,
+    /// How it improves that skill, or a characteristic.
+    pub learns: Option<Method>,
     /// How much of it wins back a class lost to exertion.
     pub breather: Option<Span>,
 }
@@ -76,7 +79,7 @@ pub enum Sleep {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Routine {
     pub activity: Activity,
-    /// The skill that it keeps in use.
+    /// The skill or characteristic that it works at, and keeps in use.
     pub skill: Option<Name>,
     pub sleep: Sleep,
     /// Whether they have enough of each [`crate::gear::Store`].

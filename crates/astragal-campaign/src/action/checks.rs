@@ -7,7 +7,9 @@ use super::{HIGHEST, arguments, between, up_to};
 pub enum CheckAction {
     /// Roll a skill or a multiple: check Orsa scimitar, check Orsa CONx5
     Check(Check),
-    /// Match a characteristic on the resistance table: resist Orsa STR 15
+    /// Roll one skill against another: oppose Orsa deceit Guard insight
+    Oppose(Oppose),
+    /// Match a characteristic on the resistance table: resist Orsa STR 15, resist Orsa POW Bandit
     Resist(Resist),
     /// Lift something of a given SIZ: lift Orsa 20
     Lift(Lift),
@@ -15,29 +17,125 @@ pub enum CheckAction {
     Move(Move),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LuckUse {
+    /// Roll again, and keep the second roll
+    Reroll,
+    /// Swap the digits, if that helps
+    Swap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupRoll {
+    /// The best of them rolls for all
+    Team,
+    /// The worst of them rolls for all
+    #[value(alias = "inverse-team")]
+    Inverse,
+    /// Each reads the one roll against their own skill
+    Sorting,
+}
+
 arguments! {
+    pub struct Terms {
+        /// Added to the chance, after all else
+        #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
+        pub modifier: i32,
+        /// How hard it is, where the rules have grades: easy, hard ...
+        #[arg(long)]
+        pub grade: Option<String>,
+        /// So many grades harder again, as for a second try
+        #[arg(long, default_value_t, value_name = "STEPS", value_parser = between(0, HIGHEST))]
+        pub harder: i32,
+        /// A skill that it cannot be better than
+        #[arg(long, value_name = "SKILL")]
+        pub cap: Option<String>,
+        /// A passion or skill that helps
+        #[arg(long, value_name = "PASSION")]
+        pub augment: Option<String>,
+    }
+
     pub struct Check {
         pub who: String,
         /// A skill, or a multiple such as CONx5
         #[arg(required = true)]
         pub what: Vec<String>,
-        /// Added to the chance
-        #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
-        pub modifier: i32,
+        #[command(flatten)]
+        pub terms: Terms,
+        /// Spend a luck point if the roll fails
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckUse>,
+        /// Make one roll for them all
+        #[arg(long, ignore_case = true, conflicts_with_all = ["luck", "vehicle", "aboard"])]
+        pub group: Option<GroupRoll>,
+        /// Nothing is at stake, so it earns no experience
+        #[arg(long)]
+        pub casual: bool,
+        /// The size of any penalty that the result brings, as a fumbled dance does
+        #[arg(long, value_parser = between(0, HIGHEST))]
+        pub penalty: Option<i32>,
         /// A shot beyond point-blank range, in today's wind
         #[arg(long, conflicts_with = "through_dust")]
         pub missile: bool,
         /// Looking through dust or snow that today's wind has raised
         #[arg(long)]
         pub through_dust: bool,
+        /// Whoever stands for the vehicle that is driven, or its team
+        #[arg(long, value_name = "WHO")]
+        pub vehicle: Option<String>,
+        /// The movement of a vehicle that has no sheet
+        #[arg(long, conflicts_with = "vehicle", value_parser = up_to(HIGHEST))]
+        pub movement: Option<i32>,
+        /// The driver's passengers
+        #[arg(long, value_name = "WHO")]
+        pub aboard: Option<String>,
+        /// At speed or in a risky manoeuvre, so that a vehicle can overturn
+        #[arg(long)]
+        pub dangerous: bool,
+    }
+
+    pub struct Oppose {
+        pub who: String,
+        /// A skill, or a multiple such as STRx5
+        pub what: String,
+        pub foe: String,
+        /// Left out, it is the skill that the rules set against the first, or else the same
+        pub against: Vec<String>,
+        #[command(flatten)]
+        pub terms: Terms,
+        /// As --modifier, for the foe
+        #[arg(long, default_value_t, allow_negative_numbers = true, value_name = "MODIFIER", value_parser = between(-HIGHEST, HIGHEST))]
+        pub foe_modifier: i32,
+        /// As --grade, for the foe
+        #[arg(long, value_name = "GRADE")]
+        pub foe_grade: Option<String>,
+        /// As --cap, for the foe
+        #[arg(long, value_name = "SKILL")]
+        pub foe_cap: Option<String>,
+        /// As --augment, for the foe
+        #[arg(long, value_name = "PASSION")]
+        pub foe_augment: Option<String>,
+        /// Count the levels between the two rolls, in place of finding a winner
+        #[arg(long)]
+        pub differential: bool,
+        /// Nothing is at stake, so it earns no experience
+        #[arg(long)]
+        pub casual: bool,
+        /// A race at speed, in which a vehicle can overturn
+        #[arg(long)]
+        pub dangerous: bool,
     }
 
     pub struct Resist {
         pub who: String,
+        /// Or an attribute, such as "magic points"
         pub characteristic: String,
-        /// The passive figure
-        #[arg(value_parser = between(0, HIGHEST))]
-        pub against: i32,
+        /// The passive figure, or whoever resists
+        pub against: String,
+        /// What they resist with, if not the same
+        pub with: Option<String>,
     }
 
     pub struct Lift {

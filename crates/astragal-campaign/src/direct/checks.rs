@@ -1,15 +1,17 @@
 //! Rolls that the game master calls for.
 
 use astragal_rules::amount::whole;
-use astragal_rules::checks::{self, Contest};
+use astragal_rules::checks::{self, Contest, Difficulty, Driving, Group, Luck, Task};
 use astragal_rules::name::{find, same};
 use astragal_rules::wind::{self, Windage};
-use astragal_rules::{Cue, Name, Result, Rules, ensure, fault};
+use astragal_rules::{Cue, JointCue, Name, Result, Rules, ensure, fault};
 
 use super::{Director, phrase};
-use crate::action::{Check, CheckAction, Lift, Move, Resist};
+use crate::action::{Check, CheckAction, GroupRoll, Lift, LuckUse, Move, Oppose, Resist, Terms};
+use crate::world::Id;
 
 const HIGHEST_MULTIPLE: i32 = 100;
+const HIGHEST_FIGURE: i32 = 10_000;
 
 /// Reads `CONx5`, `CON x5%` or `CON*5`; `None` for anything that doesn't begin with a characteristic.
 fn multiple(typed: &str, rules: &Rules) -> Result<Option<(Name, i32)>> {
@@ -28,6 +30,7 @@ impl Director<'_> {
     pub(super) fn perform_check(&mut self, action: &mut CheckAction) -> Result<()> {
         match action {
             CheckAction::Check(it) => self.check(it),
+            CheckAction::Oppose(it) => self.oppose(it),
             CheckAction::Resist(it) => self.resist(it),
             CheckAction::Lift(it) => self.lift(it),
             CheckAction::Move(it) => self.move_in_wind(it),
@@ -41,25 +44,151 @@ impl Director<'_> {
         Ok(())
     }
 
+    /// Reads what one character is to roll, and spells it out.
+    fn task(&self, id: Id, what: &mut String, terms: &mut Terms) -> Result<Task> {
+        let (rules, member) = (self.rules, &self.world.members[&id]);
+        let checks = &rules.checks;
+        let skill = |typed: &mut String| member.sheet.skill(typed, rules).inspect(|skill| *typed = skill.to_string());
+        let (of, times) = match multiple(what, rules)? {
+            Some((characteristic, times)) => (characteristic, Some(times)),
+            None => (skill(what)?, None),
+        };
+        let mut difficulty = Difficulty::At(checks.standard());
+        if let Some(typed) = &mut terms.grade {
+            let (name, found) = checks.difficulty(typed)?;
+            (*typed, difficulty) = (name.to_string(), found);
+        }
+        ensure!(terms.harder == 0 || !checks.grades.is_empty(), "these rules have no grades; use --modifier");
+        let augment = terms.augment.as_mut().map(skill).transpose()?;
+        if let Some(helper) = augment {
+            let rule = checks.augment.as_ref().ok_or_else(|| fault!("these rules have no augments; use --modifier"))?;
+            ensure!(helper != of, "{of} cannot augment itself");
+            ensure!(
+                rule.any_skill || checks.passions.iter().any(|passions| passions.include(helper)),
+                "{helper} is not a passion; the house rule checks.augment.any_skill lets any skill augment"
+            );
+        }
+        Ok(Task {
+            of,
+            times,
+            difficulty,
+            harder: terms.harder,
+            cap: terms.cap.as_mut().map(skill).transpose()?,
+            augment,
+            modifier: terms.modifier,
+            hurried: member.hurried,
+            windage: None,
+            casual: false,
+            penalty: None,
+            driving: Driving::default(),
+        })
+    }
+
+    /// Refuses flags that the skill's results have no use for.
+    fn suit_results(&self, task: &Task, has_company: bool) -> Result<()> {
+        let (of, particulars) = (task.of, self.rules.particulars(task.of));
+        ensure!(
+            (task.driving == Driving::default() && !has_company) || particulars.is_some_and(|it| it.drives()),
+            "no result of {of} moves a vehicle; leave out --vehicle, --movement, --aboard and --dangerous"
+        );
+        ensure!(
+            task.penalty.is_none() || particulars.is_some_and(|it| it.sways().next().is_some()),
+            "no result of {of} brings a penalty; to change its own chance, use --modifier"
+        );
+        Ok(())
+    }
+
     fn check(&mut self, check: &mut Check) -> Result<()> {
-        let (rules, typed, modifier) = (self.rules, phrase(&mut check.what), check.modifier);
-        let multiple = multiple(typed, rules)?;
         let windage = check.missile.then_some(Windage::Missile).or(check.through_dust.then_some(Windage::Sight));
         if windage.is_some() {
             self.heed_wind()?;
         }
-        self.cue_each(&mut check.who, |member, _| {
-            let (of, times) = match multiple {
-                Some((characteristic, times)) => (characteristic, Some(times)),
-                None => (member.sheet.skill(typed, rules).inspect(|skill| *typed = skill.to_string())?, None),
+        ensure!(check.luck.is_none() || self.rules.checks.luck.is_some(), "these rules have no luck points");
+        let luck = check.luck.map(|luck| match luck {
+            LuckUse::Reroll => Luck::Reroll,
+            LuckUse::Swap => Luck::Swap,
+        });
+        let ids = self.all(&mut check.who)?;
+        let vehicle = check.vehicle.as_mut().map(|typed| self.one(typed)).transpose()?;
+        let mut company = self.any(&mut check.aboard)?;
+        company.retain(|id| !ids.contains(id) && Some(*id) != vehicle);
+        company.splice(..0, vehicle);
+
+        let driving = Driving { movement: check.movement, dangerous: check.dangerous };
+        let mut tasks = Vec::new();
+        for id in &ids {
+            let task = self.task(*id, phrase(&mut check.what), &mut check.terms)?;
+            let task = Task { windage, casual: check.casual, penalty: check.penalty, driving, ..task };
+            self.suit_results(&task, !company.is_empty())?;
+            tasks.push(task);
+        }
+        if let Some(group) = check.group {
+            let kind = match group {
+                GroupRoll::Team => Group::Team,
+                GroupRoll::Inverse => Group::Inverse,
+                GroupRoll::Sorting => Group::Sorting,
             };
-            Ok(Cue::Check(checks::Check { of, times, modifier, hurried: member.hurried, windage }))
-        })
+            self.join_in_check(&ids, checks::JointCue::Group { kind, tasks });
+        } else if company.is_empty() {
+            ids.iter().zip(tasks).for_each(|(id, task)| self.cue(*id, Cue::Check(checks::Check { task, luck })));
+        } else {
+            ensure!(ids.len() == 1, "a vehicle has one driver; put the others --aboard");
+            ensure!(vehicle != Some(ids[0]), "the driver cannot be the vehicle; leave out --vehicle");
+            let (check, has_vehicle) = (checks::Check { task: tasks[0], luck }, vehicle.is_some());
+            self.join_in_check(&[company, ids].concat(), checks::JointCue::Drive { check, has_vehicle });
+        }
+        Ok(())
+    }
+
+    fn join_in_check(&mut self, ids: &[Id], cue: checks::JointCue) {
+        self.join(ids, JointCue::Check(cue));
+    }
+
+    fn oppose(&mut self, oppose: &mut Oppose) -> Result<()> {
+        let ids = [self.one(&mut oppose.who)?, self.one(&mut oppose.foe)?];
+        let first = self.task(ids[0], &mut oppose.what, &mut oppose.terms)?;
+        if oppose.against.is_empty() {
+            let usual = self.rules.particulars(first.of).and_then(|it| it.opposed_by);
+            oppose.against.push(usual.map_or(oppose.what.clone(), |skill| skill.0.to_string()));
+        }
+        let (grade, cap, augment) = (oppose.foe_grade.take(), oppose.foe_cap.take(), oppose.foe_augment.take());
+        let mut terms = Terms { modifier: oppose.foe_modifier, harder: 0, grade, cap, augment };
+        let second = self.task(ids[1], phrase(&mut oppose.against), &mut terms)?;
+        (oppose.foe_grade, oppose.foe_cap, oppose.foe_augment) = (terms.grade, terms.cap, terms.augment);
+
+        // Two of someone's own passions may pull against each other.
+        ensure!(ids[0] != ids[1] || first.of != second.of, "{} cannot oppose itself; name another side", first.of);
+        let driving = Driving { movement: None, dangerous: oppose.dangerous };
+        let tasks = [first, second].map(|task| Task { casual: oppose.casual, driving, ..task });
+        self.suit_results(&tasks[0], false)?;
+        ensure!(
+            tasks.iter().all(|task| task.difficulty != Difficulty::Automatic),
+            "what needs no roll cannot be opposed; choose a harder grade"
+        );
+        self.join_in_check(&ids, checks::JointCue::Oppose { tasks: tasks.into(), differential: oppose.differential });
+        Ok(())
     }
 
     fn resist(&mut self, resist: &mut Resist) -> Result<()> {
-        let of = find("characteristic", &resist.characteristic, self.rules.characteristic_spellings())?;
-        self.cue_all(&mut resist.who, Cue::Resist(Contest { of, against: resist.against, strives: false }))
+        let rules = self.rules;
+        let might = |typed: &mut String| {
+            let attributes = rules.characters.attributes.names().map(|name| (name.as_str(), name));
+            let found = find("characteristic", typed, rules.characteristic_spellings().chain(attributes));
+            found.inspect(|name| *typed = name.to_string())
+        };
+        let active = might(&mut resist.characteristic)?;
+        if !resist.against.contains(char::is_alphabetic) {
+            ensure!(resist.with.is_none(), "a figure resists by itself; name a character, or leave out the last word");
+            let against = whole(&resist.against, 0..=HIGHEST_FIGURE)?;
+            return self.cue_all(&mut resist.who, Cue::Resist(Contest { of: active, against, strives: false }));
+        }
+        let passive = resist.with.as_mut().map_or(Ok(active), might)?;
+        let foe = self.one(&mut resist.against)?;
+        for id in self.all(&mut resist.who)? {
+            ensure!(id != foe, "{} cannot resist themselves; name another, or a figure", resist.against);
+            self.join_in_check(&[foe, id], checks::JointCue::Overcome { active, passive });
+        }
+        Ok(())
     }
 
     fn lift(&mut self, lift: &mut Lift) -> Result<()> {

@@ -1,0 +1,109 @@
+//! One character's check, and the luck that may mend it.
+
+use astragal_dice::chance::{Chance, Log};
+use serde::Deserialize;
+
+use super::Task;
+use super::levels::FACES;
+use super::task::Prospect;
+use crate::characters::AttributeName;
+use crate::condition::Mark;
+use crate::{Actor, Name, Note, Outcome, UNABLE};
+
+/// A check that the game master calls for.
+#[derive(Clone, Debug)]
+pub struct Check {
+    pub task: Task,
+    /// What a luck point is to do, should the roll fail.
+    pub luck: Option<Luck>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct LuckPoints {
+    pub attribute: AttributeName,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Luck {
+    Reroll,
+    /// Read the tens as the units, and the units as the tens.
+    Swap,
+}
+
+fn swapped(face: i64) -> i64 {
+    if face == FACES as i64 { face } else { face % 10 * 10 + face / 10 }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    /// The outcome for someone who must act and is down.
+    pub(crate) fn unable(&mut self) -> Option<Outcome> {
+        if self.condition.dead {
+            return Some(self.decline(UNABLE, |me| format!("{me} is dead.")));
+        }
+        let reason = self.figure().why_down()?;
+        Some(self.decline(UNABLE, |me| format!("{me} cannot act: {reason}.")))
+    }
+
+    /// The outcome for someone who cannot set about a task. A multiple is rolled even for those who are down.
+    pub(super) fn unfit_for(&mut self, &Task { of, times, .. }: &Task) -> Option<Outcome> {
+        (times.is_none() || self.condition.dead).then(|| self.unable()).flatten().or_else(|| {
+            let why = |me: crate::Figure| format!("{me} has not learnt {of}, and cannot use it untaught.");
+            self.figure().has_yet_to_learn(of).then(|| self.decline(UNABLE, why))
+        })
+    }
+
+    pub(crate) fn check(&mut self, check: &Check) -> Outcome {
+        if let Some(unable) = self.unfit_for(&check.task) {
+            return unable;
+        }
+        let (level, chance) = self.try_task(&check.task, check.luck);
+        self.conclude_alone(&check.task, chance, level);
+        level.as_str()
+    }
+
+    /// The level that a task comes to, and the chance if it was rolled for.
+    pub(super) fn try_task(&mut self, task: &Task, luck: Option<Luck>) -> (Name, Option<i32>) {
+        match self.figure().prospect(task) {
+            Prospect::Roll(chance) => (self.roll_task(task, chance, luck), Some(chance)),
+            Prospect::Settled { succeeds, .. } => {
+                let level = self.rules.checks.plain(succeeds);
+                self.tell(|me| format!("{me}, {}: no roll: {level}.", me.working(task)));
+                (level, None)
+            }
+        }
+    }
+
+    fn roll_task(&mut self, task: &Task, chance: i32, luck: Option<Luck>) -> Name {
+        let checks = &self.rules.checks;
+        let scale = checks.scale(chance, self.figure().handicap());
+        let rolled = self.chance.d100(self.setting.ask(&task.of), |face| {
+            let level = scale.level(face);
+            let helps = |other: &Name| checks.levels[*other].rank > checks.levels[level].rank;
+            (level, (luck == Some(Luck::Swap)).then(|| scale.level(swapped(face))).filter(helps))
+        });
+        let (level, if_swapped) = rolled.outcome;
+        self.tell(|me| format!("{me}, {}: {}: {level}.", me.working(task), scale.throw(rolled.total)));
+
+        let Some((luck, rule)) = luck.zip(checks.luck.as_ref()).filter(|_| !checks.levels[level].succeeds) else {
+            return level;
+        };
+        let points = rule.attribute.0;
+        if self.figure().left(points) == 0 {
+            self.tell(|me| format!("{me} has no {points} left."));
+            return level;
+        }
+        let (how, (throw, level)) = match (luck, if_swapped) {
+            (Luck::Reroll, _) => ("roll again", self.grade(&format_args!("{} again", task.of), chance)),
+            (Luck::Swap, Some(better)) => ("swap the digits", (scale.throw(swapped(rolled.total)), better)),
+            (Luck::Swap, None) => {
+                self.tell(|me| format!("Swapping the digits would not help, so {me} spends no {points}."));
+                return level;
+            }
+        };
+        self.condition.add_mark(Mark::Spent(points), 1);
+        self.tell(|me| {
+            format!("{me} spends one of their {points} ({} left) to {how}: {throw}: {level}.", me.left(points))
+        });
+        level
+    }
+}

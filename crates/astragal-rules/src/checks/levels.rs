@@ -1,0 +1,224 @@
+//! Reading a d100 as a level of success.
+
+use std::fmt::{self, Display};
+use std::sync::OnceLock;
+
+use astragal_dice::chance::{Ask, Chance, Log};
+use serde::Deserialize;
+
+use super::Checks;
+use crate::formula::{Formula, ratio, scope};
+use crate::table::row_name;
+use crate::{Actor, Name, Note};
+
+scope!(AtChance, personal: false, "chance");
+
+row_name!(LevelName, "@checks.levels");
+
+pub(super) const FACES: usize = 100;
+
+/// Chances below this have their levels worked out once.
+const REMEMBERED: usize = 256;
+
+/// The position of each roll's level.
+type Ladder = [u8; FACES];
+
+pub(super) type Ladders = OnceLock<Box<[OnceLock<Ladder>]>>;
+
+#[derive(Debug, Deserialize)]
+pub struct Level {
+    #[serde(default)]
+    pub succeeds: bool,
+    /// Higher is better.
+    pub rank: i32,
+    pub up_to: Option<Formula<AtChance>>,
+    pub from: Option<Formula<AtChance>>,
+}
+
+/// A roll that others may have to beat: by level, and within a level by the higher face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Standing {
+    pub rank: i32,
+    pub face: i64,
+}
+
+/// What fatigue adds to someone's percentile rolls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Handicap {
+    pub add: i32,
+    pub class: Name,
+}
+
+/// A d100 as it fell and as it counts: "02 + 3 (Winded) = 05".
+#[derive(Clone, Copy)]
+pub struct Throw {
+    face: i64,
+    counts: i64,
+    handicap: Handicap,
+}
+
+impl Display for Throw {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Handicap { add, class } = self.handicap;
+        write!(f, "{:02}", self.face % 100)?;
+        if self.counts != self.face {
+            write!(f, " + {add} ({class}) = {:02}", self.counts % 100)
+        } else if add != 0 {
+            write!(f, " (natural)")
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A roll that is simply made or missed: "71, missed".
+#[derive(Clone, Copy)]
+pub struct Try {
+    pub throw: Throw,
+    pub made: bool,
+}
+
+impl Display for Try {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}, {}", self.throw, if self.made { "made" } else { "missed" })
+    }
+}
+
+/// What each face of a d100 comes to, for one chance and one handicap.
+pub(super) struct Scale<'a> {
+    checks: &'a Checks,
+    ladder: Ladder,
+    handicap: Handicap,
+}
+
+impl<'a> Scale<'a> {
+    pub fn throw(&self, face: i64) -> Throw {
+        let counts = match self.checks.natural.contains(&face) {
+            true => face,
+            false => (face + i64::from(self.handicap.add)).clamp(1, FACES as i64),
+        };
+        Throw { face, counts, handicap: self.handicap }
+    }
+
+    fn row(&self, throw: Throw) -> (Name, &'a Level) {
+        self.checks.levels.nth(self.ladder[throw.counts as usize - 1].into())
+    }
+
+    pub fn level(&self, face: i64) -> Name {
+        self.row(self.throw(face)).0
+    }
+}
+
+impl Checks {
+    fn ladder(&self, chance: i32) -> Ladder {
+        let chance = chance.max(0);
+        let work_out = || {
+            let mut ladder = [self.levels.len() as u8 - 1; FACES];
+            let edge =
+                |formula: &Option<Formula<_>>, open| formula.as_ref().map_or(open, |it| it.given(&[ratio(chance)]));
+            for (position, level) in (0..self.levels.len()).rev().zip(self.levels.rows().rev()) {
+                for roll in edge(&level.from, 1).max(1)..=edge(&level.up_to, i32::MAX).min(FACES as i32) {
+                    ladder[roll as usize - 1] = position as u8;
+                }
+            }
+            ladder
+        };
+        let ladders = self.ladders.get_or_init(|| (0..REMEMBERED).map(|_| OnceLock::new()).collect());
+        ladders.get(chance as usize).map_or_else(work_out, |ladder| *ladder.get_or_init(work_out))
+    }
+
+    pub(super) fn scale(&self, chance: i32, handicap: Handicap) -> Scale<'_> {
+        Scale { checks: self, ladder: self.ladder(chance), handicap }
+    }
+
+    /// The level of an ordinary success or failure, for what is settled without a roll.
+    pub(super) fn plain(&self, succeeds: bool) -> Name {
+        let least = self.levels.iter().filter(|(_, level)| succeeds && level.succeeds).min_by_key(|it| it.1.rank);
+        least.unwrap_or(self.levels.nth(usize::MAX)).0
+    }
+
+    /// Rolls a d100 against `chance`; `reading` says what matters about the level that it comes to.
+    fn throw<T: Copy + Eq>(
+        &self,
+        dice: &mut impl Chance,
+        ask: Ask,
+        chance: i32,
+        handicap: Handicap,
+        reading: impl Fn(Name, &Level, i64) -> T,
+    ) -> (Throw, T) {
+        let scale = self.scale(chance, handicap);
+        let rolled = dice.d100(ask, |face| {
+            let throw = scale.throw(face);
+            let (name, level) = scale.row(throw);
+            reading(name, level, throw.counts)
+        });
+        (scale.throw(rolled.total), rolled.outcome)
+    }
+
+    pub fn attempt(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Try {
+        self.beat(dice, ask, chance, handicap, None)
+    }
+
+    /// Rolls for a level.
+    pub fn level(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> (Throw, Name) {
+        self.throw(dice, ask, chance, handicap, |name, _, _| name)
+    }
+
+    /// Rolls for a level that others may have to beat. A failure's face never matters, so it is not kept.
+    pub fn standing(
+        &self,
+        dice: &mut impl Chance,
+        ask: Ask,
+        chance: i32,
+        handicap: Handicap,
+    ) -> (Throw, Name, Standing) {
+        let reading = |name, level: &Level, face| {
+            (name, Standing { rank: level.rank, face: if level.succeeds { face } else { 0 } })
+        };
+        let (throw, (name, standing)) = self.throw(dice, ask, chance, handicap, reading);
+        (throw, name, standing)
+    }
+
+    /// Rolls to beat an earlier roll, which takes a success; with none to beat, a success is enough.
+    pub fn beat(
+        &self,
+        dice: &mut impl Chance,
+        ask: Ask,
+        chance: i32,
+        handicap: Handicap,
+        other: Option<Standing>,
+    ) -> Try {
+        let beats = |_, level: &Level, face| level.succeeds && Some(Standing { rank: level.rank, face }) > other;
+        let (throw, made) = self.throw(dice, ask, chance, handicap, beats);
+        Try { throw, made }
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    /// Makes or misses a roll against `chance`.
+    pub(crate) fn attempt(&mut self, purpose: &dyn Display, chance: i32) -> Try {
+        let (ask, handicap) = (self.ask(purpose), self.figure().handicap());
+        self.rules.checks.attempt(self.chance, ask, chance, handicap)
+    }
+
+    /// Rolls a skill against an earlier roll, such as the attack that dealt a wound; whether they beat it.
+    pub(crate) fn withstand(&mut self, skill: Name, what: &dyn Display, other: Option<Standing>) -> bool {
+        let (chance, handicap) = (self.figure().skill(skill), self.figure().handicap());
+        let purpose = format_args!("{skill} against {what}");
+        let roll = self.rules.checks.beat(self.chance, self.setting.ask(&purpose), chance, handicap, other);
+        self.note(|me| {
+            format!(
+                "{me}, {skill} {chance} against {what}: {}, {}.",
+                roll.throw,
+                if roll.made { "won" } else { "lost" }
+            )
+        });
+        roll.made
+    }
+
+    /// Rolls against `chance` for a level of success.
+    pub(crate) fn grade(&mut self, purpose: &dyn Display, chance: i32) -> (Throw, Name) {
+        let (ask, handicap) = (self.ask(purpose), self.figure().handicap());
+        self.rules.checks.level(self.chance, ask, chance, handicap)
+    }
+}

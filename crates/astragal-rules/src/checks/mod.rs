@@ -1,0 +1,106 @@
+//! Percentile rolls: alone, against another, or as a group, and what follows from them.
+
+mod check;
+mod grades;
+mod group;
+mod levels;
+mod multiples;
+mod opposed;
+mod passions;
+mod resistance;
+mod sequels;
+mod task;
+mod vehicles;
+
+use astragal_dice::chance::{Chance, Log};
+use serde::Deserialize;
+
+pub use self::check::{Check, Luck, LuckPoints};
+pub use self::grades::{Difficulty, Grade, GradeName, Simplified};
+pub use self::group::Group;
+pub use self::levels::{AtChance, Handicap, Level, LevelName, Standing, Throw, Try};
+pub use self::multiples::{Multiple, Target};
+pub use self::passions::{Passions, Stirring};
+pub use self::resistance::{Contest, Opposed};
+pub use self::sequels::Particulars;
+pub use self::task::{Augment, Task};
+pub use self::vehicles::{Driving, Vehicles};
+use crate::characters::ScoreName;
+use crate::formula::Formula;
+use crate::rules::{Flaw, stray};
+use crate::travel::OfSkill;
+use crate::{Name, Note, Outcome, Rules, Table, Troupe};
+
+#[derive(Debug, Deserialize)]
+pub struct Checks {
+    /// A roll takes the first level that it fits, or else the last.
+    pub levels: Table<Level>,
+    /// Faces that nothing is ever added to.
+    pub natural: Vec<i64>,
+    pub resistance: Formula<Opposed>,
+    /// What lifts more than a full load.
+    pub lift: ScoreName,
+    /// From easiest to hardest: what each makes of a skill. There are none where difficulty is a plain modifier.
+    #[serde(default)]
+    pub grades: Table<Formula<OfSkill>>,
+    pub simplified: Option<Simplified>,
+    pub standard: Option<GradeName>,
+    /// The word for a task that needs no roll. It is off the ladder, so that nothing eases a roll that far.
+    pub automatic: Option<Name>,
+    /// The grade from which a check is not even tried.
+    pub hopeless: Option<GradeName>,
+    /// In a contest, whatever the best skill has over this comes off everyone's.
+    pub contest_ceiling: Option<i32>,
+    /// Whether an opposed roll at equal levels goes to the higher die, in place of being drawn.
+    pub higher_roll_wins: bool,
+    pub augment: Option<Augment>,
+    pub luck: Option<LuckPoints>,
+    pub passions: Option<Passions>,
+    pub vehicles: Option<Vehicles>,
+    #[serde(default)]
+    pub skills: Table<Particulars>,
+    #[serde(skip)]
+    ladders: levels::Ladders,
+}
+
+impl Checks {
+    pub(crate) fn flaw(&self) -> Option<Flaw> {
+        let is_open = |level: &Level| level.up_to.is_none() && level.from.is_none();
+        if self.levels.rows().position(is_open) != Some(self.levels.len() - 1) {
+            let flaw = "must end with its one level that has no range, for every other roll; place a new level with before = \"NAME\"";
+            return Some(("checks.levels".into(), flaw.into()));
+        }
+        let mut skills = self.skills.iter();
+        None.or_else(|| stray("checks.simplified.grades", &self.simplified.as_ref()?.grades, &self.grades))
+            .or_else(|| stray("checks.passions.results", &self.passions.as_ref()?.results, &self.levels))
+            .or_else(|| skills.find_map(|(skill, row)| row.flaw(skill, self)))
+    }
+
+    /// A skill that this chapter names, and the characters' chapter doesn't.
+    pub(crate) fn stray_skill(&self, rules: &Rules) -> Option<Flaw> {
+        stray("checks.skills", &self.skills, &rules.characters.skills)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum JointCue {
+    /// The first part against the second.
+    Oppose { tasks: Box<[Task; 2]>, differential: bool },
+    /// A task for each part.
+    Group { kind: Group, tasks: Vec<Task> },
+    /// The second part tries to overcome the first, each with a characteristic or an attribute.
+    Overcome { active: Name, passive: Name },
+    /// The last part drives, and the others are aboard, but for a first that is the vehicle.
+    Drive { check: Check, has_vehicle: bool },
+}
+
+impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
+    pub(crate) fn take_check(&mut self, cue: &JointCue) -> Outcome {
+        match cue {
+            JointCue::Oppose { tasks, differential } => self.oppose(tasks, *differential),
+            JointCue::Group { kind, tasks } => self.roll_as_group(*kind, tasks),
+            JointCue::Overcome { active, passive } => self.match_scores(*active, *passive),
+            JointCue::Drive { check, has_vehicle } => self.drive(check, *has_vehicle),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Two rolls against each other: opposed, which has a winner, or differential, which counts levels.
+
+use std::cmp::Ordering;
+
+use astragal_dice::chance::{Chance, Log};
+
+use super::task::Prospect;
+use super::{Checks, Task};
+use crate::name::counted;
+use crate::{Name, Note, Outcome, Troupe};
+
+const SIDES: [Outcome; 2] = ["first", "second"];
+const DRAW: Outcome = "draw";
+
+impl Checks {
+    /// The chances of a contest, once any excess has been taken off them all.
+    pub fn contested<const N: usize>(&self, chances: [i32; N]) -> [i32; N] {
+        let excess =
+            self.contest_ceiling.zip(chances.iter().max()).map_or(0, |(ceiling, best)| (best - ceiling).max(0));
+        chances.map(|chance| (chance - excess).max(0))
+    }
+
+    /// By how many levels the first betters the second. It takes a success to gain any.
+    pub fn differential(&self, levels: [Name; 2]) -> i32 {
+        let [first, second] = levels.map(|level| &self.levels[level]);
+        if first.succeeds || second.succeeds { first.rank - second.rank } else { 0 }
+    }
+}
+
+impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
+    pub(super) fn oppose(&mut self, tasks: &[Task; 2], differential: bool) -> Outcome {
+        if let Some(unable) = self.with(0, |actor| actor.unfit_for(&tasks[0])) {
+            return unable;
+        }
+        let checks = &self.parts[0].0.rules.checks;
+        let (tries, faces) = match [0, 1].map(|part| self.figure(part).prospect(&tasks[part])) {
+            [Prospect::Roll(first), Prospect::Roll(second)] => self.roll_both(tasks, [first, second]),
+            _ => ([0, 1].map(|part| self.with(part, |actor| actor.try_task(&tasks[part], None))), Ordering::Equal),
+        };
+        let levels = tries.map(|(level, _)| level);
+        let lead = checks.differential(levels);
+        let by_face = checks.higher_roll_wins && !differential && checks.levels[levels[0]].succeeds;
+        let winner = match lead.cmp(&0).then(if by_face { faces } else { Ordering::Equal }) {
+            Ordering::Greater => Some(0),
+            Ordering::Less => Some(1),
+            Ordering::Equal => None,
+        };
+        self.with(winner.unwrap_or(0), |actor| {
+            actor.tell(|me| match winner.map(|part| tasks[part].of) {
+                Some(of) if differential => format!("{me}'s {of} is ahead by {}.", counted(lead.abs(), "level")),
+                Some(of) if lead == 0 => format!("{me}'s {of} wins, with the higher roll."),
+                Some(of) => format!("{me}'s {of} wins."),
+                None => "Neither has the better of it.".to_owned(),
+            })
+        });
+        for (part, (level, chance)) in tries.into_iter().enumerate() {
+            self.with(part, |actor| actor.conclude_alone(&tasks[part], chance, level));
+        }
+        match winner.map(|part| SIDES[part]) {
+            Some(side) if differential => Name::new(&format!("{side} by {}", lead.abs())).as_str(),
+            side => side.unwrap_or(DRAW),
+        }
+    }
+
+    /// Each side's level and the chance that it was rolled at, and how the first die compares with the second.
+    fn roll_both(&mut self, tasks: &[Task; 2], chances: [i32; 2]) -> ([(Name, Option<i32>); 2], Ordering) {
+        let checks = &self.parts[0].0.rules.checks;
+        let cut = checks.contested(chances);
+        let scales = [0, 1].map(|part| checks.scale(cut[part], self.figure(part).handicap()));
+        let asks = [0, 1].map(|part| self.parts[part].0.ask(&tasks[part].of));
+        let (first, second, faces) =
+            self.chance.opposed(asks[0], |face| scales[0].level(face), asks[1], |face| scales[1].level(face));
+        for (part, rolled) in [first, second].into_iter().enumerate() {
+            self.with(part, |actor| {
+                actor.tell(|me| {
+                    let cut =
+                        if cut[part] == chances[part] { String::new() } else { format!(", cut to {}", cut[part]) };
+                    let throw = scales[part].throw(rolled.total);
+                    format!("{me}, {}{cut}: {throw}: {}.", me.working(&tasks[part]), rolled.outcome)
+                })
+            });
+        }
+        ([(first.outcome, Some(cut[0])), (second.outcome, Some(cut[1]))], faces)
+    }
+}
