@@ -165,7 +165,8 @@ impl Director<'_> {
             tasks.iter().all(|task| task.difficulty != Difficulty::Automatic),
             "what needs no roll cannot be opposed; choose a harder grade"
         );
-        self.join_in_check(&ids, checks::JointCue::Oppose { tasks: tasks.into(), differential: oppose.differential });
+        let cue = checks::JointCue::Oppose { tasks: tasks.into(), differential: oppose.differential };
+        self.join_in_check(&[ids[1], ids[0]], cue);
         Ok(())
     }
 

@@ -84,7 +84,7 @@ impl Checks {
 
 #[derive(Clone, Debug)]
 pub enum JointCue {
-    /// The first part against the second.
+    /// The second part, with the first task, against the first.
     Oppose { tasks: Box<[Task; 2]>, differential: bool },
     /// A task for each part.
     Group { kind: Group, tasks: Vec<Task> },

@@ -12,6 +12,9 @@ use crate::{Name, Note, Outcome, Troupe};
 const SIDES: [Outcome; 2] = ["first", "second"];
 const DRAW: Outcome = "draw";
 
+/// Each side's part. The first is last, so that the outcome is reported as theirs.
+const PARTS: [usize; 2] = [1, 0];
+
 impl Checks {
     /// The chances of a contest, once any excess has been taken off them all.
     pub fn contested<const N: usize>(&self, chances: [i32; N]) -> [i32; N] {
@@ -29,13 +32,15 @@ impl Checks {
 
 impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     pub(super) fn oppose(&mut self, tasks: &[Task; 2], differential: bool) -> Outcome {
-        if let Some(unable) = self.with(0, |actor| actor.unfit_for(&tasks[0])) {
+        if let Some(unable) = self.with(PARTS[0], |actor| actor.unfit_for(&tasks[0])) {
             return unable;
         }
         let checks = &self.parts[0].0.rules.checks;
-        let (tries, faces) = match [0, 1].map(|part| self.figure(part).prospect(&tasks[part])) {
+        let (tries, faces) = match [0, 1].map(|side| self.figure(PARTS[side]).prospect(&tasks[side])) {
             [Prospect::Roll(first), Prospect::Roll(second)] => self.roll_both(tasks, [first, second]),
-            _ => ([0, 1].map(|part| self.with(part, |actor| actor.try_task(&tasks[part], None))), Ordering::Equal),
+            _ => {
+                ([0, 1].map(|side| self.with(PARTS[side], |actor| actor.try_task(&tasks[side], None))), Ordering::Equal)
+            }
         };
         let levels = tries.map(|(level, _)| level);
         let lead = checks.differential(levels);
@@ -45,18 +50,18 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             Ordering::Less => Some(1),
             Ordering::Equal => None,
         };
-        self.with(winner.unwrap_or(0), |actor| {
-            actor.tell(|me| match winner.map(|part| tasks[part].of) {
+        self.with(PARTS[winner.unwrap_or(0)], |actor| {
+            actor.tell(|me| match winner.map(|side| tasks[side].of) {
                 Some(of) if differential => format!("{me}'s {of} is ahead by {}.", counted(lead.abs(), "level")),
                 Some(of) if lead == 0 => format!("{me}'s {of} wins, with the higher roll."),
                 Some(of) => format!("{me}'s {of} wins."),
                 None => "Neither has the better of it.".to_owned(),
             })
         });
-        for (part, (level, chance)) in tries.into_iter().enumerate() {
-            self.with(part, |actor| actor.conclude_alone(&tasks[part], chance, level));
+        for (side, (level, chance)) in tries.into_iter().enumerate() {
+            self.with(PARTS[side], |actor| actor.conclude_alone(&tasks[side], chance, level));
         }
-        match winner.map(|part| SIDES[part]) {
+        match winner.map(|side| SIDES[side]) {
             Some(side) if differential => Name::new(&format!("{side} by {}", lead.abs())).as_str(),
             side => side.unwrap_or(DRAW),
         }
@@ -66,17 +71,17 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     fn roll_both(&mut self, tasks: &[Task; 2], chances: [i32; 2]) -> ([(Name, Option<i32>); 2], Ordering) {
         let checks = &self.parts[0].0.rules.checks;
         let cut = checks.contested(chances);
-        let scales = [0, 1].map(|part| checks.scale(cut[part], self.figure(part).handicap()));
-        let asks = [0, 1].map(|part| self.parts[part].0.ask(&tasks[part].of));
+        let scales = [0, 1].map(|side| checks.scale(cut[side], self.figure(PARTS[side]).handicap()));
+        let asks = [0, 1].map(|side| self.parts[PARTS[side]].0.ask(&tasks[side].of));
         let (first, second, faces) =
             self.chance.opposed(asks[0], |face| scales[0].level(face), asks[1], |face| scales[1].level(face));
-        for (part, rolled) in [first, second].into_iter().enumerate() {
-            self.with(part, |actor| {
+        for (side, rolled) in [first, second].into_iter().enumerate() {
+            self.with(PARTS[side], |actor| {
                 actor.tell(|me| {
                     let cut =
-                        if cut[part] == chances[part] { String::new() } else { format!(", cut to {}", cut[part]) };
-                    let throw = scales[part].throw(rolled.total);
-                    format!("{me}, {}{cut}: {throw}: {}.", me.working(&tasks[part]), rolled.outcome)
+                        if cut[side] == chances[side] { String::new() } else { format!(", cut to {}", cut[side]) };
+                    let throw = scales[side].throw(rolled.total);
+                    format!("{me}, {}{cut}: {throw}: {}.", me.working(&tasks[side]), rolled.outcome)
                 })
             });
         }

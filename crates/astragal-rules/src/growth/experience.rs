@@ -119,7 +119,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     fn unteachable(&mut self, score: Name) -> Outcome {
-        self.decline(REFUSED, |me| format!("Experience cannot teach {me} {score}; training may."))
+        self.decline(REFUSED, |me| {
+            format!("Experience cannot teach {me} {score}; name a skill that it can, or try training.")
+        })
     }
 
     pub(super) fn tick(&mut self, score: Name, on: bool) -> Outcome {
