@@ -73,7 +73,7 @@ pub fn answer(
         Command::Deed(Deed::Roll(roll)) => Answer::Played(roll_alone(&dice_of(&roll, venue)?, &options, typed, door)?),
         Command::Deed(deed) => {
             let (campaign, is_plan) = (venue.campaign()?, matches!(deed, Deed::Run { .. }));
-            let mut planner = Planner::new(campaign.rules(), door);
+            let mut planner = Planner::new(campaign, options.seed, door);
             planner.deed(deed, &options, typed, None)?;
             let steps = planner.steps;
             let mut steps = campaign.play(steps, options.seed, door)?;
@@ -136,7 +136,7 @@ fn roll_alone(dice: &Dice, options: &Options, line: String, door: &mut dyn Door)
     }
 }
 
-fn odds(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &dyn Door) -> Result<Forecast> {
+fn odds(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &mut dyn Door) -> Result<Forecast> {
     let settings = Settings {
         method: odds.method.or(odds.trials.map(|_| Method::Simulate)),
         trials: odds.trials,
@@ -161,7 +161,7 @@ fn odds(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &dyn Door) -
         }
     };
     let campaign = venue.campaign()?;
-    let mut planner = Planner::new(campaign.rules(), door);
+    let mut planner = Planner::new(campaign, options.seed, door);
     odds.before.iter().try_for_each(|line| planner.line(line, None))?;
     planner.deed(deed, options, String::new(), None)?;
     odds.then.iter().try_for_each(|line| planner.line(line, None))?;

@@ -8,6 +8,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::action::{Action, up_to};
 use crate::forecast::Method;
+pub use crate::plan::{Add, Create};
 
 /// Keeps the books for a d100 role-playing campaign, and tells the odds of anything in it.
 ///
@@ -89,17 +90,10 @@ pub enum Deed {
     Run { plan: PathBuf },
     /// Roll dice: roll 1d8+1+1d4
     Roll(Roll),
-    /// Add a character from a file, or from a line: add orsa.toml, add Bandit npc=true hp=11 --count 6
-    Add {
-        /// A character file; or a name, if values follow
-        from: String,
-        /// Values for the sheet, such as STR=13, Scimitar=77 or gear=scimitar,helmet
-        #[arg(value_name = "KEY=VALUE")]
-        values: Vec<String>,
-        /// Add this many, numbered
-        #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1000))]
-        count: Option<u32>,
-    },
+    /// Add a character from a file or a line, or foes from the bestiary: add orsa.toml, add wolf --count 6
+    Add(Add),
+    /// Make a legal character; whatever is not chosen is picked at random: create --career hunter --count 5
+    Create(Box<Create>),
     #[command(flatten)]
     Act(Action),
 }

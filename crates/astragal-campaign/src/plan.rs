@@ -1,10 +1,15 @@
-//! Turns what was typed into steps: actions whose files have been read.
+//! Turns what was typed into steps: actions whose files have been read, and whose new characters have been rolled.
+
+mod guide;
+mod newcomers;
 
 use std::path::{Path, PathBuf};
 
 use astragal_dice::Dice;
-use astragal_rules::{Fault, Place, Result, Rules, Sheet, ensure, fault};
+use astragal_rules::{Fault, Place, Result, ensure, fault};
 
+pub use self::newcomers::{Add, Create};
+use crate::Campaign;
 use crate::action::Action;
 use crate::grammar::{Command, Deed, Grammar, Options, line_of, words};
 
@@ -15,7 +20,7 @@ const DEEPEST: usize = 8;
 pub trait Door {
     fn read(&self, path: &Path) -> Result<String>;
 
-    /// Asks for the total of a roll. An empty answer leaves it to the program.
+    /// Asks for the total of a roll, or for a choice. An empty answer leaves it to the program.
     fn ask(&mut self, question: &str) -> Result<String>;
 }
 
@@ -62,8 +67,10 @@ pub(crate) fn entered(typed: &[String]) -> Vec<Option<String>> {
 }
 
 pub(crate) struct Planner<'a> {
-    rules: &'a Rules,
-    door: &'a dyn Door,
+    campaign: &'a Campaign,
+    /// In place of the campaign's.
+    seed: Option<u64>,
+    door: &'a mut dyn Door,
     grammar: Option<Grammar>,
     pub steps: Vec<Step>,
     /// The plans being read, outermost first.
@@ -72,8 +79,8 @@ pub(crate) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(rules: &'a Rules, door: &'a dyn Door) -> Self {
-        Self { rules, door, grammar: None, steps: Vec::new(), within: Vec::new(), lines: 0 }
+    pub fn new(campaign: &'a Campaign, seed: Option<u64>, door: &'a mut dyn Door) -> Self {
+        Self { campaign, seed, door, grammar: None, steps: Vec::new(), within: Vec::new(), lines: 0 }
     }
 
     /// A path as a line means it: from the folder of the plan that it stands in.
@@ -83,9 +90,12 @@ impl<'a> Planner<'a> {
 
     pub fn deed(&mut self, deed: Deed, options: &Options, line: String, place: Option<Place>) -> Result<()> {
         let first = self.steps.len();
+        // Whatever rolls a new character takes its dice out of this, and leaves none for the action.
+        let mut dice = entered(&options.dice);
         let action = match deed {
             Deed::Act(action) => Some(action),
-            Deed::Add { from, values, count } => Some(self.add(&from, &values, count)?),
+            Deed::Add(add) => Some(self.add(&add, &mut dice, options.ask)?),
+            Deed::Create(create) => Some(self.create(&create, &mut dice, options.ask)?),
             Deed::Roll(roll) => {
                 ensure!(roll.roller.is_none(), "--as works only for a roll by itself");
                 Some(Action::Roll(read_dice(&roll.text(), &[])?))
@@ -95,7 +105,7 @@ impl<'a> Planner<'a> {
                 self.plan(&plan).map(|()| None)?
             }
         };
-        self.steps.extend(action.map(|action| Step { dice: entered(&options.dice), place, ..Step::new(action, line) }));
+        self.steps.extend(action.map(|action| Step { dice, place, ..Step::new(action, line) }));
         for step in &mut self.steps[first..] {
             step.ask |= options.ask;
             step.stops &= !options.no_stop;
@@ -131,28 +141,6 @@ impl<'a> Planner<'a> {
         }
         self.within.pop();
         Ok(())
-    }
-
-    fn add(&self, from: &str, values: &[String], count: Option<u32>) -> Result<Action> {
-        let mut sheet = if values.is_empty() || from.contains(['.', '/', '\\']) {
-            let path = self.locate(from.as_ref());
-            let text = self.door.read(&path).map_err(|fault| match path.extension() {
-                None => {
-                    fault!("{fault}; name a file such as {from}.toml, or give some values, as in `add {from} hp=11`")
-                }
-                Some(_) => fault,
-            })?;
-            astragal_import::character(&path.display().to_string(), &text, self.rules)?
-        } else {
-            Sheet::new(from, self.rules)?
-        };
-        for pair in values {
-            let (key, value) =
-                pair.split_once('=').ok_or_else(|| fault!("\"{pair}\" should be KEY=VALUE, as in hp=11"))?;
-            astragal_import::write(&mut sheet, key.trim(), value, self.rules)
-                .map_err(|fault| fault!("in {pair}, {fault}"))?;
-        }
-        Ok(Action::Add { sheet: sheet.into(), count })
     }
 }
 

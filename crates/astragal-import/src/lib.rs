@@ -10,7 +10,9 @@
 //! ```
 
 mod character;
+mod choices;
 mod text;
 
 pub use self::character::{character, write};
+pub use self::choices::choices;
 pub use self::text::{LARGEST_FILE, read_text};

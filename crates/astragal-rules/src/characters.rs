@@ -61,6 +61,13 @@ pub struct AtZero {
 pub struct Species {
     pub body: BodyName,
     pub characteristics: Table<Dice>,
+    /// In place of the usual formula.
+    pub hit_points: Option<Formula>,
+    /// What one of them has when added as a foe; the skills are for average characteristics.
+    #[serde(default)]
+    pub skills: Table<i32>,
+    #[serde(default)]
+    pub gear: Vec<crate::gear::ItemName>,
     /// Natural armour.
     #[serde(default)]
     pub hide: i32,

@@ -3,6 +3,7 @@
 use astragal_dice::{Dice, Ratio};
 use smallvec::SmallVec;
 
+use crate::amount::bounded;
 use crate::formula::ratio;
 use crate::gear::Possession;
 use crate::wounds::{Kept, Location};
@@ -34,10 +35,12 @@ pub struct Piece {
 
 impl Profile {
     /// `burden` is what they carry besides their own gear: a rider.
-    pub fn new(sheet: Sheet, burden: Ratio, rules: &Rules) -> Self {
+    pub fn new(mut sheet: Sheet, burden: Ratio, rules: &Rules) -> Self {
         let species = &rules.characters.species[sheet.species];
         let stated = |name| sheet.characteristics.get(name).copied().unwrap_or_else(|| species.average(name));
         let characteristics: SmallVec<_> = rules.characters.characteristics.names().map(stated).collect();
+        let own_hp = species.hit_points.as_ref().map(|formula| formula.exact(&[], |at| characteristics[at]));
+        sheet.hp = sheet.hp.or(own_hp.map(|hp| bounded(hp.round())));
         let carried = || sheet.gear.iter().fold(ratio(0), |sum, thing| sum + rules.gear.enc(thing, &characteristics));
         let body = species.body.0;
         let worn: Vec<_> = sheet.gear.iter().filter_map(|thing| Piece::worn(thing, body, rules)).collect();

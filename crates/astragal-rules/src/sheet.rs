@@ -27,6 +27,9 @@ pub struct Sheet {
     pub wealth: Option<i32>,
     pub purse: Purse,
     pub hp: Option<i32>,
+    /// Added to the hit points of each location.
+    #[serde(default)]
+    pub toughness: i32,
     pub enc: Option<Quantity>,
     pub damage_bonus: Option<Dice>,
     pub characteristics: Table<i32>,
@@ -57,6 +60,7 @@ pub enum Field {
     Wealth,
     Money,
     MaxHp,
+    Toughness,
     Enc,
     DamageBonus,
     Mount,
@@ -73,7 +77,7 @@ pub enum Field {
 
 impl Field {
     /// The fields that hold one value, by key.
-    pub const PLAIN: [(&str, Self); 13] = [
+    pub const PLAIN: [(&str, Self); 14] = [
         ("name", Self::Name),
         ("species", Self::Species),
         ("npc", Self::Npc),
@@ -82,6 +86,7 @@ impl Field {
         ("wealth", Self::Wealth),
         ("money", Self::Money),
         ("max_hp", Self::MaxHp),
+        ("toughness", Self::Toughness),
         ("enc", Self::Enc),
         ("damage_bonus", Self::DamageBonus),
         ("mount", Self::Mount),
@@ -120,6 +125,7 @@ impl Sheet {
             wealth: None,
             purse: Purse::new(),
             hp: None,
+            toughness: 0,
             enc: None,
             damage_bonus: None,
             characteristics: Table::new(),
@@ -183,6 +189,7 @@ impl Sheet {
             Field::Wealth => self.wealth = number(0, HIGHEST_SCORE)?,
             Field::Money => self.purse = rules.economy.purse(stated.unwrap_or("0"))?,
             Field::MaxHp => self.hp = number(1, HIGHEST_SCORE)?,
+            Field::Toughness => self.toughness = number(0, HIGHEST_SCORE)?.unwrap_or(0),
             Field::Enc => self.enc = stated.map(str::parse).transpose()?,
             // Stat blocks say "none" for a bonus of 0, so it takes another word to go back to the table.
             Field::DamageBonus if text.trim().eq_ignore_ascii_case("derived") => self.damage_bonus = None,
@@ -242,7 +249,7 @@ impl Sheet {
     }
 }
 
-fn flag(text: &str) -> Result<bool> {
+pub(crate) fn flag(text: &str) -> Result<bool> {
     match text.trim().to_lowercase().as_str() {
         "true" | "yes" | "on" => Ok(true),
         "false" | "no" | "off" => Ok(false),

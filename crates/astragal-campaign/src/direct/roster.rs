@@ -15,26 +15,26 @@ pub const MOST_MEMBERS: usize = 10_000;
 
 impl Director<'_> {
     pub(super) fn add(&mut self, sheet: &Sheet, count: Option<u32>) -> Result<()> {
-        let stem = sheet.name;
-        let fits = self.world.members.len() + count.unwrap_or(1) as usize <= MOST_MEMBERS;
+        self.admit(&vec![sheet.clone(); count.unwrap_or(1) as usize], count.is_some()).map(drop)
+    }
+
+    /// Adds some characters of one species. Several alike are `numbered` on from any that are here.
+    pub(super) fn admit(&mut self, sheets: &[Sheet], numbered: bool) -> Result<Vec<Id>> {
+        let sheet = sheets.first().ok_or_else(|| fault!("there is nobody to add"))?;
+        let fits = self.world.members.len() + sheets.len() <= MOST_MEMBERS;
         ensure!(fits, "a campaign holds at most {MOST_MEMBERS} characters");
-        let names = match count {
-            // Several alike are numbered on from any that are here.
-            Some(count) => {
-                let number = |name| folded(name).strip_prefix(&folded(stem.as_str()))?.parse::<u32>().ok();
-                let last = self.world.names().filter_map(|(name, _)| number(name)).max().map_or(0, u64::from);
-                (1..=u64::from(count)).map(|next| label(&format!("{stem} {}", last + next))).collect::<Result<_>>()?
-            }
-            None => {
-                let is_new = self.world.spelt(stem.as_str()).is_none();
-                ensure!(is_new, "{stem} is here already; give another name with name=NAME, or a number with --count 1");
-                vec![stem]
-            }
-        };
-        let added: Vec<_> =
-            names.into_iter().map(|name| self.enrol(Sheet { name, ..sheet.clone() })).collect::<Result<_>>()?;
+        let stem = folded(sheet.name.as_str());
+        let number = |name| folded(name).strip_prefix(&stem)?.parse::<u32>().ok();
+        let last = self.world.names().filter_map(|(name, _)| number(name)).max().map_or(0, u64::from);
+        let mut added = Vec::new();
+        for (sheet, number) in sheets.iter().zip(last + 1..) {
+            let name = if numbered { label(&format!("{} {number}", sheet.name))? } else { sheet.name };
+            let is_new = numbered || self.world.spelt(name.as_str()).is_none();
+            ensure!(is_new, "{name} is here already; give another name with name=NAME, or a number with --count 1");
+            added.push(self.enrol(Sheet { name, ..sheet.clone() })?);
+        }
         let who = match added[..] {
-            [first, _, _, .., last] => format!("{} to {}", self.world.name(first), self.world.name(last)),
+            [first, _, _, .., last] if numbered => format!("{} to {}", self.world.name(first), self.world.name(last)),
             _ => self.named(&added),
         };
         let (species, characters) = (sheet.species, &self.rules.characters);
@@ -45,12 +45,13 @@ impl Director<'_> {
             self.tell(format!("{missing}: not given, so a rule that needs one will use the {species} average."));
         }
         let listed: Vec<_> = characters.skills.names().map(Name::as_str).collect();
-        for own in sheet.skills.names().filter(|skill| characters.skills.get(*skill).is_none()) {
+        let is_own = |skill: &Name| characters.skills.get(*skill).is_none() && !skill.as_str().ends_with(')');
+        for own in sheet.skills.names().filter(is_own) {
             if let Some(near) = slip_for(own.as_str(), &listed) {
                 self.tell(format!("\"{own}\" is kept as a skill of its own; did you mean \"{near}\"?"));
             }
         }
-        Ok(())
+        Ok(added)
     }
 
     fn enrol(&mut self, mut sheet: Sheet) -> Result<Id> {
@@ -82,14 +83,18 @@ impl Director<'_> {
     pub(super) fn remove(&mut self, them: &mut Who) -> Result<()> {
         let ids = self.all(&mut them.who)?;
         self.tell(format!("Removed {}.", self.named(&ids)));
-        for id in &ids {
+        self.dismiss(&ids);
+        Ok(())
+    }
+
+    pub(super) fn dismiss(&mut self, ids: &[Id]) {
+        for id in ids {
             self.remount(self.world.name(*id), None);
             self.world.members.remove(id);
         }
         for side in self.world.fight.iter_mut().flat_map(|fight| &mut fight.sides) {
             side.retain(|id| !ids.contains(id));
         }
-        Ok(())
     }
 
     /// Gives everyone who rides `mount` another, or none.

@@ -1,15 +1,78 @@
-//! Making characters.
+//! Making characters and foes.
+//!
+//! Someone's [`Choices`] may leave out anything. A [`Build`] settles the rest by lot, is judged against the chapter as
+//! a whole, and only then becomes a sheet.
 
-use serde::Deserialize;
+mod build;
+mod calling;
+mod chapter;
+mod choices;
+mod foes;
+mod judge;
+mod lots;
+mod outfit;
+mod pools;
+mod scores;
+mod spend;
 
-use crate::Rules;
-use crate::rules::Flaw;
+use astragal_dice::Faces;
 
-#[derive(Debug, Deserialize)]
-pub struct Creation {}
+pub use self::build::Build;
+pub use self::chapter::*;
+pub use self::choices::{Age, Choices};
+pub use self::foes::foe;
+pub use self::judge::{Breach, Rule};
+pub use self::pools::{Pool, QUICK};
+pub use self::scores::{Rolls, roll};
+use crate::name::counted;
+use crate::{Fault, Name, Result, Rules, Sheet};
 
-impl Creation {
-    pub(crate) fn flaw(&self, _: &Rules) -> Option<Flaw> {
-        None
+/// How many times the lots are drawn in search of a build that keeps every rule.
+const DRAWS: usize = 40;
+
+/// A new character, and how they came to be.
+pub struct Created {
+    pub sheet: Sheet,
+    /// Words to follow their name, and then lines of detail.
+    pub account: Vec<String>,
+}
+
+/// Completes some choices: legally if the lots can find a way, and else with as few breaches as they can.
+pub fn draft<'r>(choices: &Choices, rolls: &Rolls, rules: &'r Rules, lots: &mut impl Faces) -> Build<'r> {
+    let mut best = Build::new(choices, rolls, 0, rules, lots);
+    let mut fewest = best.unwaived().len();
+    for attempt in 1..DRAWS {
+        if fewest == 0 {
+            break;
+        }
+        let build = Build::new(choices, rolls, attempt, rules, lots);
+        let count = build.unwaived().len();
+        if count < fewest {
+            (best, fewest) = (build, count);
+        }
     }
+    best
+}
+
+/// Makes a legal character, or names every rule that the choices break. A name by lot is one that is not `taken`.
+pub fn create(
+    choices: &Choices,
+    rolls: &Rolls,
+    taken: impl Fn(Name) -> bool,
+    rules: &Rules,
+    lots: &mut impl Faces,
+) -> Result<Created> {
+    let build = draft(choices, rolls, rules, lots);
+    let breaches = build.unwaived();
+    if let Some(first) = breaches.first() {
+        let who = choices.name.map_or("this character", Name::as_str);
+        let lines: String = breaches.iter().map(|breach| format!("\n  {breach}")).collect();
+        let (faults, rule) = (counted(breaches.len() as i64, "fault"), first.rule);
+        return Err(Fault::new(format!(
+            "{who} has {faults}:{lines}\nThe game master can allow one by its name, as in --waive {rule}"
+        )));
+    }
+    let name = choices.name.unwrap_or_else(|| rules.creation.names.draw(taken, lots));
+    let sheet = build.sheet(name, lots)?;
+    Ok(Created { account: build.account(&sheet, choices, rolls), sheet })
 }

@@ -1,0 +1,280 @@
+//! Turns `add` and `create` into finished sheets, so that the director has no dice to roll for them.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use astragal_dice::chance::{Entered, Seeded, Trouble};
+use astragal_rules::creation::{self, Choices, Created};
+use astragal_rules::name::{folded, nearest};
+use astragal_rules::{Fault, Name, Result, Sheet, ensure, fault};
+use clap::Args;
+
+use super::guide::Guide;
+use super::{Door, Planner};
+use crate::action::{Action, CreationAction, Enrolment};
+use crate::campaign::ask;
+
+/// What is picked at random comes from streams that neither a journal entry nor the weather reaches.
+const LOT_STREAMS: u64 = 1 << 61;
+
+/// The table's own totals, in order.
+type Given = Vec<Option<String>>;
+
+#[derive(Clone, Debug, Args)]
+pub struct Add {
+    /// A character file; a species, to roll one; or a name, if values follow
+    from: String,
+    /// Values for the sheet, such as STR=13, Scimitar=77 or gear=scimitar,helmet
+    #[arg(value_name = "KEY=VALUE")]
+    values: Vec<String>,
+    /// Give a creature its species' average characteristics, and roll nothing
+    #[arg(long)]
+    average: bool,
+    #[command(flatten)]
+    party: Party,
+}
+
+#[derive(Clone, Debug, Args)]
+struct Party {
+    /// Add this many
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    count: Option<u32>,
+    /// Keep them off stage until `call NAME`
+    #[arg(long = "group", value_name = "NAME")]
+    waiting: Option<String>,
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Create {
+    /// A name, and any choices, such as STR=13, points.career.Ride=15, magic.Heal=2 or gear=sling,cloak
+    #[arg(value_name = "NAME | KEY=VALUE")]
+    values: Vec<String>,
+    /// A file of choices, which the rest of the line overrules
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Ask for each choice that is still open
+    #[arg(long, conflicts_with = "count")]
+    guided: bool,
+    /// `rules show creation.species` lists those open to a player
+    #[arg(long)]
+    species: Option<String>,
+    /// Where they grew up
+    #[arg(long)]
+    culture: Option<String>,
+    /// What they do for a living
+    #[arg(long)]
+    career: Option<String>,
+    /// How they meet trouble
+    #[arg(long)]
+    personality: Option<String>,
+    /// Their standing in magic
+    #[arg(long)]
+    calling: Option<String>,
+    /// Years, or a time of life
+    #[arg(long)]
+    age: Option<String>,
+    /// A level of power
+    #[arg(long)]
+    level: Option<String>,
+    /// The method for characteristics, such as dice or points
+    #[arg(long, value_name = "METHOD")]
+    by: Option<String>,
+    /// The characteristics that get the highest scores, where those may be placed or bought
+    #[arg(long, value_name = "LIST")]
+    best: Option<String>,
+    /// Use the quick method for skills
+    #[arg(long)]
+    quick: bool,
+    /// They are not in the party
+    #[arg(long)]
+    npc: bool,
+    /// Allow faults by their names
+    #[arg(long, value_name = "RULES")]
+    waive: Vec<String>,
+    #[command(flatten)]
+    party: Party,
+}
+
+impl Create {
+    /// What the flags choose, as keys and values.
+    fn flags(&self) -> impl Iterator<Item = (&str, &str)> {
+        let flags = [
+            ("species", &self.species),
+            ("backgrounds.culture", &self.culture),
+            ("backgrounds.career", &self.career),
+            ("backgrounds.personality", &self.personality),
+            ("calling", &self.calling),
+            ("age", &self.age),
+            ("level", &self.level),
+            ("method", &self.by),
+            ("best", &self.best),
+        ];
+        let switches = [("quick", self.quick), ("npc", self.npc)];
+        (flags.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))))
+            .chain(switches.into_iter().filter(|(_, on)| *on).map(|(key, _)| (key, "true")))
+            .chain(self.waive.iter().map(|rules| ("waive", rules.as_str())))
+    }
+}
+
+/// The dice of the journal entry that a line will become.
+struct Stream {
+    seed: u64,
+    number: u64,
+    /// Everyone's name, folded, with those that earlier lines of the plan add.
+    names: HashSet<String>,
+}
+
+impl Stream {
+    /// Runs `rolls` with the table's dice, again each time that one more has to be asked for, and says whose they were.
+    fn roll<T>(
+        &self,
+        (mut given, asks): (Given, bool),
+        door: &mut dyn Door,
+        mut rolls: impl FnMut(&mut Entered) -> T,
+    ) -> Result<(T, Option<String>)> {
+        loop {
+            let mut chance = Entered::new(Seeded::new(self.seed, self.number), given.clone(), asks);
+            let rolled = rolls(&mut chance);
+            match chance.finish() {
+                Ok(made) => {
+                    let whose = match made.iter().filter(|roll| roll.entered).count() {
+                        0 => "by the program".to_owned(),
+                        all if all == made.len() => "at the table".to_owned(),
+                        some => format!("by the program, but for {some} at the table"),
+                    };
+                    return Ok((
+                        rolled,
+                        (!made.is_empty()).then(|| format!("The characteristics were rolled {whose}.")),
+                    ));
+                }
+                Err(Trouble::Missing { who, purpose, dice }) => given.push(ask(door, &who, &purpose, &dice)?),
+                Err(trouble) => return Err(Fault::new(trouble)),
+            }
+        }
+    }
+}
+
+impl Planner<'_> {
+    fn stream(&self) -> Result<Stream> {
+        let world = self.campaign.state()?.world;
+        let last = self.campaign.journal(None, 1)?.last().map_or(0, |entry| entry.number);
+        let planned = self.steps.iter().flat_map(|step| match &step.action {
+            Action::Add { sheet, .. } => std::slice::from_ref(&**sheet),
+            Action::Creation(CreationAction::Enrol(enrolment)) => &enrolment.sheets,
+            _ => &[],
+        });
+        let names = world.names().map(|(name, _)| name).chain(planned.map(|sheet| sheet.name.as_str()));
+        let number = last as u64 + 1 + self.steps.len() as u64;
+        Ok(Stream { seed: self.seed.unwrap_or(world.seed), number, names: names.map(folded).collect() })
+    }
+
+    pub(super) fn add(&mut self, add: &Add, dice: &mut Given, asks: bool) -> Result<Action> {
+        let (rules, Party { count, waiting }) = (self.campaign.rules(), add.party.clone());
+        // With values after it, a word with a capital is somebody's name, however like a species it is.
+        let is_named = !add.values.is_empty() && add.from.starts_with(char::is_uppercase);
+        let species = rules.characters.species.spelt(&add.from).filter(|_| !is_named);
+        let mut sheet = match species {
+            Some(species) => Sheet { species, npc: true, ..Sheet::new(&capitalised(species), rules)? },
+            None if add.values.is_empty() || add.from.contains(['.', '/', '\\']) => self.character(&add.from)?,
+            None => Sheet::new(&add.from, rules)?,
+        };
+        for pair in &add.values {
+            let (key, value) =
+                pair.split_once('=').ok_or_else(|| fault!("\"{pair}\" should be KEY=VALUE, as in hp=11"))?;
+            astragal_import::write(&mut sheet, key.trim(), value, rules)
+                .map_err(|fault| fault!("in {pair}, {fault}"))?;
+        }
+
+        let copies = std::iter::repeat_n(&sheet, count.unwrap_or(1) as usize);
+        let mut enrolment = Enrolment { numbered: count.is_some(), group: waiting, ..Enrolment::default() };
+        if species.is_some() {
+            let (foes, whose) = self.stream()?.roll((std::mem::take(dice), asks), self.door, |chance| {
+                let foe = |sheet: &Sheet| creation::foe(sheet.clone(), (!add.average).then_some(&mut *chance), rules);
+                copies.clone().map(foe).collect::<Vec<_>>()
+            })?;
+            (enrolment.sheets, enrolment.each) = foes.into_iter().map(|foe| (foe.sheet, foe.account.concat())).unzip();
+            enrolment.account.extend(whose);
+        } else {
+            ensure!(!add.average, "--average goes with a species, as in `add wolf --average`");
+            if enrolment.group.is_none() {
+                return Ok(Action::Add { sheet: sheet.into(), count });
+            }
+            enrolment.sheets = copies.cloned().collect();
+        }
+        Ok(Action::Creation(CreationAction::Enrol(enrolment)))
+    }
+
+    fn character(&self, from: &str) -> Result<Sheet> {
+        let (rules, path) = (self.campaign.rules(), self.locate(from.as_ref()));
+        let species: Vec<_> = rules.characters.species.names().map(Name::as_str).collect();
+        let text = self.door.read(&path).map_err(|fault| match (path.extension(), nearest(from, &species)) {
+            (Some(_), _) => fault,
+            (_, Some(near)) => fault!("{fault}, and no such species; did you mean \"{near}\"?"),
+            _ => fault!(
+                "{fault}; name a file such as {from}.toml, or give some values, as in `add {from} hp=11`, or name a \
+                 species: {}",
+                astragal_rules::name::either(&species)
+            ),
+        })?;
+        astragal_import::character(&path.display().to_string(), &text, rules)
+    }
+
+    fn choices(&self, create: &Create) -> Result<Choices> {
+        let rules = self.campaign.rules();
+        let mut choices = match create.from.as_deref().map(|path| self.locate(path)) {
+            Some(path) => astragal_import::choices(&path.display().to_string(), &self.door.read(&path)?, rules)?,
+            None => Choices::default(),
+        };
+        let mut words = create.values.iter().filter(|word| !word.contains('='));
+        if let Some(file) = words.clone().find(|word| word.ends_with(".toml")) {
+            return Err(fault!("a file of choices goes after --from, as in `create --from {file}`"));
+        }
+        if let Some(second) = words.nth(1) {
+            return Err(fault!("\"{second}\" should be KEY=VALUE; put quotes round a name of several words"));
+        }
+        create.flags().try_for_each(|(key, value)| choices.write(key, value, rules))?;
+        for word in &create.values {
+            let (key, value) = word.split_once('=').unwrap_or(("name", word));
+            choices.write(key.trim(), value, rules).map_err(|fault| fault!("in {word}, {fault}"))?;
+        }
+        Ok(choices)
+    }
+
+    pub(super) fn create(&mut self, create: &Create, dice: &mut Given, asks: bool) -> Result<Action> {
+        let (rules, Party { count, waiting }) = (self.campaign.rules(), create.party.clone());
+        let (mut choices, mut stream) = (self.choices(create)?, self.stream()?);
+        let mut lots = Seeded::new(stream.seed, LOT_STREAMS + stream.number);
+        if create.guided {
+            Guide::new(rules, self.door, &mut choices, &mut lots).outline()?;
+        }
+        // The table's own dice stand, whatever they come to.
+        let again = dice.is_empty() && !asks;
+        let (sets, whose) = stream.roll((std::mem::take(dice), asks), self.door, |chance| {
+            (0..count.unwrap_or(1)).map(|_| creation::roll(&choices, again, rules, chance)).collect::<Vec<_>>()
+        })?;
+        if create.guided {
+            Guide::new(rules, self.door, &mut choices, &mut lots).details(&sets[0])?;
+        }
+
+        let numbered = choices.name.is_some() && count.is_some();
+        let mut enrolment = Enrolment { numbered, group: waiting, ..Enrolment::default() };
+        for rolls in &sets {
+            let taken = |name: Name| stream.names.contains(&folded(name.as_str()));
+            let Created { sheet, mut account } = creation::create(&choices, rolls, taken, rules, &mut lots)?;
+            let summary = account.remove(0);
+            // Of several, the log has a line each and any waivers.
+            account.retain(|line| sets.len() == 1 || (enrolment.sheets.is_empty() && line.contains("Waived")));
+            enrolment.account.extend(account);
+            enrolment.each.push(summary);
+            stream.names.insert(folded(sheet.name.as_str()));
+            enrolment.sheets.push(sheet);
+        }
+        enrolment.account.extend(whose);
+        Ok(Action::Creation(CreationAction::Enrol(enrolment)))
+    }
+}
+
+fn capitalised(name: Name) -> String {
+    let mut letters = name.as_str().chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
