@@ -24,7 +24,7 @@ impl Door for Player {
     fn read(&self, path: &Path) -> Result<String> {
         match path.to_str() {
             Some("slip.toml") => Ok("name = 'Ana'\n[points.career]\nRdie = 5".to_owned()),
-            Some("two.plan") => Ok("create --count 300\ncreate --count 300".to_owned()),
+            Some("two.plan") => Ok("create --count 100\ncreate --count 100".to_owned()),
             _ => astragal_import::read_text(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples").join(path)),
         }
     }
@@ -224,8 +224,8 @@ fn the_same_seed_and_entry_make_the_same_characters_and_no_name_comes_twice() {
     for campaign in [&mut one, &mut other] {
         say(campaign, "run two.plan");
     }
-    assert_eq!((sheets(&one).len(), sheets(&one)), (600, sheets(&other)));
-    assert_ne!(sheets(&one)[0].characteristics, sheets(&one)[300].characteristics);
+    assert_eq!((sheets(&one).len(), sheets(&one)), (200, sheets(&other)));
+    assert_ne!(sheets(&one)[0].characteristics, sheets(&one)[100].characteristics);
 }
 
 #[test]

@@ -133,8 +133,9 @@ impl Build<'_> {
         for _ in 0..PURCHASES {
             let owed = self.owed().into_iter().next();
             let left = if owed.is_some() { purse } else { purse.min(aim) } - self.magic_cost();
+            let room = self.mind().map_or(i32::MAX, |(filled, room)| room - filled);
             let wanted = wares.iter().filter(|ware| owed.is_none_or(|(sort, _)| ware.sort == sort));
-            let mut offers: Vec<_> = wanted.filter_map(|ware| Some((*ware, self.offer(*ware, left)?))).collect();
+            let mut offers: Vec<_> = wanted.filter_map(|ware| Some((*ware, self.offer(*ware, left, room)?))).collect();
             let mut sorts: Vec<_> = offers.iter().map(|(ware, _)| ware.sort).collect();
             sorts.dedup();
             // The spells come first, since they are the point of it.
@@ -157,8 +158,8 @@ impl Build<'_> {
         demands.filter(|(sort, least)| has(*sort) < *least).collect()
     }
 
-    /// How much of a ware they would have after one more purchase, if they can make it with what is `left`.
-    fn offer(&self, ware: Ware, left: i32) -> Option<i32> {
+    /// How much of a ware they would have after one more purchase, if the points `left` and their mind's `room` allow.
+    fn offer(&self, ware: Ware, left: i32, room: i32) -> Option<i32> {
         let (calling, magic) = (self.calling()?, &self.rules.magic);
         let held = self.choices.magic.get(ware.name).copied();
         let (had, opening) = held.map_or((0, ware.opening), |had| (had, 0));
@@ -181,7 +182,7 @@ impl Build<'_> {
                 Sort::Craft(_) => fills(held.is_none().into()),
                 _ => return true,
             };
-            self.is_taught(ware.name) && self.mind().is_none_or(|(filled, room)| grown == 0 || filled + grown <= room)
+            self.is_taught(ware.name) && grown <= room.max(0)
         };
         (allowed && opening + more * ware.each <= left && can_learn()).then_some(had + more)
     }

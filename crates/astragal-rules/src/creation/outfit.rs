@@ -23,9 +23,10 @@ impl Build<'_> {
         if let Some(kit) = self.rules.creation.kits.get(skill) {
             return kit.gear.iter().map(|item| item.0).collect();
         }
+        let stem = stem(skill);
         let is_wielded = |(name, item): &(Name, &Item)| {
             let is_weapon = item.damage.is_some() && !item.fights.natural;
-            is_weapon && item.skill.map_or_else(|| name.is(skill.as_str()), |it| it.0 == stem(skill))
+            is_weapon && item.skill.map_or_else(|| name.is(skill.as_str()), |it| it.0 == stem)
         };
         self.rules.gear.items.iter().find(is_wielded).map(|(name, _)| name).into_iter().collect()
     }
@@ -165,7 +166,9 @@ impl Build<'_> {
         add("Lost to age", figures(&choices.decline));
         for (pool, spent) in choices.points.iter() {
             let (sum, own) = (spent.rows().sum::<i32>(), chosen.spent(pool).rows().sum::<i32>());
-            let by_lot = if own > 0 && own < sum { format!(" ({} at random)", sum - own) } else { String::new() };
+            let is_fixed = self.rules.creation.backgrounds.get(pool).is_some_and(|stage| stage.points.is_none());
+            let by_lot =
+                if own > 0 && own < sum && !is_fixed { format!(" ({} at random)", sum - own) } else { String::new() };
             let raised =
                 spent.iter().filter(|(_, points)| **points > 0).map(|(skill, points)| format!("{skill} +{points}"));
             add(&format!("{sum} {pool} points{by_lot}"), raised.collect::<Vec<_>>().join(", "));

@@ -1,5 +1,7 @@
 //! Spending by lot whatever points the choices leave, as a player would.
 
+use std::collections::HashSet;
+
 use astragal_dice::Faces;
 
 use super::lots::Lots;
@@ -42,7 +44,7 @@ impl Build<'_> {
         let usual = &pick.of[..pick.usual.map_or(pick.of.len(), usize::from).min(pick.of.len())];
         let (always, others) = usual.split_at(usize::from(pick.always).min(usual.len()));
         let mut others = lots.shuffled(others);
-        others.sort_by_key(|skill| !self.can_wield(**skill));
+        others.sort_by_cached_key(|skill| !self.can_wield(**skill));
         let already = taken.len();
         for entry in always.iter().chain(others) {
             let skill = self.narrowed(*entry, &taken, lots);
@@ -92,19 +94,14 @@ impl Build<'_> {
     }
 
     /// Every skill that is worth having, best first: the vital ones, then their backgrounds', then any.
-    fn wishes(&self, own: Vec<Name>, lots: &mut impl Faces) -> Vec<Name> {
+    fn wishes<F: Faces>(&self, own: Vec<Name>, lots: &mut F) -> impl Iterator<Item = Name> + use<'_, F> {
         let mut own = lots.shuffled(own);
         own.extend(self.rules.creation.free.staples.iter().map(|skill| skill.0));
-        own.sort_by_key(|skill| !self.is_vital(*skill));
-        let others =
-            self.rules.characters.skills.names().filter(|skill| self.is_open(*skill) && !self.is_vital(*skill));
-        let mut wishes = Vec::new();
-        for skill in own.into_iter().chain(lots.shuffled(others)) {
-            if !wishes.contains(&skill) {
-                wishes.push(skill);
-            }
-        }
-        wishes
+        own.sort_by_cached_key(|skill| !self.is_vital(*skill));
+        let others = lots.shuffled(self.rules.characters.skills.names());
+        let others = others.into_iter().filter(|skill| self.is_open(*skill) && !self.is_vital(*skill));
+        let mut seen = HashSet::new();
+        own.into_iter().chain(others).filter(move |skill| seen.insert(*skill))
     }
 
     pub(super) fn spend_freely(&mut self, lots: &mut impl Faces) {
@@ -115,7 +112,7 @@ impl Build<'_> {
         let count = usize::from(free.spread).saturating_sub(chosen.len()).max(needed);
         let count = free.breadth.map_or(count, |most| count.min(usize::from(most).saturating_sub(chosen.len())));
         let own = self.choices.points.rows().flat_map(|spent| spent.names()).collect();
-        let wishes = self.wishes(own, lots).into_iter().filter(|it| chosen.get(*it).is_none() && self.is_open(*it));
+        let wishes = self.wishes(own, lots).filter(|it| chosen.get(*it).is_none() && self.is_open(*it));
         let drawn: Vec<_> = wishes.take(count).collect();
         self.deal(pool, &drawn, lots);
         self.deal(pool, &chosen.names().collect::<Vec<_>>(), lots);
@@ -129,7 +126,7 @@ impl Build<'_> {
             own.extend(background.skills.iter().map(|skill| skill.0));
             own.extend(background.picks.iter().flat_map(|pick| self.draw(pick, Vec::new(), lots)));
         }
-        let mut wishes = self.wishes(own, lots);
+        let mut wishes: Vec<_> = self.wishes(own, lots).collect();
         let trades = lots.shuffled(self.rules.characters.skills.names().filter(|skill| self.is_professional(*skill)));
         wishes.extend(trades.into_iter().map(|skill| self.narrowed(skill, &[], lots)));
         if let Some(needed) = self.calling().and_then(|calling| calling.skill).map(|skill| skill.0) {
