@@ -95,7 +95,7 @@ impl Vocabulary {
             ("--location", text(rules.wounds.bodies.rows().flat_map(|body| body.names()))),
             ("--in", text(hazards.air.media.names())),
             ("--exposure", text(rules.survival.exposure.names())),
-            ("--skill", text(hazards.fall.skills.names())),
+            ("--skill", text(hazards.fall.skills.names().chain(rules.healing.skills.names()))),
             ("--degree", text(hazards.disease.degrees.names())),
             ("--by", text(rules.healing.means.names())),
             ("--with", text(rules.wounds.non_lethal.sources.iter().copied())),

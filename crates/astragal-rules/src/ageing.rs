@@ -5,7 +5,8 @@ use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use crate::characters::CharacteristicName;
+use crate::characters::{CharacteristicName, SkillName};
+use crate::checks::{GradeName, Handicap};
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::formula::{Formula, ratio, scope};
@@ -16,11 +17,34 @@ scope!(OfRoll, personal: false, "roll");
 #[derive(Debug, Deserialize)]
 pub struct Ageing {
     /// The first birthday on which each characteristic is rolled for.
+    #[serde(default)]
     pub from: Table<i32>,
     pub dice: Dice,
     pub loss: Formula<OfRoll>,
     pub idle: Idle,
     pub decay: Decay,
+    /// The birthdays that bring trials.
+    #[serde(default)]
+    pub milestones: Vec<Milestone>,
+    #[serde(default)]
+    pub trials: Vec<Trial>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Milestone {
+    pub age: i32,
+    pub grade: GradeName,
+    /// Every later birthday is one too.
+    #[serde(default)]
+    pub yearly: bool,
+}
+
+/// A skill roll against old age. A failure takes from one characteristic at random, and kills if it takes all.
+#[derive(Debug, Deserialize)]
+pub struct Trial {
+    pub skill: SkillName,
+    pub takes: Dice,
+    pub from: Vec<CharacteristicName>,
 }
 
 /// A year without training or adventure rolls for these at any age, and twice for any that age rolls for.
@@ -46,6 +70,13 @@ impl Ageing {
 }
 
 impl Figure<'_> {
+    /// The grade of this birthday's trials, if it has any.
+    fn milestone(self) -> Option<Name> {
+        let (age, milestones) = (self.condition.age?, self.rules.ageing.milestones.iter());
+        let reached = milestones.filter(|it| it.age == age || (it.yearly && it.age < age));
+        reached.max_by_key(|it| it.age).map(|it| it.grade.0)
+    }
+
     /// The scores to roll for on this birthday, in order; one may come twice.
     fn years_toll(self) -> impl Iterator<Item = Name> {
         let ageing = &self.rules.ageing;
@@ -74,6 +105,37 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         self.note(|me| me.condition.age.map_or(format!("It is {me}'s birthday."), |age| format!("{me} turns {age}.")));
         self.queue_ageing(0);
+        if self.figure().milestone().is_some() {
+            for turn in (0..=u8::MAX).take(self.rules.ageing.trials.len()) {
+                self.condition.schedule(self.now, Due::Trial { turn });
+            }
+        }
+    }
+
+    pub(crate) fn defy_age(&mut self, turn: u8) {
+        let (checks, me) = (&self.rules.checks, self.figure());
+        let Some((trial, grade)) = self.rules.ageing.trials.get(usize::from(turn)).zip(me.milestone()) else { return };
+        // It stands for years, so how they happen to feel on the day is no matter.
+        let (skill, fresh) = (trial.skill.0, Handicap { add: 0, ..me.handicap() });
+        let percent = checks.graded(me.learnt(skill), checks.grade(grade));
+        let purpose = format_args!("{skill} against age");
+        let roll = (percent > 0).then(|| checks.attempt(self.chance, self.setting.ask(&purpose), percent, fresh));
+        self.note(|me| {
+            let roll = roll.map_or("no chance".to_owned(), |roll| roll.to_string());
+            format!("{me}, {skill} {percent} ({grade}) against age: {roll}.")
+        });
+        if roll.is_some_and(|roll| roll.made) || trial.from.is_empty() {
+            return;
+        }
+        let which = self.points(&"what age takes", &Dice::die(trial.from.len() as u32));
+        let score = trial.from[which.max(1) as usize - 1].0;
+        let had = self.figure().lasting(score);
+        let lost = self.points(&format_args!("ageing ({score})"), &trial.takes).min(had).max(0);
+        self.condition.add_mark(Mark::Lost(score), lost);
+        self.tell(|me| format!("{me} loses {lost} {score} to age. Now {score} {}.", me.score(score)));
+        if lost > 0 && lost == had {
+            self.die(&"old age");
+        }
     }
 
     /// Each roll is a step of its own, so that exact odds can merge between them.

@@ -12,6 +12,8 @@ use crate::calendar::{NEVER, Time};
 use crate::effects::Effect;
 use crate::fatigue::Cure;
 use crate::gear::Store;
+use crate::hazards::course::Step;
+use crate::hazards::disease::Stage;
 use crate::hazards::poison::Working;
 use crate::healing::Week;
 use crate::wounds::Site;
@@ -95,6 +97,11 @@ pub enum Due {
         location: Site,
         first: bool,
     },
+    /// Gear catches fire, or if it is alight already, the fire spreads.
+    Kindle {
+        alight: bool,
+    },
+    /// Gear burns on for so many rounds, or with none, until it gutters.
     Smoulder {
         fire: Name,
         location: Site,
@@ -107,8 +114,7 @@ pub enum Due {
     },
     Disease {
         disease: Name,
-        degree: Name,
-        vicious: u8,
+        stage: Stage,
     },
     Convalesce {
         disease: Name,
@@ -127,12 +133,19 @@ pub enum Due {
     Heal {
         site: Site,
         week: Week,
+        /// The stages that set its span, which starts again if they change.
+        pace: u8,
     },
+    /// Shock ends.
+    SleepOff,
     Expire(Effect),
     Birthday,
     /// One of a birthday's rolls.
     Age {
         turn: u16,
+    },
+    Trial {
+        turn: u8,
     },
 }
 
@@ -142,13 +155,13 @@ impl Due {
             Self::Stride => Kind::Travel,
             Self::Exertion => Kind::Exertion,
             Self::Recovery | Self::Breather | Self::Refresh { .. } | Self::Return(_) => Kind::Recovery,
-            Self::Relief(_) | Self::Wake => Kind::Recovery,
+            Self::Relief(_) | Self::Wake | Self::SleepOff => Kind::Recovery,
             Self::Want(Store::Water) => Kind::Thirst,
             Self::Want(Store::Food) => Kind::Hunger,
             Self::Wakeful => Kind::Sleep,
             Self::Exposure => Kind::Exposure,
             Self::Breath { .. } | Self::Suffocate => Kind::Air,
-            Self::Scorch { .. } | Self::Smoulder { .. } => Kind::Fire,
+            Self::Scorch { .. } | Self::Kindle { .. } | Self::Smoulder { .. } => Kind::Fire,
             Self::Poison(_) => Kind::Poison,
             Self::Disease { .. } => Kind::Disease,
             Self::Magic(_) => Kind::Effect,
@@ -156,7 +169,7 @@ impl Due {
             Self::Bleed(_) | Self::Succumb(_) | Self::Ooze | Self::Die => Kind::Bleeding,
             Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } => Kind::Healing,
             Self::Expire(_) | Self::Antidote { .. } => Kind::Effect,
-            Self::Birthday | Self::Age { .. } => Kind::Birthday,
+            Self::Birthday | Self::Age { .. } | Self::Trial { .. } => Kind::Birthday,
         }
     }
 
@@ -182,9 +195,23 @@ impl std::fmt::Display for Due {
             Self::Breath { .. } | Self::Suffocate => write!(f, "asphyxiation, if still without air"),
             Self::Scorch { location, .. } => write!(f, "burns ({location}), if still in the fire"),
             Self::Smoulder { location, .. } => write!(f, "burns ({location})"),
-            Self::Poison(working) => write!(f, "{} takes effect", working.poison),
+            Self::Kindle { .. } => write!(f, "gear burns, if still in the fire"),
+            Self::Poison(Working { poison: what, step, .. })
+            | Self::Disease { disease: what, stage: Stage::Course(step) } => {
+                let does = match step {
+                    Step::Onset => "takes effect",
+                    Step::Comes(_) => "gets worse",
+                    Step::Toll(_) => "takes its toll",
+                    Step::Goes(_) => "eases",
+                    Step::End => "has run its course",
+                };
+                write!(f, "{what} {does}")
+            }
+            Self::SleepOff => write!(f, "is over the shock, after a whole night's sleep"),
             Self::Antidote { poison, .. } => write!(f, "{poison} antidote wears off"),
-            Self::Disease { disease, degree, .. } => write!(f, "{disease} ({degree}) takes its next point"),
+            Self::Disease { disease, stage: Stage::Taking { degree, .. } } => {
+                write!(f, "{disease} ({degree}) takes its next point")
+            }
             Self::Convalesce { disease, .. } => write!(f, "recovers from {disease}"),
             Self::Bleed(location) => write!(f, "bleeds ({location})"),
             Self::Succumb(location) => write!(f, "dies unless tended ({location})"),
@@ -195,7 +222,7 @@ impl std::fmt::Display for Due {
             Self::Rally(site) => write!(f, "non-lethal damage eases ({site})"),
             Self::Heal { site, .. } => write!(f, "heals ({site})"),
             Self::Expire(effect) => write!(f, "{effect} ends"),
-            Self::Birthday | Self::Age { .. } => write!(f, "birthday"),
+            Self::Birthday | Self::Age { .. } | Self::Trial { .. } => write!(f, "birthday"),
         }
     }
 }
@@ -233,6 +260,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.heed_fire();
         self.heed_healing();
         self.heed_returns();
+        self.heed_sleeping_off();
         self.heed_magic();
         self.heed_growth();
     }
@@ -244,7 +272,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.march_until(to);
             self.exert_until(to);
             self.recover_until(to);
-            self.spend_week();
+            if self.routine.activity.strains {
+                self.spoil_week();
+            }
             self.grow_until(to);
             self.condition.active |= self.routine.activity.strains;
             if let Some(skill) = self.routine.skill {
@@ -278,23 +308,38 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Breath { round } => self.hold_breath(round),
             Due::Suffocate => self.suffocate(),
             Due::Scorch { turn, location, first } => self.scorch(turn, location, first),
+            Due::Kindle { alight } => self.kindle(alight),
             Due::Smoulder { fire, location, rounds } => self.smoulder(fire, location, rounds),
             Due::Poison(working) => self.suffer_poison(working),
             Due::Antidote { .. } | Due::Die => {}
             Due::Magic(due) => self.meet_magic(due),
             Due::Growth(due) => self.meet_growth(due),
-            Due::Disease { disease, degree, vicious } => self.suffer_disease(disease, degree, vicious),
+            Due::Disease { disease, stage } => self.suffer_disease(disease, stage),
             Due::Convalesce { disease, week } => self.convalesce(disease, week),
             Due::Bleed(location) => self.bleed(location),
             Due::Succumb(location) => self.die(&format_args!("the wound to the {location} went untended")),
             Due::Ooze => self.ooze(),
             Due::Rally(site) => self.rally(site),
-            Due::Heal { site, week } => self.heal_naturally(site, week),
+            Due::Heal { site, week, .. } => self.heal_naturally(site, week),
+            Due::SleepOff => self.sleep_off(),
             Due::Expire(effect) => self.expire(effect),
             Due::Birthday => self.have_birthday(),
             Due::Age { turn } => self.age(turn),
+            Due::Trial { turn } => self.defy_age(turn),
         }
-        self.heed_returns();
+        if !self.condition.dead {
+            self.heed_returns();
+            self.heed_sleeping_off();
+        }
         self.settle();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// Exact odds hash and copy millions of these.
+    #[test]
+    fn what_falls_due_stays_small() {
+        assert!(size_of::<super::Due>() <= 32);
     }
 }

@@ -53,6 +53,8 @@ pub enum Mark {
     Shock,
     /// A location that its wound has made useless, for as long as that is as bad.
     Useless(Name),
+    /// A location that may mend, with the damage that it has; more undoes the treatment.
+    Treated(Name),
     Magic(crate::magic::Trace),
     Growth(crate::growth::Trace),
     /// What a mild disease has taken for now.

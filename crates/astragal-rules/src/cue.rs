@@ -8,7 +8,8 @@ use crate::effects::Effect;
 use crate::fatigue::Tiring;
 use crate::hazards::acid::Splash;
 use crate::hazards::disease::Contagion;
-use crate::hazards::fall::Tumble;
+use crate::hazards::fall::{Debris, Tumble};
+use crate::hazards::fire::Blaze;
 use crate::hazards::poison::Dose;
 use crate::healing::Care;
 use crate::overrule::Overrule;
@@ -51,7 +52,13 @@ pub enum Cue {
         points: Option<i32>,
     },
     Fall(Tumble),
+    Struck(Debris),
     Acid(Splash),
+    /// A flame that is gone at once.
+    Flash(Blaze),
+    Smother {
+        helped: bool,
+    },
     /// They are out of the fire, but their gear may not be.
     LeaveFire,
     Poison(Dose),
@@ -97,6 +104,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::Repair(what) => self.repair(*what),
             Cue::Restore { characteristic, points } => self.restore(*characteristic, *points),
             Cue::Fall(tumble) => self.fall(tumble),
+            Cue::Struck(debris) => self.be_struck(debris),
+            Cue::Flash(blaze) => self.flash(blaze),
+            Cue::Smother { helped } => self.smother(*helped),
             Cue::Acid(splash) => self.suffer_acid(splash),
             Cue::LeaveFire => self.leave_fire(),
             Cue::Poison(dose) => self.take_poison(dose),

@@ -76,7 +76,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             _ => false,
         });
         self.condition.marks.retain(|(mark, _)| match *mark {
-            Mark::Scaled { location, .. } | Mark::Repaired(location) => !gone(Site::At(location)),
+            Mark::Scaled { location, .. } | Mark::Repaired(location) | Mark::Treated(location) => {
+                !gone(Site::At(location))
+            }
             Mark::Corroded { site, .. } => !gone(site),
             _ => true,
         });

@@ -67,15 +67,11 @@ impl Rules {
         if let Some((path, _)) = lengths.iter().find(|(_, rows)| !(1..=MOST_ROWS).contains(rows)) {
             return Some((path.to_string(), format!("needs from 1 to {MOST_ROWS} rows")));
         }
-        let (characteristics, skills) = (&self.characters.characteristics, &self.characters.skills);
-        let (fall, levels) = (&self.hazards.fall, &self.checks.levels);
+        let characteristics = &self.characters.characteristics;
         let mut species = self.characters.species.iter();
         None.or_else(|| stray("ageing.from", &self.ageing.from, characteristics))
-            .or_else(|| stray("hazards.poison.treatment", &self.hazards.poison.treatment, levels))
-            .or_else(|| stray("hazards.fall.skills", &fall.skills, skills))
-            .or_else(|| {
-                fall.skills.iter().find_map(|(skill, row)| stray(&format!("hazards.fall.skills.{skill}"), row, levels))
-            })
+            .or_else(|| self.hazards.flaw(self))
+            .or_else(|| self.healing.flaw(self))
             .or_else(|| {
                 species.find_map(|(name, row)| {
                     stray(&format!("characters.species.{name}.characteristics"), &row.characteristics, characteristics)

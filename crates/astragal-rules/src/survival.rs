@@ -97,7 +97,9 @@ impl<'a> Setting<'a> {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn heed_stores(&mut self) {
         for store in Store::ALL {
-            let (need, supplied) = (store.need(&self.rules.survival), self.routine.supplied[store as usize]);
+            let need = store.need(&self.rules.survival);
+            let supplied =
+                self.routine.supplied[store as usize] && !(store == Store::Food && self.figure().is_off_food());
             if supplied && need.relief.classes.is_none() && self.regain(u8::MAX, |lost| lost.cure == store.cure()) {
                 self.note(|me| format!("{me} has {store} again. Now {}.", me.class()));
             }

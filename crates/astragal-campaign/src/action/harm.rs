@@ -1,6 +1,6 @@
 //! The arguments of actions that harm someone, or care for them.
 
-use super::{HIGHEST, Things, Who, arguments, up_to};
+use super::{HIGHEST, Things, Wait, Who, arguments, up_to};
 
 #[derive(Clone, Debug, PartialEq, clap::Subcommand, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -9,12 +9,16 @@ pub enum HarmAction {
     Wound(Wound),
     /// Cost someone fatigue classes: tire Orsa 2 --until sleep
     Tire(Tire),
+    /// Work hard without a break: toil 6h --who Orsa
+    Toil(Wait),
     /// Fall: fall Orsa 7m --skill jump
     Fall(Fall),
     /// Go without air: asphyxiate Orsa --in water --rounds 8
     Asphyxiate(Asphyxiate),
     /// Be caught in a fire: burn Orsa "small fire" --rounds 2
     Burn(Burn),
+    /// Beat out burning gear: smother Orsa --helped
+    Smother(Smother),
     /// Be splashed with acid: acid Orsa --pot 20
     Acid(Acid),
     /// Be exposed to a poison: poison Orsa "snake venom" --pot 14
@@ -24,13 +28,15 @@ pub enum HarmAction {
     /// Improvise an effect that expires by itself: effect Orsa "skills -20" --for 3round
     Effect(Effect),
 
+    /// Care for a wound by skill: aid Dunn Orsa --location chest
+    Aid(Aid),
     /// Heal a wound at once: heal Orsa 1d3 --location chest
     Heal(Heal),
     /// Stop wounds from bleeding or killing: tend Orsa
     Tend(Who),
     /// Take an antidote: antidote Orsa "snake venom" --pot 10
     Antidote(Antidote),
-    /// Try to neutralise a poison before it takes effect: treat Dunn Orsa
+    /// Try to neutralise a poison, or cure a disease that a healer can: treat Dunn Orsa
     Treat(Treat),
     /// End a disease, a poison, an effect, `fire` or imposed `fatigue`: cure Orsa shakes
     Cure(Things),
@@ -101,6 +107,10 @@ arguments! {
         /// Roll this skill to break the fall
         #[arg(long)]
         pub skill: Option<String>,
+        /// It is not they who fall, but something of this SIZ, onto them
+        #[arg(long, value_name = "SIZ", value_parser = up_to(HIGHEST))]
+        #[arg(conflicts_with_all = ["thrown", "soft", "stake", "horizontal", "skill"])]
+        pub object: Option<i32>,
         /// Where they land; with --skill, only if it succeeds
         #[arg(long)]
         pub location: Option<String>,
@@ -116,6 +126,9 @@ arguments! {
         /// They may not have taken a breath
         #[arg(long)]
         pub surprised: bool,
+        /// They are caught in the middle of hard work
+        #[arg(long)]
+        pub exerting: bool,
         /// A gas's potency
         #[arg(long, value_parser = up_to(HIGHEST))]
         pub pot: Option<i32>,
@@ -134,6 +147,16 @@ arguments! {
         /// Nothing on them can catch fire
         #[arg(long)]
         pub no_ignition: bool,
+        /// It is a gust of flame that strikes once, and takes no time
+        #[arg(long, conflicts_with = "rounds")]
+        pub brief: bool,
+    }
+
+    pub struct Smother {
+        pub who: String,
+        /// Someone lends a hand
+        #[arg(long)]
+        pub helped: bool,
     }
 
     pub struct Acid {
@@ -156,9 +179,9 @@ arguments! {
         pub who: String,
         #[arg(required = true)]
         pub poison: Vec<String>,
-        /// Its potency
+        /// Its potency, unless the rules give it one
         #[arg(long, value_parser = up_to(HIGHEST))]
-        pub pot: i32,
+        pub pot: Option<i32>,
         /// It takes effect after this long, in place of the usual
         #[arg(long, value_name = "SPAN")]
         pub onset: Option<String>,
@@ -189,6 +212,9 @@ arguments! {
         /// They have it at this degree, with no roll to avoid it
         #[arg(long)]
         pub degree: Option<String>,
+        /// Its potency, in place of the one that the rules give it
+        #[arg(long, value_parser = up_to(HIGHEST))]
+        pub pot: Option<i32>,
     }
 
     pub struct Effect {
@@ -204,6 +230,17 @@ arguments! {
         pub name: Option<String>,
     }
 
+    pub struct Aid {
+        pub healer: String,
+        pub patient: String,
+        /// The healer's skill that would do most, if left out
+        #[arg(long)]
+        pub skill: Option<String>,
+        /// The wound that needs it most, if left out
+        #[arg(long)]
+        pub location: Option<String>,
+    }
+
     pub struct Heal {
         pub who: String,
         /// Points, or dice
@@ -212,7 +249,7 @@ arguments! {
         /// A location, or `general`; the worst wound, if left out
         #[arg(long)]
         pub location: Option<String>,
-        /// "first aid", spell or "divine magic"
+        /// "first aid", surgery, spell or "divine magic"
         #[arg(long, value_name = "MEANS")]
         pub by: Option<String>,
     }

@@ -8,15 +8,17 @@ use astragal_rules::fatigue::{Cause, Cure, Tiring};
 use astragal_rules::hazards::acid::Splash;
 use astragal_rules::hazards::air::Airless;
 use astragal_rules::hazards::disease::Contagion;
-use astragal_rules::hazards::fall::Tumble;
+use astragal_rules::hazards::fall::{Debris, Tumble};
 use astragal_rules::hazards::fire::Blaze;
 use astragal_rules::hazards::poison::Dose;
 use astragal_rules::healing::{self, Care};
 use astragal_rules::name::{find, same};
+use astragal_rules::routine::{Activity, Sleep};
 use astragal_rules::sheet::label;
 use astragal_rules::wounds::{Blow, Site};
-use astragal_rules::{Cue, JointCue, Name, Profile, Result, Rules, ensure, fault};
+use astragal_rules::{Cue, JointCue, Name, Profile, Result, Routine, Rules, ensure, fault};
 
+use super::stores::Larder;
 use super::{Director, phrase, pick};
 use crate::action::*;
 use crate::plan::read_dice;
@@ -56,6 +58,9 @@ impl Director<'_> {
         match action {
             HarmAction::Wound(it) => self.wound(it),
             HarmAction::Tire(it) => self.tire(it),
+            HarmAction::Toil(it) => self.toil(it),
+            HarmAction::Smother(it) => self.cue_all(&mut it.who, Cue::Smother { helped: it.helped }),
+            HarmAction::Aid(it) => self.aid(it),
             HarmAction::Fall(it) => self.fall(it),
             HarmAction::Asphyxiate(it) => self.asphyxiate(it),
             HarmAction::Burn(it) => self.burn(it),
@@ -103,6 +108,18 @@ impl Director<'_> {
         })
     }
 
+    fn toil(&mut self, toil: &mut Wait) -> Result<()> {
+        let company = self.company(&mut toil.passing)?;
+        let until = self.after(phrase(&mut toil.span))?;
+        // It is the effort of a sprint, counted in hours.
+        let activity = Activity { says: Name::new("toiling"), bout: false, strains: true, ..self.rules.routine.sprint };
+        self.announce(&company, format!("{} for {}", activity.says, self.rules.units.words(until - self.world.now)));
+        let duties = company.duties(|_| Routine { sleep: Sleep::Denied, ..company.routine(activity) });
+        let halt = self.spend(until, &duties, Larder::Shared)?;
+        self.finish(halt.filter(|halt| halt.at < until));
+        Ok(())
+    }
+
     fn fall(&mut self, fall: &mut Fall) -> Result<()> {
         let (rules, typed) = (self.rules, phrase(&mut fall.height));
         let heights = &rules.hazards.fall.heights;
@@ -114,10 +131,13 @@ impl Director<'_> {
         let height = Distance { millimetres: drop.millimetres + thrown.millimetres };
         let skill =
             fall.skill.as_mut().map(|typed| pick(typed, "skill for a fall", &rules.hazards.fall.skills)).transpose()?;
-        let Fall { soft, stake, horizontal, .. } = *fall;
+        let Fall { soft, stake, horizontal, object, .. } = *fall;
         self.cue_each(&mut fall.who, |_, profile| {
             let location = fall.location.as_ref().map(|typed| location(typed, profile, rules)).transpose()?;
-            Ok(Cue::Fall(Tumble { height, soft, stake, horizontal, skill, location }))
+            Ok(match object {
+                Some(size) => Cue::Struck(Debris { size, height, location }),
+                None => Cue::Fall(Tumble { height, soft, stake, horizontal, skill, location }),
+            })
         })
     }
 
@@ -127,10 +147,10 @@ impl Director<'_> {
         let damage = match (&media[medium].damage, asphyxiate.pot) {
             (Some(dice), None) => dice.clone(),
             (None, Some(pot)) => Dice::constant(pot.into()),
-            (Some(dice), Some(_)) => return Err(fault!("{medium} does {dice}, and has no POT; leave out --pot")),
+            (Some(_), Some(_)) => return Err(fault!("{medium} has no POT; leave out --pot")),
             (None, None) => return Err(fault!("{medium} does its POT; give that with --pot")),
         };
-        let airless = Airless { medium, damage, surprised: asphyxiate.surprised };
+        let airless = Airless { medium, damage, surprised: asphyxiate.surprised, exerting: asphyxiate.exerting };
         let victims = self.all(&mut asphyxiate.who)?;
         self.tell(format!("No air for {}: {medium}.", self.named(&victims)));
         let mut duties = self.round_duties(&victims);
@@ -141,12 +161,18 @@ impl Director<'_> {
     fn burn(&mut self, burn: &mut Burn) -> Result<()> {
         let intensities = &self.rules.hazards.fire.intensities;
         let fire = pick(phrase(&mut burn.fire), "fire", intensities)?;
+        let (rules, ignites) = (self.rules, !burn.no_ignition);
+        let blaze = |profile: &Profile| {
+            let locations = locations(burn.location.as_deref(), intensities[fire].engulfs, profile, rules);
+            locations.map(|locations| Blaze { fire, locations, ignites })
+        };
+        if burn.brief {
+            return self.cue_each(&mut burn.who, |_, profile| blaze(profile).map(Cue::Flash));
+        }
         let victims = self.all(&mut burn.who)?;
         let mut duties = self.round_duties(&victims);
         for (id, routine) in &mut duties {
-            let locations =
-                locations(burn.location.as_deref(), intensities[fire].engulfs, &self.profile(*id), self.rules)?;
-            routine.fire = Some(Blaze { fire, locations, ignites: !burn.no_ignition });
+            routine.fire = Some(blaze(&self.profile(*id))?);
         }
         let halt = self.spend_rounds(burn.rounds, &duties)?;
         for (who, routine) in duties {
@@ -172,12 +198,24 @@ impl Director<'_> {
     fn poison(&mut self, dose: &mut Poison) -> Result<()> {
         let poison = pick(phrase(&mut dose.poison), "poison", &self.rules.hazards.poison.kinds)?;
         let onset = dose.onset.as_ref().map(|span| self.rules.units.parse(span)).transpose()?;
-        self.cue_all(&mut dose.who, Cue::Poison(Dose { poison, pot: dose.pot, onset }))
+        let usual = self.rules.hazards.poison.kinds[poison].course.as_ref().map(|course| course.potency);
+        let pot = dose.pot.or(usual).ok_or_else(|| fault!("{poison} has no usual potency; give one with --pot"))?;
+        self.cue_all(&mut dose.who, Cue::Poison(Dose { poison, pot, onset }))
     }
 
     fn antidote(&mut self, antidote: &mut Antidote) -> Result<()> {
         let poison = pick(phrase(&mut antidote.poison), "poison", &self.rules.hazards.poison.kinds)?;
         self.cue_all(&mut antidote.who, Cue::Antidote { poison, pot: antidote.pot })
+    }
+
+    fn aid(&mut self, aid: &mut Aid) -> Result<()> {
+        let (healer, patient, rules) = (self.one(&mut aid.healer)?, self.one(&mut aid.patient)?, self.rules);
+        ensure!(!rules.healing.skills.is_empty(), "no skill cares for wounds under these rules; use `heal` or `tend`");
+        let skill =
+            aid.skill.as_mut().map(|typed| pick(typed, "skill for wounds", &rules.healing.skills)).transpose()?;
+        let site = site(aid.location.as_deref(), &self.profile(patient), rules)?;
+        self.join(&[healer, patient], JointCue::Care(healing::JointCue::Aid(healing::Aid { skill, site })));
+        Ok(())
     }
 
     fn treat(&mut self, treat: &mut Treat) -> Result<()> {
@@ -189,10 +227,17 @@ impl Director<'_> {
     fn infect(&mut self, infect: &mut Infect) -> Result<()> {
         let diseases = &self.rules.hazards.disease;
         let disease = pick(phrase(&mut infect.disease), "disease", &diseases.kinds)?;
+        match diseases.kinds[disease].course {
+            Some(_) => ensure!(
+                infect.degree.is_none() && infect.vicious.is_none(),
+                "{disease} runs a set course, and has no degree or recovery roll; make it worse with --pot"
+            ),
+            None => ensure!(infect.pot.is_none(), "{disease} has no potency; make it worse with --vicious or --degree"),
+        }
         let degree = infect.degree.as_mut().map(|typed| pick(typed, "degree", &diseases.degrees)).transpose()?;
         self.cue_all(
             &mut infect.who,
-            Cue::Infect(Contagion { disease, vicious: infect.vicious.unwrap_or(0) as u8, degree }),
+            Cue::Infect(Contagion { disease, vicious: infect.vicious.unwrap_or(0) as u8, degree, potency: infect.pot }),
         )
     }
 

@@ -5,8 +5,10 @@ use astragal_rules::calendar::NEVER;
 use astragal_rules::clock::Due;
 use astragal_rules::condition::Mark;
 use astragal_rules::gear::Store;
+use astragal_rules::hazards::course::{Case, Step};
+use astragal_rules::hazards::disease::Stage;
 use astragal_rules::profile::Piece;
-use astragal_rules::wounds::Site;
+use astragal_rules::wounds::{Cut, Site};
 use astragal_rules::{Figure, Name, Rules, Status, Table};
 use serde::Serialize;
 
@@ -43,6 +45,8 @@ pub struct SheetView {
     pub growth: super::GrowthView,
     pub traits: Vec<Name>,
     pub locations: Table<LocationView>,
+    /// The blows that are not yet healed, and the care that each has had.
+    pub wounds: Vec<Cut>,
     pub weapons: Vec<Weapon>,
     pub gear: Table<u32>,
     /// Armour that is carried and not worn.
@@ -122,6 +126,7 @@ impl SheetView {
             characteristics: characteristics(me),
             skills: me.known_skills().map(|skill| (skill, me.skill(skill))).collect(),
             locations: me.body().names().map(|location| (location, LocationView::new(me, location))).collect(),
+            wounds: me.condition.cuts.to_vec(),
             weapons: weapons.collect(),
             attributes: rules
                 .characters
@@ -214,20 +219,28 @@ fn conditions(me: Figure) -> Vec<String> {
     let timers = me.condition.timers.iter().filter_map(|timer| match timer.due {
         Due::Expire(effect) if timer.at == NEVER => Some(effect.to_string()),
         Due::Expire(effect) => Some(format!("{effect} until {}", when(timer.at))),
-        Due::Disease { disease, degree, .. } => Some(format!("{disease} ({degree})")),
+        Due::Disease { disease, stage: Stage::Taking { degree, .. } } => Some(format!("{disease} ({degree})")),
+        Due::Disease { disease, stage: Stage::Course(Step::Onset) } => {
+            Some(format!("{disease} shows at {}", when(timer.at)))
+        }
         Due::Convalesce { disease, .. } => Some(format!("getting over {disease}")),
-        Due::Poison(working) => Some(format!(
+        Due::Poison(working) if working.step == Step::Onset => Some(format!(
             "{} (POT {}) takes effect at {}",
             working.poison,
             me.rules.hazards.poison.left(working),
             when(timer.at)
         )),
+        Due::Poison(_) | Due::Disease { .. } => Case::of(timer.due, me.rules).and_then(|case| match case.step {
+            Step::Goes(_) => Some(format!("{} from {}", case.sign()?.is.0, case.name)),
+            Step::End => Some(format!("{} until {}", case.name, when(timer.at))),
+            _ => None,
+        }),
         Due::Antidote { poison, pot } => Some(format!("{poison} antidote (POT {pot})")),
         Due::Succumb(location) => Some(format!("dies at {} unless the {location} is tended", when(timer.at))),
         Due::Bleed(Site::General) => Some("bleeding".to_owned()),
         Due::Bleed(location) => Some(format!("bleeding from the {location}")),
         Due::Die => Some("dies at the end of the round".to_owned()),
-        Due::Ooze => Some("untended wounds".to_owned()),
+        Due::Ooze => Some("losing blood until tended".to_owned()),
         Due::Smoulder { location, .. } => Some(format!("on fire ({location})")),
         Due::Want(store) => Some(format!("without {store}")),
         _ => None,
@@ -240,10 +253,17 @@ fn conditions(me: Figure) -> Vec<String> {
         Mark::Corroded { item, site } => Some(format!("{item} corroded by {points} ({site})")),
         _ => None,
     });
+    let major =
+        me.condition.cuts.iter().filter(|cut| cut.major).map(|cut| {
+            format!("major wound of {} ({} healed by hand, {} by magic)", cut.size, cut.by_hand, cut.by_magic)
+        });
+    let stalled = me.condition.wounds.iter().filter(|wound| me.awaits_treatment(wound.site));
     let wasted = Store::ALL.into_iter().zip(me.condition.wasted).filter(|(_, points)| *points > 0);
     let soft: i32 = me.condition.wounds.iter().map(|wound| wound.soft).sum();
     (me.ruins(|_| true).map(|reason| reason.to_string()))
         .chain(timers)
+        .chain(major)
+        .chain(stalled.map(|wound| format!("the {} will not mend until it is treated", wound.site)))
         .chain(wasted.map(|(store, points)| format!("{points} hp lost to {}", store.want())))
         .chain((soft > 0).then(|| format!("{soft} of the damage is non-lethal")))
         .chain(marks)

@@ -87,8 +87,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         for (cure, every) in [(Cure::Blood, blood), (Cure::Air, air)] {
             let me = self.figure();
             let goes_on = || match cure {
-                Cure::Blood => me.condition.awaits(|due| due == Due::Ooze),
-                _ => me.routine.airless.is_some(),
+                Cure::Blood => me.condition.awaits(|due| due == Due::Ooze) || me.is_paying(|symptom| symptom.bleeds),
+                _ => me.routine.airless.is_some() || me.is_paying(|symptom| symptom.suffocates),
             };
             let returns = me.needs(cure) && !goes_on();
             self.condition.keep(returns, self.after(every), Due::Return(cure));

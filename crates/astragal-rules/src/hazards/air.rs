@@ -4,21 +4,38 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
 
+use crate::characters::ScoreName;
 use crate::checks::Multiple;
 use crate::clock::Due;
-use crate::formula::{ratio, scope};
+use crate::fatigue::Cause;
+use crate::formula::{Formula, ratio, scope};
+use crate::name::counted;
 use crate::{Actor, Name, Note, Table};
 
 scope!(InRound, personal: true, "round");
+scope!(OfLungs, personal: false, "skill", "surprised", "exerting");
 
 #[derive(Debug, Deserialize)]
 pub struct Asphyxiation {
-    pub hold: Multiple<InRound>,
+    /// A roll each round, until one is missed and the damage starts.
+    pub hold: Option<Multiple<InRound>>,
     /// The round from which holding on gets no harder, and at which someone caught without a breath begins.
+    #[serde(default)]
     pub hardest_round: u8,
     /// For someone surprised, to have taken a breath.
-    pub luck: Multiple,
+    pub luck: Option<Multiple>,
+    /// In place of those three.
+    pub lungs: Option<Lungs>,
     pub media: Table<Medium>,
+}
+
+/// Breath that lasts for a time, after which each round costs fatigue.
+#[derive(Debug, Deserialize)]
+pub struct Lungs {
+    pub skill: ScoreName,
+    pub seconds: Formula<OfLungs>,
+    /// Lost each round, by the level that the skill comes to.
+    pub classes: Table<Dice>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -35,6 +52,8 @@ pub struct Airless {
     pub medium: Name,
     pub damage: Dice,
     pub surprised: bool,
+    /// They were caught hard at work, as anyone in a fight is.
+    pub exerting: bool,
 }
 
 fn is_breathless(due: Due) -> bool {
@@ -53,9 +72,16 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return;
         }
         let rules = &self.rules.hazards.air;
+        if let Some(lungs) = &rules.lungs {
+            let exerting = airless.exerting || (airless.surprised && self.routine.activity.exerts);
+            let given = [ratio(self.figure().score(lungs.skill.0)), ratio(airless.surprised), ratio(exerting)];
+            let (seconds, round) = (i64::from(lungs.seconds.given(&given).max(0)), self.rules.units.round);
+            self.note(|me| format!("{me} has breath for {}.", counted(seconds, "second")));
+            return self.condition.schedule(self.next_round() + seconds / round * round, Due::Suffocate);
+        }
         let mut round = 1;
-        if airless.surprised {
-            let target = self.figure().multiple(&rules.luck, &[]);
+        if let Some(luck) = rules.luck.as_ref().filter(|_| airless.surprised || airless.exerting) {
+            let target = self.figure().multiple(luck, &[]);
             let roll = self.attempt(&"a breath in time", target.chance());
             self.note(|me| format!("{me}, to have taken a breath ({target}): {roll}."));
             round = if roll.made { round } else { rules.hardest_round };
@@ -64,9 +90,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn hold_breath(&mut self, round: u8) {
-        let Some(airless) = &self.routine.airless else { return };
         let rules = &self.rules.hazards.air;
-        let target = self.figure().multiple(&rules.hold, &[ratio(round)]);
+        let Some((airless, hold)) = self.routine.airless.as_ref().zip(rules.hold.as_ref()) else { return };
+        let target = self.figure().multiple(hold, &[ratio(round)]);
         let roll = self.attempt(&"holding breath", target.chance());
         self.note(|me| format!("{me}, holding breath ({target}): {roll}."));
         let each_miss = rules.media[airless.medium].each_miss;
@@ -80,7 +106,20 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn suffocate(&mut self) {
         if let Some(airless) = &self.routine.airless {
             self.condition.schedule(self.next_round(), Due::Suffocate);
-            self.suffer(&airless.medium, &airless.damage);
+            self.gasp();
+            if airless.damage.max() > 0 {
+                self.suffer(&airless.medium, &airless.damage);
+            }
         }
+    }
+
+    /// A round with no breath left, where that is paid for in fatigue.
+    pub(super) fn gasp(&mut self) {
+        let Some(lungs) = &self.rules.hazards.air.lungs else { return };
+        let (skill, percent) = (lungs.skill.0, self.figure().score(lungs.skill.0));
+        let (throw, level) = self.grade(&format_args!("{skill} without air"), percent);
+        self.note(|me| format!("{me}, {skill} {percent} without air: {throw}: {level}."));
+        let classes = lungs.classes.get(level).map_or(0, |dice| self.points(&"fatigue from lack of air", dice));
+        self.weaken(Cause::Air, classes, &"lack of air");
     }
 }

@@ -1,8 +1,9 @@
 //! Catching a disease, its course, and getting over it.
 
 use astragal_dice::chance::{Ask, Chance, Log, SubRule};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::course::{Course, Step};
 use crate::calendar::Span;
 use crate::characters::{CharacteristicName, ScoreName};
 use crate::checks::{Handicap, Multiple, Target};
@@ -39,6 +40,8 @@ pub struct Recovery {
 
 #[derive(Debug, Deserialize)]
 pub struct Disease {
+    /// With one, it runs that in place of having a degree and taking points.
+    pub course: Option<Course>,
     /// Left out for a disease that takes fatigue classes.
     pub affects: Option<CharacteristicName>,
     /// What it takes is gone for good.
@@ -57,6 +60,16 @@ pub struct Contagion {
     pub vicious: u8,
     /// Rolled for, when left out.
     pub degree: Option<Name>,
+    /// For one with a course, in place of its own.
+    pub potency: Option<i32>,
+}
+
+/// How far a disease has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Taking { degree: Name, vicious: u8 },
+    Course(Step),
 }
 
 const NOT_CAUGHT: Outcome = "not caught";
@@ -98,11 +111,14 @@ impl<'a> Figure<'a> {
         self.scaled().any(|(_, scaled)| scaled == location)
     }
 
+    pub(super) fn touches(self, a: Name, b: Name) -> bool {
+        self.body()[a].joins.contains(&b) || self.body()[b].joins.contains(&a)
+    }
+
     /// The first clear location that touches one which this disease has scaled.
     fn next_to_scale(self, disease: Name) -> Option<Name> {
         let body = self.body();
-        let touches = |a: Name, b: Name| body[a].joins.contains(&b) || body[b].joins.contains(&a);
-        let borders = |clear: &Name| self.scaled().any(|(by, scaled)| by == disease && touches(*clear, scaled));
+        let borders = |clear: &Name| self.scaled().any(|(by, scaled)| by == disease && self.touches(*clear, scaled));
         body.names().filter(|location| !self.is_scaled(*location)).find(borders)
     }
 
@@ -128,11 +144,14 @@ impl<'a> Figure<'a> {
 }
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
-    pub(crate) fn infect(&mut self, &Contagion { disease, vicious, degree }: &Contagion) -> Outcome {
+    pub(crate) fn infect(&mut self, &Contagion { disease, vicious, degree, potency }: &Contagion) -> Outcome {
         let rules = &self.rules.hazards.disease;
         if self.condition.awaits(|due| matches!(due, Due::Disease { disease: had, .. } if had == disease)) {
             self.tell_secretly(|me| format!("{me} has {disease} already."));
             return "already ill";
+        }
+        if let Some(course) = &rules.kinds[disease].course {
+            return self.incubate(disease, course, potency.unwrap_or(course.potency));
         }
         let degree = degree.or_else(|| {
             let key = (disease, self.figure().multiple(&rules.avoid, &[]), self.figure().handicap());
@@ -154,9 +173,23 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.tell(|me| format!("{me} falls ill: {}.", rules.kinds[disease].symptoms));
         self.condition.cancel(|due| matches!(due, Due::Convalesce { disease: from, .. } if from == disease));
         if self.worsen(disease) {
-            self.condition.schedule(self.after(every), Due::Disease { disease, degree, vicious });
+            self.condition
+                .schedule(self.after(every), Due::Disease { disease, stage: Stage::Taking { degree, vicious } });
         }
         degree.as_str()
+    }
+
+    fn incubate(&mut self, disease: Name, course: &Course, potency: i32) -> Outcome {
+        if self.oppose_potency(disease, potency, course.against.0, false) {
+            self.tell_secretly(|me| format!("{me} does not catch {disease}."));
+            return NOT_CAUGHT;
+        }
+        let delay = self.lapse(&format_args!("onset of {disease}"), &course.onset);
+        self.condition.schedule(self.now + delay, Due::Disease { disease, stage: Stage::Course(Step::Onset) });
+        self.tell_secretly(|me| {
+            format!("{me} catches {disease} ({}). It shows in {}.", course.route, me.rules.units.words(delay))
+        });
+        "caught"
     }
 
     /// Loses a point; whether the disease goes on, which a serious one doesn't once it has taken everything.
@@ -187,7 +220,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
     }
 
-    pub(crate) fn suffer_disease(&mut self, disease: Name, degree: Name, vicious: u8) {
+    pub(crate) fn suffer_disease(&mut self, disease: Name, stage: Stage) {
+        if stage == Stage::Course(Step::Onset) {
+            self.tell(|me| format!("{me} falls ill: {}.", me.rules.hazards.disease.kinds[disease].symptoms));
+        }
+        let Stage::Taking { degree, vicious } = stage else { return self.run_course(Due::Disease { disease, stage }) };
         if !self.worsen(disease) || self.figure().why_dead().is_some() {
             return;
         }
@@ -199,7 +236,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.tell(|me| format!("{me}'s illness has run its course."));
         } else {
             let next = self.after(self.rules.hazards.disease.degrees[degree]);
-            self.condition.schedule(next, Due::Disease { disease, degree, vicious });
+            self.condition.schedule(next, Due::Disease { disease, stage });
         }
     }
 

@@ -3,21 +3,25 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
+use smallvec::SmallVec;
 
+use super::kindling::Kindling;
 use crate::clock::Due;
 use crate::name::counted;
 use crate::table::row_name;
 use crate::wounds::{Manner, Site, worked};
-use crate::{Actor, DONE, Name, Note, Outcome, Table};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, Table};
 
 row_name!(FireName, "@hazards.fire.intensities");
 
 #[derive(Debug, Deserialize)]
 pub struct Fires {
     pub intensities: Table<Intensity>,
-    pub ignition_die: Dice,
-    /// The rounds for which gear burns on.
-    pub burns_for: Dice,
+    /// These two are for gear that may catch as its wearer leaves a fire, and burn on for so many rounds.
+    pub ignition_die: Option<Dice>,
+    pub burns_for: Option<Dice>,
+    /// In place of them, gear catches after a time in the fire, and armour protects until it does.
+    pub kindling: Option<Kindling>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -27,7 +31,13 @@ pub struct Intensity {
     /// It reaches every location, unless the game master says which.
     #[serde(default)]
     pub engulfs: bool,
+    /// How many locations it reaches, nearest first, unless the game master says which; one, if left out.
+    pub reaches: Option<Dice>,
     pub ignites: Option<Ignition>,
+    /// The rounds that it takes to kindle gear, and the locations that it spreads to in each round after.
+    pub kindles_in: Option<Dice>,
+    #[serde(default)]
+    pub spreads: u8,
 }
 
 #[derive(Debug, Deserialize)]
@@ -45,6 +55,28 @@ pub struct Blaze {
     pub ignites: bool,
 }
 
+pub(super) type Sites = SmallVec<[Site; 8]>;
+
+impl Figure<'_> {
+    /// Where they are in a fire.
+    pub(super) fn scorched(self) -> Sites {
+        let site = |due| if let Due::Scorch { location, .. } = due { Some(location) } else { None };
+        self.condition.timers.iter().filter_map(|timer| site(timer.due)).collect()
+    }
+
+    /// Some sites, and after them up to `more` of the nearest others.
+    pub(super) fn spread_from(self, mut sites: Sites, more: usize) -> Sites {
+        let (most, mut from) = (sites.len() + more, 0);
+        while let Some(&Site::At(location)) = sites.get(from) {
+            let near = self.body().names().filter(|other| self.touches(location, *other)).map(Site::At);
+            let fresh: Sites = near.filter(|site| !sites.contains(site)).take(most - sites.len()).collect();
+            sites.extend(fresh);
+            from += 1;
+        }
+        sites
+    }
+}
+
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn heed_fire(&mut self) {
         let blaze = self.routine.fire.as_ref();
@@ -54,34 +86,45 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             _ => blaze.is_some(),
         };
         self.condition.cancel(|due| matches!(due, Due::Scorch { location, .. } if !stays(location)));
+        self.heed_kindling();
         let Some(blaze) = blaze else { return };
-        if blaze.locations.is_empty() && !self.condition.awaits(|due| matches!(due, Due::Scorch { .. })) {
-            let location = self.roll_location();
-            self.catch(0, location);
-        }
-        for (turn, location) in (0..=u8::MAX).zip(&blaze.locations) {
-            self.catch(turn, Site::At(*location));
-        }
+        let scorched = self.figure().scorched();
+        let sites = if blaze.locations.is_empty() && !scorched.is_empty() { scorched } else { self.reached_by(blaze) };
+        self.catch(&sites);
     }
 
-    fn catch(&mut self, turn: u8, site: Site) {
-        self.condition.cancel(|due| matches!(due, Due::Smoulder { location, .. } if location == site));
-        if !self.condition.awaits(|due| matches!(due, Due::Scorch { location, .. } if location == site)) {
-            self.condition.schedule(self.next_round(), Due::Scorch { turn, location: site, first: true });
+    pub(super) fn reached_by(&mut self, blaze: &Blaze) -> Sites {
+        if !blaze.locations.is_empty() {
+            return blaze.locations.iter().copied().map(Site::At).collect();
+        }
+        let first = self.roll_location();
+        let reaches = self.rules.hazards.fire.intensities[blaze.fire].reaches.as_ref();
+        let count = reaches.map_or(1, |dice| self.points(&"locations in the fire", dice));
+        self.figure().spread_from(std::iter::once(first).collect(), count.max(1) as usize - 1)
+    }
+
+    pub(super) fn catch(&mut self, sites: &[Site]) {
+        for (turn, &site) in (0..=u8::MAX).zip(sites) {
+            self.condition.cancel(|due| matches!(due, Due::Smoulder { location, .. } if location == site));
+            if !self.condition.awaits(|due| matches!(due, Due::Scorch { location, .. } if location == site)) {
+                self.condition.schedule(self.next_round(), Due::Scorch { turn, location: site, first: true });
+            }
         }
     }
 
     pub(crate) fn scorch(&mut self, turn: u8, location: Site, first: bool) {
         if let Some(blaze) = &self.routine.fire {
             self.condition.schedule(self.next_round(), Due::Scorch { turn, location, first: false });
-            self.burn(blaze.fire, location, first);
+            let armoured = if self.rules.hazards.fire.kindling.is_some() { !self.figure().is_alight() } else { first };
+            self.burn(blaze.fire, location, |me| if armoured { me.armour(location) } else { 0 });
         }
     }
 
-    fn burn(&mut self, fire: Name, site: Site, armoured: bool) {
+    /// Takes a round of a fire at a site, less whatever `armour` stops; what was rolled.
+    pub(super) fn burn(&mut self, fire: Name, site: Site, armour: impl FnOnce(&mut Self) -> i32) -> i32 {
         let dice = &self.rules.hazards.fire.intensities[fire].damage;
         let rolled = self.points(&format_args!("fire damage ({site})"), dice);
-        let stopped = self.figure().protection() + if armoured { self.armour(site) } else { 0 };
+        let stopped = self.figure().protection() + armour(self);
         self.note(|me| {
             let less = if stopped > 0 { format!(", less {stopped} for protection") } else { String::new() };
             format!("{me} is burnt by the {fire} ({site}) for {}{less}.", worked(rolled, dice))
@@ -89,24 +132,28 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if rolled > stopped {
             self.hurt(site, rolled - stopped, Manner::default());
         }
+        rolled
     }
 
     pub(crate) fn leave_fire(&mut self) -> Outcome {
         let rules = &self.rules.hazards.fire;
+        if self.figure().is_alight() {
+            return self.burn_on(&self.figure().scorched());
+        }
         let ignition = self.routine.fire.as_ref().filter(|blaze| blaze.ignites);
         let ignition = ignition.and_then(|blaze| rules.intensities[blaze.fire].ignites.as_ref());
-        let site = self.condition.timers.iter().find_map(|timer| match timer.due {
-            Due::Scorch { location, .. } => Some(location),
-            _ => None,
-        });
-        let (Some(ignition), Some(location)) = (ignition, site) else { return DONE };
-        let roll = self.chance.band(self.ask(&"catching fire"), &rules.ignition_die, |face| face <= ignition.up_to);
-        let working = || format!("{} or less on {}: {}", ignition.up_to, rules.ignition_die, roll.total);
+        let (Some(ignition), Some(&location), Some(die), Some(burns_for)) =
+            (ignition, self.figure().scorched().first(), &rules.ignition_die, &rules.burns_for)
+        else {
+            return DONE;
+        };
+        let roll = self.chance.band(self.ask(&"catching fire"), die, |face| face <= ignition.up_to);
+        let working = || format!("{} or less on {die}: {}", ignition.up_to, roll.total);
         if !roll.outcome {
             self.note(|me| format!("{me}'s gear does not catch fire ({}).", working()));
             return DONE;
         }
-        let (fire, rounds) = (ignition.burns_as.0, self.points(&"rounds alight", &rules.burns_for).clamp(1, 255) as u8);
+        let (fire, rounds) = (ignition.burns_as.0, self.points(&"rounds alight", burns_for).clamp(1, 255) as u8);
         let engulfed = self.routine.fire.as_ref().is_some_and(|blaze| blaze.locations.len() == self.body().len());
         let location = if engulfed { self.roll_location() } else { location };
         self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds });
@@ -121,7 +168,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn smoulder(&mut self, fire: Name, location: Site, rounds: u8) {
-        self.burn(fire, location, false);
+        if rounds == 0 {
+            return self.gutter(fire, location);
+        }
+        self.burn(fire, location, |_| 0);
         match rounds - 1 {
             0 => self.note(|me| format!("{me}'s gear has burnt out.")),
             rounds => self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds }),

@@ -2,14 +2,18 @@
 
 pub mod acid;
 pub mod air;
+pub mod course;
 pub mod disease;
 pub mod fall;
 pub mod fire;
+pub mod kindling;
 pub mod poison;
 
 use serde::Deserialize;
 
 use crate::formula::scope;
+use crate::rules::{Flaw, stray};
+use crate::{Rules, Table};
 
 scope!(OfPotency, personal: false, "POT");
 
@@ -21,4 +25,19 @@ pub struct Hazards {
     pub acid: acid::Acid,
     pub poison: poison::Poisons,
     pub disease: disease::Diseases,
+    /// What a poison or a disease with a course can bring on.
+    #[serde(default)]
+    pub symptoms: Table<course::Symptom>,
+}
+
+impl Hazards {
+    pub(crate) fn flaw(&self, rules: &Rules) -> Option<Flaw> {
+        let (levels, mut landings) = (&rules.checks.levels, self.fall.skills.iter());
+        let airless = self.air.hold.is_none() && self.air.lungs.is_none();
+        stray("hazards.poison.treatment", &self.poison.treatment, levels)
+            .or_else(|| stray("hazards.fall.skills", &self.fall.skills, &rules.characters.skills))
+            .or_else(|| landings.find_map(|(skill, row)| stray(&format!("hazards.fall.skills.{skill}"), row, levels)))
+            .or_else(|| stray("hazards.air.lungs.classes", &self.air.lungs.as_ref()?.classes, levels))
+            .or_else(|| airless.then(|| ("hazards.air".into(), "needs either hold or lungs".into())))
+    }
 }

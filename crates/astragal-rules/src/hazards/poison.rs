@@ -5,14 +5,16 @@ use astragal_dice::chance::{Chance, Log};
 use serde::{Deserialize, Serialize};
 
 use super::OfPotency;
+use super::course::{Course, Step};
 use crate::calendar::Span;
 use crate::characters::{ScoreName, SkillName};
 use crate::checks::Handicap;
 use crate::clock::Due;
 use crate::effects::{Effect, Target};
 use crate::formula::{Formula, ratio};
+use crate::name::either;
 use crate::table::row_name;
-use crate::{Actor, DONE, Name, Note, Outcome, REFUSED, Table, UNABLE};
+use crate::{Actor, DONE, Name, Note, Outcome, Table};
 
 row_name!(PoisonName, "@hazards.poison.kinds");
 
@@ -32,6 +34,8 @@ pub struct Poisons {
 
 #[derive(Debug, Deserialize)]
 pub struct Poison {
+    /// With one, it runs that in place of doing damage.
+    pub course: Option<Course>,
     pub onset: Option<Span>,
     pub damage: Option<Formula<OfPotency>>,
     pub resisted: Option<Formula<OfPotency>>,
@@ -66,15 +70,22 @@ pub struct Dose {
     pub onset: Option<i64>,
 }
 
-/// A poison that has yet to take effect.
+/// A poison that has yet to run its course.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Working {
     pub poison: Name,
     pub pot: i32,
     /// The POT that the best antidote takes off; antidotes don't add up.
-    pub antidote: i32,
+    pub antidote: i16,
     /// The level of the best treatment.
     pub treated: Option<Name>,
+    pub step: Step,
+}
+
+impl Working {
+    fn eased_by(self, antidote: i32) -> Self {
+        Self { antidote: self.antidote.max(antidote.clamp(0, i16::MAX.into()) as i16), ..self }
+    }
 }
 
 impl Poisons {
@@ -89,7 +100,7 @@ impl Poisons {
 
     /// The POT that is left to take effect.
     pub fn left(&self, working: Working) -> i32 {
-        let pot = (working.pot - working.antidote).max(0);
+        let pot = (working.pot - i32::from(working.antidote)).max(0);
         working.treated.map_or(pot, |level| self.treatment[level].given(&[ratio(pot)]))
     }
 }
@@ -101,13 +112,19 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Antidote { poison: antidote, pot } => Some(rules.antidote_against(poison, antidote, pot)),
             _ => None,
         });
-        let working = Working { poison, pot, antidote: taken.max().unwrap_or(0), treated: None };
-        let delay = onset.unwrap_or(rules.kinds[poison].onset.unwrap_or(rules.onset).0);
+        let working =
+            Working { poison, pot, antidote: 0, treated: None, step: Step::Onset }.eased_by(taken.max().unwrap_or(0));
+        let kind = &rules.kinds[poison];
+        let delay = onset.unwrap_or_else(|| match &kind.course {
+            Some(course) => self.lapse(&format_args!("onset of {poison}"), &course.onset),
+            None => kind.onset.unwrap_or(rules.onset).0,
+        });
         self.tell_secretly(|me| {
             let when =
                 format!("in {}, at {}", me.rules.units.words(delay), me.rules.calendar.brief(me.now + delay, me.now));
+            let route = kind.course.as_ref().map(|course| format!(" ({})", course.route)).unwrap_or_default();
             format!(
-                "{me} is exposed to {poison} of POT {pot}. It takes effect {}.",
+                "{me} is exposed to {poison} of POT {pot}{route}. It takes effect {}.",
                 if delay > 0 { &when } else { "at once" }
             )
         });
@@ -125,7 +142,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.tell(|me| format!("{me} takes an antidote to {antidote}, of POT {pot}."));
         self.ease_poisons(|working| {
             let worth = rules.antidote.late.given(&[ratio(rules.antidote_against(working.poison, antidote, pot))]);
-            Working { antidote: working.antidote.max(worth), ..working }
+            working.eased_by(worth)
         });
         DONE
     }
@@ -137,8 +154,15 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             let Due::Poison(before) = timer.due else { continue };
             let after = ease(before);
             let (was, is) = (rules.left(before), rules.left(after));
-            if is < was || after.antidote > before.antidote {
+            let helps = is < was || after.antidote > before.antidote;
+            if helps {
                 self.condition.timers[position].due = Due::Poison(after);
+            }
+            // A course has a timer for each step, and is spoken of once.
+            if !matches!(before.step, Step::Onset | Step::End) {
+                continue;
+            }
+            if helps {
                 self.note_secretly(|me| format!("The {} in {me} falls from POT {was} to {is}.", before.poison));
             } else {
                 self.note_secretly(|me| {
@@ -147,37 +171,51 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             }
         }
         self.condition.retime(|_| {});
+        self.stop_spent_courses();
     }
 
-    pub(crate) fn treat_poison(&mut self) -> Outcome {
-        if let Some(unable) = self.unable() {
-            return unable;
+    /// Rolls the best skill that they have for it, if they have one.
+    pub(crate) fn treat_poison(&mut self) -> Option<Name> {
+        let (me, skills) = (self.figure(), self.rules.hazards.poison.treated_by.iter().map(|skill| skill.0));
+        let best = skills.clone().filter(|skill| me.may_try(*skill)).max_by_key(|skill| (me.skill(*skill), *skill));
+        if best.is_none() {
+            self.tell(|me| match skills.len() {
+                0 => "No skill treats poison under these rules.".to_owned(),
+                _ => format!("{me} has never learnt {}.", either(skills)),
+            });
         }
-        let skills = self.rules.hazards.poison.treated_by.iter().map(|skill| (self.figure().skill(skill.0), skill.0));
-        let Some((percent, skill)) = skills.max() else {
-            return self.decline(REFUSED, |_| "No skill treats poison under these rules.".to_owned());
-        };
-        let (throw, level) = self.grade(&skill, percent);
-        self.practise(skill);
-        self.tell(|me| format!("{me}, {skill} {percent}: {throw}: {level}."));
-        level.as_str()
+        best.map(|skill| self.minister(skill))
     }
 
-    pub(crate) fn be_treated(&mut self, outcome: Outcome) -> Outcome {
-        if outcome != UNABLE && !self.condition.awaits(|due| matches!(due, Due::Poison(_))) {
+    pub(crate) fn be_treated(&mut self, level: Name) -> Outcome {
+        let succeeds = self.rules.checks.levels[level].succeeds;
+        let ill = self.condition.awaits(|due| matches!(due, Due::Disease { .. }));
+        if succeeds {
+            self.end_treatable();
+        }
+        if !ill && !self.condition.awaits(|due| matches!(due, Due::Poison(_))) {
             self.note_secretly(|me| format!("No poison is still to take effect in {me}."));
         }
-        if let Some(level) = self.rules.hazards.poison.treatment.names().find(|level| level.as_str() == outcome) {
+        if self.rules.hazards.poison.treatment.get(level).is_some() {
             self.ease_poisons(|working| Working { treated: Some(level), ..working });
         }
-        outcome
+        level.as_str()
     }
 
     pub(crate) fn suffer_poison(&mut self, working: Working) {
         let rules = &self.rules.hazards.poison;
         let (poison, kind, pot) = (working.poison, &rules.kinds[working.poison], rules.left(working));
+        if working.step != Step::Onset {
+            return self.run_course(Due::Poison(working));
+        }
         if pot <= 0 {
             return self.tell_secretly(|me| format!("The {poison} in {me} has been neutralised."));
+        }
+        if let Some(course) = &kind.course {
+            return match self.oppose_potency(poison, pot, course.against.0, false) {
+                true => self.tell_secretly(|me| format!("{me} shakes off the {poison}.")),
+                false => self.run_course(Due::Poison(working)),
+            };
         }
         // The roll is the poison's, so the victim's fatigue raises its chance in place of adding to the face.
         let (against, handicap) = (rules.against.0, self.figure().handicap());
