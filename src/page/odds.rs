@@ -2,6 +2,9 @@
 
 use astragal_campaign::forecast::{Basis, DiceOdds, Figure, Forecast, Odds, is_negligible};
 
+use astragal_rules::DONE;
+use astragal_rules::name::listed;
+
 use super::{DIM, Page};
 
 const BAR_WIDTH: f64 = 40.0;
@@ -74,6 +77,17 @@ impl Page {
             let rows = forecast.weather.iter().map(|(what, odds)| (*what, odds)).chain([("going", &forecast.result)]);
             self.table("  ", &[], &[], rows.map(|(what, odds)| vec![what.to_owned(), spread(odds)]));
         } else {
+            if let Some(fight) = &forecast.fight {
+                self.heading(format_args!(
+                    "Wins: {}. It lasts {:.1} rounds on average.",
+                    spread(&forecast.result),
+                    fight.mean_rounds
+                ));
+            } else if forecast.characters.values().all(|figures| !figures.contains_key("result"))
+                && !forecast.result.contains_key(DONE)
+            {
+                self.heading(spread(&forecast.result));
+            }
             self.characters(forecast);
         }
         let involved =
@@ -83,6 +97,10 @@ impl Page {
             let how =
                 if party.basis == forecast.basis { String::new() } else { format!(" ({})", in_words(party.basis)) };
             self.heading(format_args!("Someone goes down: {down}. Someone dies: {dead}.{how}"));
+        }
+        let tactics: Vec<_> = forecast.fight.iter().flat_map(|fight| &fight.tactics).collect();
+        for alike in tactics.chunk_by(|a, b| a.1 == b.1) {
+            self.styled(DIM, format_args!("{}: {}.", listed(alike.iter().map(|(name, _)| name)), alike[0].1));
         }
         let assumes = if forecast.assumes.is_empty() {
             String::new()

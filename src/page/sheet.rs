@@ -1,7 +1,7 @@
 //! The "where were we?" screen, and a character's sheet.
 
 use astragal_campaign::view::{Overview, SheetView, Upcoming};
-use astragal_rules::name::{counted, listed};
+use astragal_rules::name::{counted, either, listed};
 use astragal_rules::{Status, Table};
 
 use super::{DIM, Page};
@@ -16,7 +16,16 @@ impl Page {
         if let Some(day) = &overview.weather {
             self.line(format_args!("Weather: {}.", [vec![day.text.clone()], day.effects()].concat().join("; ")));
         }
-        self.lines("Fight: ", overview.fight.as_slice());
+        if let Some(fight) = &overview.fight {
+            self.gap();
+            self.line(format_args!("Fight: {fight}."));
+            let rows = overview.order.iter().map(|it| {
+                let actions = it.actions_left.map(|left| left.to_string()).unwrap_or_default();
+                let next = if it.next { format!("next: {}", either(&it.choices)) } else { String::new() };
+                vec![it.name.to_string(), it.rank.to_string(), actions, it.state.join(", "), next]
+            });
+            self.table("", &["Order", "Rank", "Actions", "", ""], &[1, 2], rows);
+        }
 
         let (others, party): (Vec<_>, Vec<_>) = overview.characters.iter().partition(|sheet| sheet.npc);
         for (title, sheets) in [("Party", party), ("Others", others)].iter().filter(|(_, sheets)| !sheets.is_empty()) {

@@ -1,53 +1,19 @@
 //! A campaign: its rules, its file, and the actions that change it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use astragal_dice::chance::Trouble;
 use astragal_rules::load::Layer;
-use astragal_rules::{Condition, Fault, Note, Result, Rules, ensure, fault};
-use serde::{Deserialize, Serialize};
+use astragal_rules::{Fault, Note, Result, Rules, ensure, fault};
 
 use crate::journal::{Entry, Event, Played, Standing};
 use crate::plan::{Door, Step};
 use crate::play::{Hitch, play};
-use crate::store::{Change, Records, Store, from_json, to_json};
+use crate::records::{RULES, record, records_of, state_of};
+use crate::store::{Change, Store, from_json, to_json};
 use crate::view::recount;
-use crate::world::{Id, Member, State, World};
-
-const RULES: &str = "rules";
-const WORLD: &str = "world";
-const MEMBER: &str = "member/";
-
-#[derive(Serialize, Deserialize)]
-struct MemberRecord<M, C> {
-    member: M,
-    condition: C,
-}
-
-fn records_of(state: &State) -> Records {
-    let member =
-        |(id, member)| (format!("{MEMBER}{id}"), to_json(&MemberRecord { member, condition: &state.conditions[id] }));
-    state.world.members.iter().map(member).chain([(WORLD.to_owned(), to_json(&state.world))]).collect()
-}
-
-fn record<'r>(records: &'r Records, key: &str) -> Result<&'r str> {
-    records
-        .get(key)
-        .map(String::as_str)
-        .ok_or_else(|| fault!("the campaign file is damaged: its {key} record is missing"))
-}
-
-fn state_of(records: &Records) -> Result<State> {
-    let mut state = State { world: from_json(record(records, WORLD)?)?, conditions: Default::default() };
-    for (key, value) in records {
-        if let Some(id) = key.strip_prefix(MEMBER) {
-            let (id, record): (Id, MemberRecord<Member, Condition>) = (from_json(id)?, from_json(value)?);
-            state.world.members.insert(id, record.member);
-            state.conditions.insert(id, record.condition);
-        }
-    }
-    Ok(state)
-}
+use crate::world::{State, World};
 
 /// A seed that nobody chose.
 pub fn fresh_seed() -> Result<u64> {
@@ -55,16 +21,20 @@ pub fn fresh_seed() -> Result<u64> {
 }
 
 pub struct Campaign {
-    store: Store,
+    pub(crate) store: Store,
     layers: Vec<Layer>,
-    rules: Rules,
+    rules: Arc<Rules>,
 }
 
 impl Campaign {
     /// Starts a campaign in a new file, or with no path, in memory.
     pub fn create(path: Option<&Path>, layers: Vec<Layer>, seed: u64) -> Result<Self> {
-        let rules = Rules::load(&layers)?;
-        let mut records = records_of(&State { world: World::new(seed, &rules), conditions: Default::default() });
+        let rules = Arc::new(Rules::load(&layers)?);
+        let mut records = records_of(&State {
+            world: World::new(seed, &rules),
+            conditions: Default::default(),
+            melee: Default::default(),
+        });
         records.insert(RULES.to_owned(), to_json(&layers));
         Ok(Self { store: Store::create(path, &records)?, layers, rules })
     }
@@ -72,10 +42,10 @@ impl Campaign {
     pub fn open(path: &Path) -> Result<Self> {
         let store = Store::open(path)?;
         let layers: Vec<Layer> = from_json(record(&store.read()?.records()?, RULES)?)?;
-        Ok(Self { rules: Rules::load(&layers)?, store, layers })
+        Ok(Self { rules: Rules::load(&layers)?.into(), store, layers })
     }
 
-    pub fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
 
@@ -121,7 +91,13 @@ impl Campaign {
         let mut played = Vec::new();
         for ((at, step), number) in steps.iter().enumerate().zip(writing.next_number()?..) {
             let before = state.clone();
-            let entry = match play(step, number, seed.unwrap_or(state.world.seed), &mut state, &self.rules) {
+            let entry = match play(
+                step,
+                number,
+                step.chance(seed.unwrap_or(state.world.seed), number),
+                &mut state,
+                &self.rules,
+            ) {
                 Ok(entry) => entry,
                 Err(Hitch::Fault(fault)) => return Err(step.blame(fault)),
                 Err(Hitch::Dice(trouble)) => return Ok(Err((at, trouble))),
@@ -171,6 +147,8 @@ impl Campaign {
                 action: serde_json::json!({ verb: entry.number }),
                 result: astragal_rules::DONE.into(),
                 rolls: Vec::new(),
+                stops: false,
+                replayed: Vec::new(),
                 events: vec![Event::new(entry.at, None, Note::news(says.clone()))],
                 at: entry.at,
             };

@@ -40,6 +40,11 @@ pub struct Entry {
     pub result: serde_json::Value,
     pub rolls: Vec<Made>,
     pub events: Vec<Event>,
+    /// Whether time was to stop if someone went down.
+    pub stops: bool,
+    /// For an amendment: the entries as they were played again, under their old numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub replayed: Vec<Entry>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -16,6 +16,7 @@
 //! ```
 
 pub mod action;
+mod amend;
 mod answer;
 mod campaign;
 mod direct;
@@ -26,6 +27,7 @@ pub mod journal;
 mod live;
 pub mod plan;
 mod play;
+mod records;
 mod stage;
 mod store;
 pub mod view;

@@ -6,8 +6,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Entered};
 use astragal_rules::calendar::Time;
+use astragal_rules::combat::{Arena, Bout, Melee, Order, Report};
 use astragal_rules::weather::Sky;
-use astragal_rules::{Actor, Blind, Condition, Figure, Note, Outcome, Result, Rules, Setting, Status, ensure};
+use astragal_rules::{Actor, Blind, Condition, DONE, Figure, Note, Outcome, Result, Rules, Setting, Status, ensure};
 
 use crate::journal::Event;
 use crate::stage::{Call, Halt, Joint, Stage, Stretch};
@@ -19,6 +20,9 @@ pub const MOST_EVENTS: usize = 500_000;
 pub struct Live<'a> {
     rules: &'a Rules,
     conditions: &'a mut BTreeMap<Id, Condition>,
+    melee: &'a mut Melee,
+    /// Whose turn it is, after an order in a fight.
+    pub prompt: Option<String>,
     pub dice: Entered,
     pub events: Vec<Event>,
     /// How each cue came out, in order.
@@ -32,9 +36,26 @@ pub struct Live<'a> {
 }
 
 impl<'a> Live<'a> {
-    pub fn new(rules: &'a Rules, conditions: &'a mut BTreeMap<Id, Condition>, dice: Entered) -> Self {
+    pub fn new(
+        rules: &'a Rules,
+        conditions: &'a mut BTreeMap<Id, Condition>,
+        melee: &'a mut Melee,
+        dice: Entered,
+    ) -> Self {
         let (events, outcomes) = (Vec::new(), Vec::new());
-        Self { rules, conditions, dice, events, outcomes, total: None, stopped: false, sky: None, met: 0 }
+        Self {
+            rules,
+            conditions,
+            melee,
+            prompt: None,
+            dice,
+            events,
+            outcomes,
+            total: None,
+            stopped: false,
+            sky: None,
+            met: 0,
+        }
     }
 
     /// Runs some rules for someone at `now`, logs what they say, and gives their status before and after too.
@@ -89,6 +110,43 @@ impl Stage for Live<'_> {
             let change = role.look(self.rules, joint.now, &self.conditions[who], |me| change(me, before[part]));
             self.events.extend(change.filter(|_| is_first).map(|note| Event::new(joint.now, name(part), note)));
         }
+    }
+
+    fn fight(&mut self, arena: Arena, order: Order, now: Time) -> i64 {
+        let (wind, mut reports) = (self.sky.map_or(0, |(_, sky)| sky.wind), Vec::new());
+        let mut bout =
+            Bout::enter(&arena, self.melee, arena.ids().map(|id| &self.conditions[&id]), wind, &mut self.dice);
+        let (outcome, rounds) = bout.obey(&arena, &order, &mut self.dice, &mut reports);
+        let (melee, conditions) = bout.leave(&arena, rounds);
+        *self.melee = melee;
+        self.conditions.extend(arena.ids().zip(conditions));
+        self.prompt = bout.ending.is_none().then(|| bout.prompt(&arena));
+        if order.has_outcome() || outcome != DONE {
+            self.outcomes.insert(0, outcome);
+        }
+
+        let (mut round, mut headed) = (0, !matches!(order, Order::Auto));
+        for report in reports {
+            let at = now + round * self.rules.units.round;
+            match report {
+                Report::RoundEnds => (round, headed) = (round + 1, false),
+                Report::Note(seat, note) => {
+                    if seat.is_some()
+                        && !std::mem::replace(&mut headed, true)
+                        && round < rounds + i64::from(bout.ending.is_none())
+                    {
+                        let heading = if bout.ending.is_some() {
+                            format!("Round {}.", round + 1)
+                        } else {
+                            "A new round.".to_owned()
+                        };
+                        self.tell(at, Note { routine: true, ..Note::news(heading) });
+                    }
+                    self.events.push(Event::new(at, seat.map(|seat| arena.name(seat)), note));
+                }
+            }
+        }
+        rounds
     }
 
     fn pass(&mut self, Stretch { from, until, roles }: Stretch, watched: &[Id]) -> Result<Option<Halt>> {

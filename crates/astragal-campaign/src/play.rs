@@ -1,10 +1,13 @@
 //! Plays one step on a state, with no file involved.
 
+use std::sync::Arc;
+
 use astragal_dice::chance::{Entered, Seeded, Trouble};
-use astragal_rules::{DONE, Fault, REFUSED, Rules, UNABLE};
+use astragal_rules::combat::Melee;
+use astragal_rules::{DONE, Fault, Note, REFUSED, Rules, UNABLE};
 
 use crate::direct::perform;
-use crate::journal::{Entry, Standing};
+use crate::journal::{Entry, Event, Standing};
 use crate::live::Live;
 use crate::plan::Step;
 use crate::world::State;
@@ -22,14 +25,25 @@ impl From<Fault> for Hitch {
     }
 }
 
-/// Plays a step as journal entry `number`, whose own stream of dice it uses. After a hitch, `state` is not to be kept.
-pub fn play(step: &Step, number: i64, seed: u64, state: &mut State, rules: &Rules) -> Result<Entry, Hitch> {
-    let State { world, conditions } = state;
+impl Step {
+    /// The table's dice for it, and after those, the stream of dice that belongs to journal entry `number`.
+    pub(crate) fn chance(&self, seed: u64, number: i64) -> Entered {
+        Entered::new(Seeded::new(seed, number as u64), self.dice.clone(), self.ask)
+    }
+}
+
+/// Plays a step as journal entry `number`. After a hitch, `state` is not to be kept.
+pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &Arc<Rules>) -> Result<Entry, Hitch> {
+    let State { world, conditions, melee } = state;
     let (at, mut action) = (world.now, step.action.clone());
-    let dice = Entered::new(Seeded::new(seed, number as u64), step.dice.clone(), step.ask);
-    let mut live = Live::new(rules, conditions, dice);
+
+    let mut live = Live::new(rules, conditions, melee, dice);
     perform(&mut action, rules, world, &mut live, step.stops)?;
-    let Live { dice, events, outcomes, total, stopped, .. } = live;
+    let Live { dice, mut events, outcomes, total, stopped, prompt, .. } = live;
+    events.extend(prompt.filter(|_| world.fight.is_some()).map(|text| Event::new(world.now, None, Note::news(text))));
+    if world.fight.is_none() {
+        *melee = Melee::default();
+    }
 
     // A plan goes on past someone who happens to be down; the game master, asking outright, has made a slip.
     let fruitless = |outcome: &&str| *outcome == REFUSED || (*outcome == UNABLE && step.place.is_none());
@@ -52,6 +66,8 @@ pub fn play(step: &Step, number: i64, seed: u64, state: &mut State, rules: &Rule
         at,
         line: step.line.clone(),
         note: step.note.clone(),
+        stops: step.stops,
+        replayed: Vec::new(),
         action: serde_json::to_value(action).expect("an action is plain data"),
         result: total.map_or(outcome.into(), Into::into),
         rolls,

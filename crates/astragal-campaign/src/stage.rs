@@ -3,6 +3,7 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use astragal_rules::calendar::Time;
+use astragal_rules::combat::{Arena, Order};
 use astragal_rules::weather::Sky;
 use astragal_rules::{Blind, Condition, Cue, JointCue, Note, Outcome, Result, Rules, Setting, Troupe};
 
@@ -66,6 +67,9 @@ pub trait Stage {
     fn cue(&mut self, call: Call);
 
     fn join(&mut self, joint: Joint);
+
+    /// Carries out an order in a fight; the rounds that it took, which have passed for the fighters already.
+    fn fight(&mut self, arena: Arena, order: Order, now: Time) -> i64;
 
     /// Lets time pass. It may halt if one of `watched` goes down or dies.
     fn pass(&mut self, stretch: Stretch, watched: &[Id]) -> Result<Option<Halt>>;

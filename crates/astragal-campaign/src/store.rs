@@ -46,6 +46,14 @@ impl Change {
             .collect()
     }
 
+    /// Puts its record back as it was.
+    pub fn take_back(&self, records: &mut Records) {
+        match &self.before {
+            Some(value) => records.insert(self.key.clone(), value.clone()),
+            None => records.remove(&self.key),
+        };
+    }
+
     pub fn reversed(self) -> Self {
         Self { key: self.key, before: self.after, after: self.before }
     }
@@ -192,6 +200,14 @@ impl Transaction<'_> {
             .map_err(trouble)?
             .map(|(entry, changes)| Ok((from_json(&entry)?, from_json(&changes)?)))
             .transpose()
+    }
+
+    /// The entries from number `first` on that still stand, with their changes, oldest first.
+    pub fn standing_from(&self, first: i64) -> Result<Vec<(Entry, Vec<Change>)>> {
+        let sql = "SELECT entry, changes FROM journal WHERE standing = ? AND number >= ? ORDER BY number";
+        let rows: Vec<(String, String)> =
+            self.rows(sql, params![Standing::Done.word(), first], |row| row.try_into())?;
+        rows.iter().map(|(entry, changes)| Ok((from_json(entry)?, from_json(changes)?))).collect()
     }
 
     pub fn set_standing(&self, number: i64, standing: Standing) -> Result<()> {

@@ -1,9 +1,11 @@
 //! The state of a campaign, in two halves: the world, which no dice touch, and each member's condition.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use astragal_dice::chance::{Log, Seeded, Silent, SubRule};
 use astragal_rules::calendar::{DAY, Time};
+use astragal_rules::combat::{Arena, Entrant, Melee};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Store;
 use astragal_rules::meter::Meter;
@@ -23,6 +25,8 @@ pub type Id = u32;
 pub struct State {
     pub world: World,
     pub conditions: BTreeMap<Id, Condition>,
+    /// How everyone stands in the fight, if one is on.
+    pub melee: Melee,
 }
 
 /// What an action reads and changes without rolling. Given the world, each member's fate is their own.
@@ -109,7 +113,7 @@ pub struct Spell {
 /// Someone's profile and what they are doing.
 #[derive(Clone, Debug)]
 pub struct Role {
-    pub profile: std::sync::Arc<Profile>,
+    pub profile: Arc<Profile>,
     pub routine: Routine,
 }
 
@@ -248,7 +252,7 @@ impl World {
     pub fn routine(&self, id: Id, rules: &Rules) -> Routine {
         let mounted = self.mount_of(id).is_some();
         if self.is_fighting(id) {
-            return Routine { sleep: Sleep::Awake, mounted, ..Routine::new(rules.routine.fight) };
+            return self.fighting(id, rules);
         }
         let Some(Standing { activity, at }) = self.members[&id].standing else {
             return Routine { mounted, ..Routine::new(rules.routine.wait) };
@@ -259,6 +263,20 @@ impl World {
 
     pub fn role(&self, id: Id, rules: &Rules) -> Role {
         Role { profile: self.profile(id, rules).into(), routine: self.routine(id, rules) }
+    }
+
+    /// The fight between two sides, as it would be fought now.
+    pub fn arena(&self, sides: &[Vec<Id>; 2], rules: &Arc<Rules>) -> Result<Arena> {
+        let entrant = |(id, member): (&Id, &Member)| {
+            let side = sides.iter().position(|side| side.contains(id))?;
+            let routine = Routine { supplied: member.lacking.map(|lacks| !lacks), ..self.fighting(*id, rules) };
+            Some(Entrant { id: *id, side, profile: self.profile(*id, rules).into(), routine })
+        };
+        Arena::new(rules.clone(), self.members.iter().filter_map(entrant).collect(), self.now)
+    }
+
+    fn fighting(&self, id: Id, rules: &Rules) -> Routine {
+        Routine { sleep: Sleep::Awake, mounted: self.mount_of(id).is_some(), ..Routine::new(rules.routine.fight) }
     }
 
     pub fn today(&self) -> i64 {

@@ -40,6 +40,6 @@ mod procedure;
 mod simulate;
 mod solve;
 
-pub use procedure::{Procedure, run};
+pub use procedure::{Leap, Procedure, run};
 pub use simulate::{Tally, Trials, margin, simulate};
 pub use solve::{Limits, Solution, TooLarge, solve};

@@ -4,6 +4,8 @@ use std::hash::Hash;
 
 use astragal_dice::chance::Chance;
 
+use crate::{Limits, TooLarge};
+
 /// Something that happens one step at a time. `self` holds what is only read, and the state what changes.
 pub trait Procedure {
     /// Equal states are solved once, so leave out whatever no longer matters, such as a count of rounds.
@@ -20,6 +22,26 @@ pub trait Procedure {
     ///
     /// The branches of a step's rolls multiply, and states merge only between steps, so short steps solve fastest.
     fn step(&self, state: &mut Self::State, chance: &mut impl Chance) -> Option<Self::Stage>;
+
+    /// Whether the step from this state counts toward [`Solution::mean_steps`](crate::Solution::mean_steps).
+    fn counts(&self, _state: &Self::State) -> bool {
+        true
+    }
+
+    /// The outcomes of the step from this state, if the procedure can work them out better than by enumerating its
+    /// rolls: as when the step plays another procedure through, which can be solved by itself.
+    fn leap(&self, _state: &Self::State, _limits: Limits) -> Result<Option<Leap<Self>>, TooLarge> {
+        Ok(None)
+    }
+}
+
+/// The outcomes of one step.
+pub struct Leap<P: Procedure + ?Sized> {
+    /// Each state that it can lead to, with its stage and probability.
+    pub landings: Vec<(P::State, Option<P::Stage>, f64)>,
+    pub cut_off: f64,
+    /// The work that it took, which counts against the limits.
+    pub branches: u64,
 }
 
 /// Plays a procedure through and gives its last state.

@@ -56,6 +56,11 @@ impl Blind {
         }
     }
 
+    /// A rule has run that may have read anything.
+    pub fn reads_all(&self) {
+        self.scores.iter().for_each(|(.., read)| read.set(true));
+    }
+
     /// Whether a rule read this score, though it had a roll put off.
     pub fn missed(&self, score: Name) -> bool {
         self.scores.iter().any(|(name, put_off, read)| *name == score && put_off.get() && read.get())

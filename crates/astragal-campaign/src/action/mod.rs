@@ -4,6 +4,7 @@
 
 mod checks;
 mod creation;
+mod fight;
 mod growth;
 mod harm;
 mod magic;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::checks::*;
 pub use self::creation::*;
+pub use self::fight::*;
 pub use self::growth::*;
 pub use self::harm::*;
 pub use self::magic::*;
@@ -63,6 +65,12 @@ pub enum Action {
     Assign(Assign),
     /// Start a fight: fight Orsa,Dunn vs Bandit
     Fight(Fight),
+    /// Bring more fighters in on someone's side: reinforce Bandit "Wolf*" --range 20m
+    Reinforce(Reinforce),
+    /// Strike or shoot: attack Orsa Bandit
+    Attack(Attack),
+    /// Do something else with a turn in a fight: act Orsa stand
+    Act(Act),
     /// Let rounds pass, counting this one: round 10
     Round(Round),
     /// End the fight

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::{HIGHEST, arguments, between, up_to};
+use super::{HIGHEST, arguments, between};
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -96,32 +96,6 @@ arguments! {
         pub activity: String,
         /// At what
         pub at: Vec<String>,
-    }
-
-    pub struct Fight {
-        /// WHO vs WHO
-        #[arg(required = true)]
-        pub sides: Vec<String>,
-        /// These have only just put their armour on, and make no roll for it
-        #[arg(long, value_name = "WHO")]
-        pub just_donned: Option<String>,
-    }
-
-    pub struct Round {
-        #[arg(default_value_t = 1, value_parser = up_to(HIGHEST))]
-        pub count: i32,
-        /// These do nothing at all
-        #[arg(long, value_name = "WHO")]
-        pub resting: Option<String>,
-        /// These stand still, with a single defence
-        #[arg(long, value_name = "WHO")]
-        pub guarding: Option<String>,
-    }
-
-    pub struct Sprint {
-        pub who: String,
-        #[arg(long, default_value_t = 1, value_parser = up_to(HIGHEST))]
-        pub rounds: i32,
     }
 
     pub struct Remind {

@@ -1,90 +1,170 @@
-//! Time that is counted in rounds.
+//! Fights: who is in one, and the orders that play it.
 
-use astragal_rules::name::counted;
-use astragal_rules::routine::Sleep;
-use astragal_rules::{Cue, Result, Routine, Status, ensure, fault};
+use astragal_rules::amount::Distance;
+use astragal_rules::combat::{self, Arena, Manoeuvre, Order};
+use astragal_rules::name::{counted, find};
+use astragal_rules::{Cue, Result, ensure, fault};
 
-use super::Director;
 use super::passage::Duties;
 use super::stores::Larder;
-use crate::action::{Fight, Round, Sprint};
-use crate::stage::Halt;
+use super::{Director, pick};
+use crate::action::{Act, Attack, Entrance, Fight, Reinforce};
 use crate::world::{self, Id};
 
+/// In metres.
+const FARTHEST_APART: i64 = 10_000;
+
 impl Director<'_> {
+    fn sides(&self) -> Result<[Vec<Id>; 2]> {
+        let fight =
+            self.world.fight.as_ref().ok_or_else(|| fault!("there is no fight on; start one with `fight A vs B`"));
+        Ok(fight?.sides.clone())
+    }
+
+    /// Gives an order in the fight that is on.
+    pub(super) fn order(&mut self, order: impl FnOnce(&Arena) -> Result<Order>) -> Result<()> {
+        self.order_between(&self.sides()?, order)
+    }
+
+    fn order_between(&mut self, sides: &[Vec<Id>; 2], order: impl FnOnce(&Arena) -> Result<Order>) -> Result<()> {
+        let arena = self.world.arena(sides, self.shared)?;
+        let order = order(&arena)?;
+        if self.world.tracking.weather && order.has_outcome() && arena.has_missiles() {
+            self.stage.look_up(self.world, true);
+        }
+        let rounds = self.stage.fight(arena, order, self.world.now);
+        self.world.fight.iter_mut().for_each(|fight| fight.round += rounds);
+        // The rounds have passed for the fighters, and now they pass for everyone else, whatever befalls them.
+        let (stops, until) = (std::mem::take(&mut self.stops), self.world.now + rounds * self.rules.units.round);
+        self.excused = sides.concat();
+        self.spend(until, &Duties::new(), Larder::Closed)?;
+        (self.stops, self.excused) = (stops, Vec::new());
+        Ok(())
+    }
+
+    /// Uses someone's turn on a spell or the like, if they are in a fight.
+    pub(super) fn spend_turn(&mut self, id: Id) -> Result<()> {
+        match self.world.is_fighting(id) {
+            true => self.order(|arena| seat(arena, id).map(Order::Busy)),
+            false => Ok(()),
+        }
+    }
+
     pub(super) fn fight(&mut self, fight: &mut Fight) -> Result<()> {
-        ensure!(self.world.fight.is_none(), "a fight is on already; end it with `peace`");
+        if !fight.sides.is_empty() || !fight.auto {
+            self.start(fight)?;
+        }
+        if fight.auto {
+            self.order(|_| Ok(Order::Auto))?;
+            let rounds = self.world.fight.take().map_or(0, |fight| fight.round - 1);
+            if rounds > 0 {
+                self.tell(format!("The fight is over, after {}.", counted(rounds, "round")));
+            }
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, fight: &mut Fight) -> Result<()> {
+        ensure!(self.world.fight.is_none(), "a fight is on already; `fight --auto` plays it out, and `peace` ends it");
         let is_versus =
             |word: &String| ["vs", "vs.", "v", "versus"].iter().any(|versus| word.eq_ignore_ascii_case(versus));
+        let sides: Vec<_> = fight.sides.split(is_versus).map(|side| side.join(" ")).collect();
         let [mut first, mut second] =
-            <[_; 2]>::try_from(fight.sides.split(is_versus).map(|side| side.join(" ")).collect::<Vec<_>>())
-                .map_err(|_| fault!("name two sides, as in `fight A,B vs C`"))?;
+            <[_; 2]>::try_from(sides).map_err(|_| fault!("name two sides, as in `fight A,B vs C`"))?;
         let sides = [self.all(&mut first)?, self.all(&mut second)?];
         fight.sides = vec![first, "vs".to_owned(), second];
         if let Some(id) = sides[0].iter().find(|id| sides[1].contains(id)) {
             return Err(fault!("{} is on both sides", self.world.name(*id)));
         }
-        let just_donned = self.any(&mut fight.just_donned)?;
         self.tell(format!("A fight starts: {} against {}.", self.named(&sides[0]), self.named(&sides[1])));
-        let mut fighters = sides.concat();
-        fighters.sort_unstable();
+        let fighters = sides.concat();
         self.world.fight = Some(world::Fight { sides, round: 1 });
+        self.bring_in(fighters, &mut fight.entrance)
+    }
 
+    pub(super) fn reinforce(&mut self, reinforce: &mut Reinforce) -> Result<()> {
+        let (ally, newcomers) = (self.one(&mut reinforce.side)?, self.all(&mut reinforce.who)?);
+        let side = self.sides()?.iter().position(|side| side.contains(&ally));
+        let side = side
+            .ok_or_else(|| fault!("{} is not in the fight; name someone on the side to be joined", reinforce.side))?;
+        if let Some(id) = newcomers.iter().find(|id| self.world.is_fighting(**id)) {
+            return Err(fault!("{} is in the fight already", self.world.name(*id)));
+        }
+        self.tell(format!("On {}'s side: {}.", reinforce.side, self.named(&newcomers)));
+        self.world.fight.iter_mut().for_each(|fight| fight.sides[side].extend(&newcomers));
+        self.bring_in(newcomers, &mut reinforce.entrance)
+    }
+
+    fn bring_in(&mut self, mut ids: Vec<Id>, entrance: &mut Entrance) -> Result<()> {
+        let (just_donned, surprised) = (self.any(&mut entrance.just_donned)?, self.any(&mut entrance.surprised)?);
+        let range: Distance = entrance.range.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+        let metres = range.metres().round();
+        ensure!(metres <= FARTHEST_APART, "a fight can open at {FARTHEST_APART} m at most");
+        if let Some(id) = surprised.iter().chain(&just_donned).find(|id| !ids.contains(id)) {
+            return Err(fault!("{} is not coming into this fight", self.world.name(*id)));
+        }
         let lately = self.world.now - self.rules.fatigue.exertion.just_donned.0;
-        for id in fighters {
+        ids.sort_unstable();
+        for &id in &ids {
             let member = self.member(id);
+            ensure!(member.waiting.is_none(), "{} is off stage; `call` their group first", member.sheet.name);
             member.hurried = false;
             let [armour_just_donned, helmet_just_donned] =
                 member.donned.map(|at| just_donned.contains(&id) || at >= Some(lately));
             self.cue(id, Cue::Engage { armour_just_donned, helmet_just_donned });
         }
-        Ok(())
+        self.order(|arena| {
+            let seats = |ids: &[Id]| ids.iter().filter_map(|id| arena.seat(*id)).collect();
+            Ok(Order::Enter { seats: seats(&ids), metres: metres as i16, surprised: seats(&surprised) })
+        })
     }
 
     pub(super) fn peace(&mut self) -> Result<()> {
-        let fight = self.world.fight.take().ok_or_else(|| fault!("there is no fight to end"))?;
-        self.tell(format!("The fight is over, after {}.", counted(fight.round - 1, "round")));
+        self.order(|_| Ok(Order::Peace))?;
+        let rounds = self.world.fight.take().map_or(0, |fight| fight.round - 1);
+        self.tell(format!("The fight is over, after {}.", counted(rounds, "round")));
         Ok(())
     }
 
-    pub(super) fn round(&mut self, round: &mut Round) -> Result<()> {
-        let (resting, guarding) = (self.any(&mut round.resting)?, self.any(&mut round.guarding)?);
-        let mut duties = Duties::new();
-        for (ids, activity) in [(guarding, self.rules.routine.guard), (resting, self.rules.routine.pause)] {
-            for (id, routine) in self.round_duties(&ids) {
-                ensure!(self.world.is_fighting(id), "{} is not in a fight", self.world.name(id));
-                duties.insert(id, Routine { activity, ..routine });
-            }
+    pub(super) fn attack(&mut self, attack: &mut Attack) -> Result<()> {
+        let (by, at, rules) = (self.one(&mut attack.who)?, self.one(&mut attack.target)?, &self.rules.combat);
+        ensure!(by != at, "{} cannot attack themselves; `wound` deals damage", attack.who);
+        ensure!(!attack.charge || rules.movement.charge.is_some(), "these rules have no charge");
+        let named = [&attack.effects, &attack.their_effects];
+        ensure!(rules.special.is_some() || named == [&None; 2], "these rules have no special effects");
+        let [own, theirs] = named.map(|typed| rules.effects(typed.as_deref().unwrap_or_default()));
+        let mut situations = 0;
+        for typed in &mut attack.situation {
+            situations |=
+                rules.situations.position(pick(typed, "situation", &rules.situations)?).map_or(0, |at| 1 << at);
         }
-        self.pass_rounds(round.count, &duties)
+        // With no fight on, it is one blow by itself.
+        let sides = self.sides().unwrap_or([vec![by], vec![at]]);
+        self.order_between(&sides, |arena| {
+            let (by, at) = (seat(arena, by)?, seat(arena, at)?);
+            Ok(Order::Attack(combat::Attack {
+                by,
+                at,
+                weapon: attack.with.as_ref().map(|typed| arena.weapon(by, typed)).transpose()?,
+                defence: attack.defence.as_deref().map(str::parse).transpose()?,
+                effects: [own?, theirs?],
+                modifier: attack.modifier,
+                situations,
+                charge: attack.charge,
+                subdue: attack.subdue,
+                by_hand: true,
+            }))
+        })
     }
 
-    pub(super) fn sprint(&mut self, sprint: &mut Sprint) -> Result<()> {
-        let (runners, activity) = (self.all(&mut sprint.who)?, self.rules.routine.sprint);
-        let runs = |id: &Id| self.world.members[id].status == Status::Up;
-        ensure!(!self.stops || runners.iter().any(runs), "nobody named is fit to run");
-        self.tell(format!("{}: {} for {}.", self.named(&runners), activity.says, counted(sprint.rounds, "round")));
-        let mut duties = self.round_duties(&runners);
-        duties.values_mut().for_each(|routine| routine.activity = activity);
-        self.pass_rounds(sprint.rounds, &duties)
+    pub(super) fn act(&mut self, act: &mut Act) -> Result<()> {
+        let what = find("manoeuvre", &act.what, Manoeuvre::ALL)?;
+        self.all(&mut act.who)?
+            .into_iter()
+            .try_for_each(|id| self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id)?, what))))
     }
+}
 
-    /// What some characters are doing when something keeps them awake for a few rounds.
-    pub(super) fn round_duties(&self, ids: &[Id]) -> Duties {
-        ids.iter().map(|id| (*id, Routine { sleep: Sleep::Awake, ..self.world.routine(*id, self.rules) })).collect()
-    }
-
-    pub(super) fn pass_rounds(&mut self, rounds: i32, duties: &Duties) -> Result<()> {
-        self.spend_rounds(rounds, duties).map(|halt| self.finish(halt))
-    }
-
-    pub(super) fn spend_rounds(&mut self, rounds: i32, duties: &Duties) -> Result<Option<Halt>> {
-        let until = self.world.now + i64::from(rounds) * self.rules.units.round;
-        let halt = self.spend(until, duties, Larder::Closed)?;
-        let passed = (self.world.now - self.began) / self.rules.units.round;
-        if let Some(fight) = &mut self.world.fight {
-            fight.round += passed;
-        }
-        Ok(halt.filter(|halt| halt.at < until))
-    }
+fn seat(arena: &Arena, id: Id) -> Result<usize> {
+    arena.seat(id).ok_or_else(|| fault!("someone named is not in the fight; `reinforce` brings them in"))
 }

@@ -12,6 +12,7 @@ mod journey;
 mod magic;
 mod passage;
 mod roster;
+mod rounds;
 mod set;
 mod stores;
 
@@ -29,6 +30,10 @@ use crate::world::{Id, Member, Role, World};
 
 pub struct Director<'a> {
     rules: &'a Rules,
+    /// The same rules, for an arena to keep.
+    shared: &'a Arc<Rules>,
+    /// Those for whom the time that is passing has passed already, in a fight.
+    excused: Vec<Id>,
     world: &'a mut World,
     stage: &'a mut dyn Stage,
     /// Whether time stops when someone goes down or a store runs out.
@@ -40,12 +45,21 @@ pub struct Director<'a> {
 /// After a fault, the world and the stage are in no state to keep.
 pub fn perform(
     action: &mut Action,
-    rules: &Rules,
+    rules: &Arc<Rules>,
     world: &mut World,
     stage: &mut dyn Stage,
     stops: bool,
 ) -> Result<()> {
-    let mut director = Director { rules, began: world.now, world, stage, stops, profiles: BTreeMap::new() };
+    let mut director = Director {
+        rules,
+        shared: rules,
+        excused: Vec::new(),
+        began: world.now,
+        world,
+        stage,
+        stops,
+        profiles: BTreeMap::new(),
+    };
     match action {
         Action::Add { sheet, count } => director.add(sheet, *count),
         Action::Roll(dice) => {
@@ -67,6 +81,9 @@ pub fn perform(
         Action::Sleep(rest) => director.rest(rest, true),
         Action::Assign(assign) => director.assign(assign),
         Action::Fight(fight) => director.fight(fight),
+        Action::Reinforce(reinforce) => director.reinforce(reinforce),
+        Action::Attack(attack) => director.attack(attack),
+        Action::Act(act) => director.act(act),
         Action::Round(round) => director.round(round),
         Action::Peace => director.peace(),
         Action::Sprint(sprint) => director.sprint(sprint),

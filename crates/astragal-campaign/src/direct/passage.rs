@@ -129,7 +129,8 @@ impl Director<'_> {
         let mut halt = None;
         while self.world.now < until && halt.is_none() {
             let usual = |id: &Id| (*id, duties.get(id).cloned().unwrap_or_else(|| self.world.routine(*id, self.rules)));
-            let mut routines: Duties = self.world.on_stage().map(|id| usual(&id)).collect();
+            let mut routines: Duties =
+                self.world.on_stage().filter(|id| !self.excused.contains(id)).map(|id| usual(&id)).collect();
             let (stocked_until, shortage) = self.draw_stores(&mut routines, duties, larder);
             if let Some(why) = shortage.filter(|_| self.stops) {
                 halt = Some(Halt { at: self.world.now, why });
@@ -181,7 +182,7 @@ impl Director<'_> {
             ensure!(self.world.members[&id].status != Status::Dead, "{name} is dead");
             let at = match activity.map(|activity| activities[activity].practises) {
                 Some(_) if typed.is_empty() => None,
-                Some(true) => Some(self.sheet(id).skill(&typed, self.rules)?),
+                Some(true) => Some(self.sheet(id).score(&typed, self.rules)?),
                 Some(false) => Some(label(&typed)?),
                 None => None,
             };

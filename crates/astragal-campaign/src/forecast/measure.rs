@@ -6,7 +6,7 @@ use astragal_odds::Tally;
 use astragal_rules::clock::Due;
 use astragal_rules::condition::Mark;
 use astragal_rules::wounds::Site;
-use astragal_rules::{Blind, Figure, Name, Rules, Status};
+use astragal_rules::{Blind, Condition, Figure, Name, Outcome, Rules, Status};
 
 use super::arrears::{Arrears, owed};
 use super::strand::{Part, Scene};
@@ -24,8 +24,6 @@ pub enum Measure {
     Hp,
     Fatigue,
     Characteristic(Name),
-    /// Damage to a location.
-    Damage(Name),
     /// What a skill has lost by decay.
     Decay(Name),
 }
@@ -35,6 +33,22 @@ pub enum Measure {
 pub enum Reading {
     Number(i32),
     Word(usize, &'static str),
+}
+
+impl Reading {
+    /// Levels run from best to worst, and the sides of a fight from first to neither.
+    fn of(outcome: Outcome, rules: &Rules) -> Self {
+        let levels = rules
+            .checks
+            .levels
+            .iter()
+            .map(|(name, level)| (name.as_str(), 100_usize.saturating_add_signed(-level.rank as isize)));
+        let degrees = rules.hazards.disease.degrees.names().map(Name::as_str);
+        let mut ranked = levels
+            .chain(degrees.zip(1..))
+            .chain(["first", "second", "draw", "standing", "yielded", "fled", "fallen"].into_iter().zip(1..));
+        Self::Word(ranked.find(|(name, _)| *name == outcome).map_or(0, |(_, rank)| rank), outcome)
+    }
 }
 
 impl From<bool> for Reading {
@@ -70,7 +84,6 @@ impl Measure {
             Self::Hp => "hp".to_owned(),
             Self::Fatigue => "fatigue".to_owned(),
             Self::Characteristic(name) => name.to_string(),
-            Self::Damage(location) => format!("damage to {location}"),
             Self::Decay(skill) => format!("decay of {skill}"),
         }
     }
@@ -90,19 +103,7 @@ impl Measure {
 
     pub fn read(self, me: Figure, part: &Part) -> Reading {
         match self {
-            Self::Result => {
-                let levels = me
-                    .rules
-                    .checks
-                    .levels
-                    .iter()
-                    .map(|(name, level)| (name, 100_usize.saturating_add_signed(-level.rank as isize)));
-                let mut ranked = levels.chain(me.rules.hazards.disease.degrees.names().zip(1..));
-                Reading::Word(
-                    ranked.find(|(name, _)| name.as_str() == part.outcome).map_or(0, |(_, rank)| rank),
-                    part.outcome,
-                )
-            }
+            Self::Result => Reading::of(part.outcome, me.rules),
             Self::Status => me.status().into(),
             Self::WentDown => part.fell.into(),
             Self::Dying => me.is_dying().into(),
@@ -111,7 +112,6 @@ impl Measure {
             Self::Hp => Reading::Number(me.hp()),
             Self::Fatigue => Reading::Word(me.classes_lost(), me.fatigue().0.as_str()),
             Self::Characteristic(name) => Reading::Number(me.score(name)),
-            Self::Damage(location) => Reading::Number(me.condition.wound(Site::At(location)).damage),
             Self::Decay(skill) => Reading::Number(me.condition.mark(Mark::Lost(skill))),
         }
     }
@@ -133,9 +133,43 @@ impl Subject {
         let characteristics = rules.characters.characteristics.names().zip(&profile.characteristics);
         let measures = ([Result, Status, WentDown, Dying, Ill, Maimed, Hp, Fatigue].into_iter())
             .chain(characteristics.filter(|(_, score)| **score > 0).map(|(name, _)| Characteristic(name)))
-            .chain(profile.locations(rules).names().map(Damage))
             .chain(profile.sheet.skills.names().filter(|_| rules.ageing.decay.on).map(Decay));
         Self { id, in_party: world.members[&id].in_party(), measures: measures.collect(), role }
+    }
+}
+
+/// Something of which most characters have none in most endings, so that only the rest are recorded.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Count {
+    /// To the location at this place in their body.
+    Damage(usize, Name),
+    Gain(Name),
+    Spent(Name),
+}
+
+impl Count {
+    pub fn all_in(subject: &Subject, condition: &Condition, rules: &Rules) -> impl Iterator<Item = (Self, i32)> {
+        let body = subject.role.profile.locations(rules);
+        let wounds = condition.wounds.iter().filter_map(|wound| match wound.site {
+            Site::At(location) => Some((Self::Damage(body.position(location)?, location), wound.damage)),
+            Site::General => None,
+        });
+        let marks = condition.marks.iter().filter_map(|&(mark, points)| match mark {
+            Mark::Gained(score) if rules.characters.characteristics.get(score).is_none() => {
+                Some((Self::Gain(score), points))
+            }
+            Mark::Spent(attribute) => Some((Self::Spent(attribute), points)),
+            _ => None,
+        });
+        wounds.chain(marks).filter(|(_, points)| *points != 0)
+    }
+
+    pub fn key(self) -> String {
+        match self {
+            Self::Damage(_, location) => format!("damage to {location}"),
+            Self::Gain(skill) => format!("gain in {skill}"),
+            Self::Spent(attribute) => format!("{attribute} spent"),
+        }
     }
 }
 
@@ -147,6 +181,10 @@ pub struct Totals {
     pub subjects: BTreeMap<Id, Vec<Column>>,
     /// The weight of the endings in which none of the party went down, and in which none died.
     pub spared: [f64; 2],
+    pub counts: BTreeMap<(Id, Count), Column>,
+    /// How an order in a fight came out, and the rounds that it took.
+    pub fought: Column,
+    pub rounds: f64,
 }
 
 /// Reads the endings of a strand.
@@ -171,12 +209,20 @@ impl<'a> Reader<'a> {
             let columns =
                 totals.subjects.entry(subject.id).or_insert_with(|| vec![Column::new(); subject.measures.len()]);
             let felled = self.tally_one(subject, part, weight, blind, arrears, columns);
+            for (count, points) in Count::all_in(subject, &part.condition, self.rules) {
+                *totals.counts.entry((subject.id, count)).or_default().entry(Reading::Number(points)).or_default() +=
+                    weight;
+            }
             if subject.in_party {
                 spared[0] *= if part.fell { 0.0 } else { 1.0 - felled };
                 spared[1] *= if part.condition.dead { 0.0 } else { 1.0 };
             }
         }
         totals.spared = [0, 1].map(|at| totals.spared[at] + spared[at]);
+        if let Some((outcome, rounds)) = scene.fought {
+            *totals.fought.entry(Reading::of(outcome, self.rules)).or_default() += weight;
+            totals.rounds += weight * f64::from_bits(rounds);
+        }
     }
 
     /// Returns the chance that the ageing rolls which were put off would put them down.
@@ -229,14 +275,19 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn add(ours: &mut Column, theirs: Column) {
+    theirs.into_iter().for_each(|(reading, weight)| *ours.entry(reading).or_default() += weight);
+}
+
 impl Tally for Totals {
     fn merge(&mut self, other: Self) {
         for (id, theirs) in other.subjects {
             let ours = self.subjects.entry(id).or_insert_with(|| vec![Column::new(); theirs.len()]);
-            for (ours, theirs) in ours.iter_mut().zip(theirs) {
-                theirs.into_iter().for_each(|(reading, weight)| *ours.entry(reading).or_default() += weight);
-            }
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| add(ours, theirs));
         }
+        other.counts.into_iter().for_each(|(key, theirs)| add(self.counts.entry(key).or_default(), theirs));
+        add(&mut self.fought, other.fought);
+        self.rounds += other.rounds;
         self.spared = [0, 1].map(|at| self.spared[at] + other.spared[at]);
     }
 }

@@ -8,19 +8,21 @@ mod report;
 mod script;
 mod strand;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use astragal_dice::chance::Sampling;
-use astragal_odds::{Limits, Procedure, Trials, run, simulate};
+use astragal_odds::{Limits, Procedure, Tally, Trials, run, simulate};
 use astragal_rules::clock::Due;
+use astragal_rules::combat::Arena;
 use astragal_rules::{Blind, DONE, Result, Rules, ensure, fault};
 use rayon::prelude::*;
 
 use self::arrears::Arrears;
 use self::exact::{Solved, exactly};
-use self::measure::{Column, Measure, Reader, Subject, Totals};
+use self::measure::{Column, Count, Measure, Reader, Reading, Subject, Totals};
 pub use self::plain::{dice, weather};
-pub use self::report::{Basis, DiceOdds, Figure, Forecast, Odds, Party, is_negligible};
+pub use self::report::{Basis, DiceOdds, FightOdds, Figure, Forecast, Odds, Party, is_negligible};
 use self::script::{Course, Script};
 use self::strand::{Part, Strand};
 use crate::action::{Action, HarmAction};
@@ -38,6 +40,8 @@ const USUAL_TRIALS: u64 = 40_000;
 const FEWEST_TRIALS: u64 = 100;
 /// The steps that a simulation takes unless told how many trials, and the most that it may be told to.
 const USUAL_STEPS: u64 = 6_000_000;
+/// What each fighter in a fight to the end counts as.
+const STEPS_A_FIGHTER: usize = 8;
 const MOST_STEPS: u64 = 2_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -76,7 +80,7 @@ struct Question<'a> {
 }
 
 /// The odds of how some actions would leave everyone.
-pub fn actions(steps: &[Step], state: &State, rules: &Rules, settings: &Settings) -> Result<Forecast> {
+pub fn actions(steps: &[Step], state: &State, rules: &Arc<Rules>, settings: &Settings) -> Result<Forecast> {
     timed(|| {
         let question = Question::new(steps, state, rules)?;
         let (totals, basis) = match settings.method {
@@ -84,6 +88,7 @@ pub fn actions(steps: &[Step], state: &State, rules: &Rules, settings: &Settings
             Some(Method::Exact) => {
                 question.solve(THOROUGH, settings).map_err(|why| fault!("{why}; leave out --method exact"))?
             }
+            None if !question.script.fought_out().all(Arena::is_simple) => question.simulate(settings, USUAL_STEPS)?,
             None => question.solve(QUICK, settings).or_else(|_| question.simulate(settings, USUAL_STEPS))?,
         };
         let party = match basis {
@@ -105,14 +110,18 @@ fn party(totals: &Totals, basis: Basis) -> Party {
 }
 
 impl<'a> Question<'a> {
-    fn new(steps: &[Step], before: &'a State, rules: &'a Rules) -> Result<Self> {
+    fn new(steps: &[Step], before: &'a State, rules: &'a Arc<Rules>) -> Result<Self> {
         let mut after = before.world.clone();
         let mut script = Script::new(rules, &after);
         for (left, step) in (0..steps.len()).rev().zip(steps) {
             let (said, began) = (script.notes.len(), after.now);
             script.last_action = script.beats.len();
-            perform(&mut step.action.clone(), rules, &mut after, &mut script, false)
-                .map_err(|fault| step.blame(fault))?;
+            let mut action = step.action.clone();
+            // Nobody asks the odds of a fight's first moment.
+            if let (Action::Fight(fight), 0) = (&mut action, left) {
+                fight.auto = true;
+            }
+            perform(&mut action, rules, &mut after, &mut script, false).map_err(|fault| step.blame(fault))?;
             // What only sets the scene is not worth retelling.
             if left > 0 && after.now == began {
                 script.notes.truncate(said);
@@ -132,6 +141,7 @@ impl<'a> Question<'a> {
         if let Some((_, kind)) = course {
             script.follow_through(&after, kind);
         }
+        script.close();
         let time_passes = after.now != before.world.now;
         let shared = after.tracking.supplies || after.members.values().any(|member| member.sheet.mount.is_some());
         let assumes = [
@@ -140,6 +150,7 @@ impl<'a> Question<'a> {
             time_passes.then_some("nothing stops early, and the fallen are carried"),
             (time_passes && shared).then_some("shares of the stores and mounts stay as they are, whoever falls"),
             script.rolls_weather.then_some("the weather after today is unknown, unless fixed"),
+            script.fought_out().next().map(|_| "the fallen stay out of a fight, and are counted as it leaves them"),
             steps.iter().any(|step| !step.dice.is_empty()).then_some("the dice written in the plan are not used"),
         ];
         Ok(Self { rules, before, after, script, assumes: assumes.into_iter().flatten().map(str::to_owned).collect() })
@@ -162,8 +173,9 @@ impl<'a> Question<'a> {
         };
         let (mut whole, mut worst) = (Totals { spared: [1.0; 2], ..Totals::default() }, 0.0);
         for Solved { totals, cut_off } in solved.map_err(|why| fault!("this is too large to solve exactly ({why})"))? {
-            whole.subjects.extend(totals.subjects);
-            whole.spared = [0, 1].map(|at| whole.spared[at] * totals.spared[at]);
+            let spared = [0, 1].map(|at| whole.spared[at] * totals.spared[at]);
+            whole.merge(totals);
+            whole.spared = spared;
             worst = cut_off.max(worst);
         }
         Ok((whole, Basis::Exact { cut_off: worst }))
@@ -176,7 +188,8 @@ impl<'a> Question<'a> {
         let strand = Strand::new(self.rules, &self.script, self.before, &cast);
         let reader = Reader::new(&cast, &self.after, self.rules);
 
-        let cost = pilot(&strand)? + cast.len() as u64 * 4;
+        let fights: usize = self.script.fought_out().map(|arena| arena.ids().count()).sum();
+        let cost = pilot(&strand)? + (cast.len() * 4 + fights * STEPS_A_FIGHTER) as u64;
         let trials = settings.trials((steps / cost.max(1)).clamp(FEWEST_TRIALS, USUAL_TRIALS));
         let most = MOST_STEPS / cost.max(1);
         ensure!(trials.count <= most, "{} trials of this would take too long; ask for at most {most}", trials.count);
@@ -184,7 +197,9 @@ impl<'a> Question<'a> {
             let blind = Blind::default();
             reader.tally(&run(&strand.blind_to(&blind), chance), 1.0, &blind, &mut Arrears::default(), totals);
         });
-        let weights = totals.subjects.values_mut().flatten().flat_map(Column::values_mut);
+        let columns =
+            totals.subjects.values_mut().flatten().chain(totals.counts.values_mut()).chain([&mut totals.fought]);
+        let weights = columns.flat_map(Column::values_mut).chain([&mut totals.rounds]);
         weights.chain(&mut totals.spared).for_each(|weight| *weight /= trials.count as f64);
         Ok((totals, Basis::simulated(trials.count)))
     }
@@ -198,7 +213,7 @@ impl<'a> Question<'a> {
             let subject = Subject::new(*id, &self.after, self.rules);
             let known = self.before.world.members.contains_key(id);
             let (role, opening) = (
-                if known { self.before.world.role(*id, self.rules) } else { subject.role },
+                if known { self.before.world.role(*id, self.rules) } else { subject.role.clone() },
                 Part::opening(*id, self.before),
             );
             let figures = forecast.characters.entry(self.after.name(*id)).or_default();
@@ -213,7 +228,24 @@ impl<'a> Question<'a> {
                     forecast.result = odds(column);
                 }
             }
+            for ((_, count), column) in totals.counts.iter().filter(|((whose, _), _)| whose == id) {
+                let (mut column, began) =
+                    (column.clone(), Count::all_in(&subject, &opening.condition, self.rules).find(|it| it.0 == *count));
+                let none = 1.0 - column.values().sum::<f64>();
+                column.extend((none > 1e-12).then_some((Reading::Number(0), none)));
+                if column.keys().any(|reading| *reading != Reading::Number(began.map_or(0, |(_, points)| points))) {
+                    figures.insert(count.key(), Figure { odds: odds(&column), moves: true });
+                }
+            }
         }
+        if !totals.fought.is_empty() {
+            forecast.result = odds(&totals.fought);
+        }
+        let last_fight = self.script.fought_out().next_back().filter(|_| totals.rounds > 0.0);
+        forecast.fight = last_fight.map(|arena| FightOdds {
+            mean_rounds: totals.rounds,
+            tactics: arena.tactics().map(|(name, tactics)| (name, tactics.in_words())).collect(),
+        });
         let began = self.before.world.now;
         let stamp = |(at, text): &(_, String)| match *at == began || *at == self.after.now {
             true => text.clone(),

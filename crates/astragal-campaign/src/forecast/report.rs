@@ -43,6 +43,8 @@ pub struct Forecast {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub party: Option<Party>,
     #[serde(flatten)]
+    pub fight: Option<FightOdds>,
+    #[serde(flatten)]
     pub dice: Option<DiceOdds>,
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub weather: IndexMap<&'static str, Odds>,
@@ -60,6 +62,7 @@ impl Forecast {
             result,
             characters,
             party: None,
+            fight: None,
             dice: None,
             weather,
             text: vec![],
@@ -86,6 +89,12 @@ pub struct Party {
     pub basis: Basis,
     pub anyone_goes_down: f64,
     pub anyone_dies: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct FightOdds {
+    pub mean_rounds: f64,
+    pub tactics: IndexMap<Name, String>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use astragal_dice::Dice;
 use astragal_rules::calendar::{DAY, Time};
 use astragal_rules::clock::Due;
+use astragal_rules::combat::{Arena, Order};
 use astragal_rules::weather::Outlook;
 use astragal_rules::{Note, Result, Rules};
 
@@ -17,6 +18,7 @@ pub type Course = fn(Due) -> bool;
 pub enum Beat {
     Cue(Box<Call>),
     Joint(Box<Joint>),
+    Fight(Box<(Arena, Order)>),
     /// The day's weather is rolled, or once the day is over, forgotten.
     Sky(Option<Outlook>),
     /// Time passes: all of it, or for each of them only while something of a kind is still due.
@@ -60,12 +62,30 @@ impl<'a> Script<'a> {
         self.beats.push(Beat::Pass(stretch, Some(kind)));
     }
 
+    /// The fights that are played to the end.
+    pub fn fought_out(&self) -> impl DoubleEndedIterator<Item = &Arena> {
+        self.beats.iter().filter_map(|beat| match beat {
+            Beat::Fight(fight) if matches!(fight.1, Order::Auto) => Some(&fight.0),
+            _ => None,
+        })
+    }
+
+    /// Nothing more will be written.
+    pub fn close(&mut self) {
+        if let Some(Beat::Fight(fight)) = self.beats.last_mut() {
+            fight.0.end_with(&fight.1);
+        }
+    }
+
     /// Sorts everyone into groups whose fates have no bearing on one another.
     pub fn groups(&self, world: &World) -> Vec<Vec<Id>> {
         let mut groups: Vec<_> = world.members.keys().map(|id| vec![*id]).collect();
         for beat in &self.beats {
-            let Beat::Joint(joint) = beat else { continue };
-            let mut joined: Vec<_> = joint.parts.iter().map(|(id, _)| *id).collect();
+            let mut joined: Vec<_> = match beat {
+                Beat::Joint(joint) => joint.parts.iter().map(|(id, _)| *id).collect(),
+                Beat::Fight(fight) if fight.0.ids().next().is_some() => fight.0.ids().collect(),
+                _ => continue,
+            };
             let pair = joined.clone();
             joined.extend(groups.extract_if(.., |group| pair.iter().any(|id| group.contains(id))).flatten());
             joined.sort_unstable();
@@ -83,6 +103,12 @@ impl Stage for Script<'_> {
 
     fn join(&mut self, joint: Joint) {
         self.beats.push(Beat::Joint(joint.into()));
+    }
+
+    /// How long a fight takes is up to the dice, so in a forecast it takes no time on the campaign's clock.
+    fn fight(&mut self, arena: Arena, order: Order, _: Time) -> i64 {
+        self.beats.push(Beat::Fight((arena, order).into()));
+        0
     }
 
     fn pass(&mut self, mut stretch: Stretch, _: &[Id]) -> Result<Option<Halt>> {

@@ -1,8 +1,9 @@
 //! A script as some of the characters live it: a procedure that can be solved or simulated.
 
-use astragal_dice::chance::{Chance, Silent};
-use astragal_odds::Procedure;
+use astragal_dice::chance::{Chance, Seeded, Silent};
+use astragal_odds::{Leap, Limits, Procedure, TooLarge, solve};
 use astragal_rules::calendar::Time;
+use astragal_rules::combat::{Arena, Bout, Ending, MOST_ROUNDS, Melee, Order};
 use astragal_rules::weather::{Outlook, Sky};
 use astragal_rules::{Actor, Blind, Condition, DONE, Outcome, Rules, Setting, Status};
 use smallvec::SmallVec;
@@ -38,12 +39,16 @@ pub struct Scene {
     at: Option<Time>,
     sky: Option<Sky>,
     pub parts: SmallVec<[Part; 1]>,
+    melee: Melee,
+    /// How the last action's order in a fight came out, and the bits of the mean number of rounds that it took.
+    pub fought: Option<(Outcome, u64)>,
 }
 
 /// A beat, as it falls to one part. Nobody affects anybody while time passes, so each lives through it in turn.
 enum Move<'a> {
     Cue { part: usize, call: &'a Call, counts: bool },
     Joint { joint: &'a Joint, counts: bool },
+    Fight { arena: &'a Arena, order: &'a Order, counts: bool },
     Sky(Option<Outlook>),
     Pass { part: usize, role: &'a Role, from: Time, until: Time, only_while: Option<Course> },
 }
@@ -53,18 +58,23 @@ pub struct Strand<'a> {
     cast: &'a [Id],
     moves: Vec<Move<'a>>,
     opening: SmallVec<[Part; 1]>,
+    melee: Melee,
 }
 
 impl<'a> Strand<'a> {
     /// `cast` is in order, and holds all or none of any who share a joint cue.
     pub fn new(rules: &'a Rules, script: &'a Script, state: &State, cast: &'a [Id]) -> Self {
-        let part = |id| cast.binary_search(id).ok();
+        let part = |id: &Id| cast.binary_search(id).ok();
         let mut moves = Vec::new();
         for (position, beat) in script.beats.iter().enumerate() {
             let counts = position >= script.last_action;
             match beat {
                 Beat::Cue(call) => moves.extend(part(&call.who).map(|part| Move::Cue { part, call, counts })),
                 Beat::Joint(joint) => moves.extend(part(&joint.parts[0].0).map(|_| Move::Joint { joint, counts })),
+                Beat::Fight(fight) => {
+                    let here = fight.0.ids().next().is_some_and(|id| part(&id).is_some());
+                    moves.extend(here.then_some(Move::Fight { arena: &fight.0, order: &fight.1, counts }));
+                }
                 Beat::Sky(outlook) => moves.push(Move::Sky(*outlook)),
                 Beat::Pass(stretch, only_while) => moves.extend(cast.iter().enumerate().filter_map(|(part, id)| {
                     let role = &stretch.roles[stretch.roles.binary_search_by_key(id, |(id, _)| *id).ok()?].1;
@@ -72,7 +82,13 @@ impl<'a> Strand<'a> {
                 })),
             }
         }
-        Self { rules, cast, moves, opening: cast.iter().map(|id| Part::opening(*id, state)).collect() }
+        Self {
+            rules,
+            cast,
+            moves,
+            melee: state.melee.clone(),
+            opening: cast.iter().map(|id| Part::opening(*id, state)).collect(),
+        }
     }
 
     /// The strand as a procedure that leaves out the ageing of some scores.
@@ -101,6 +117,30 @@ impl Run<'_> {
         result
     }
 
+    fn part(&self, id: Id) -> usize {
+        self.strand.cast.partition_point(|other| *other < id)
+    }
+
+    fn enter(&self, scene: &Scene, arena: &Arena, chance: &mut impl Chance) -> Bout {
+        self.blind.reads_all();
+        let conditions = arena.ids().map(|id| &scene.parts[self.part(id)].condition);
+        Bout::enter(arena, &scene.melee, conditions, scene.sky.map_or(0, |sky| sky.wind), chance)
+    }
+
+    fn leave(&self, scene: &mut Scene, arena: &Arena, bout: &Bout, counts: bool, (outcome, rounds): (Outcome, f64)) {
+        let (melee, conditions) = bout.leave(arena, 0);
+        for ((id, condition), (fell, fate)) in arena.ids().zip(conditions).zip(bout.fates()) {
+            let part = &mut scene.parts[self.part(id)];
+            *part = Part {
+                condition,
+                fell: part.fell || fell,
+                outcome: if counts && bout.ending.is_some() { fate } else { DONE },
+            };
+        }
+        scene.melee = melee;
+        scene.fought = counts.then_some((outcome, rounds.to_bits()));
+    }
+
     fn stage(&self, scene: &Scene) -> Option<(usize, Option<Time>)> {
         (scene.next < self.strand.moves.len()).then_some((scene.next, scene.at))
     }
@@ -111,7 +151,14 @@ impl Procedure for Run<'_> {
     type Stage = (usize, Option<Time>);
 
     fn start(&self) -> (Scene, Option<Self::Stage>) {
-        let scene = Scene { next: 0, at: None, sky: None, parts: self.strand.opening.clone() };
+        let scene = Scene {
+            next: 0,
+            at: None,
+            sky: None,
+            parts: self.strand.opening.clone(),
+            melee: self.strand.melee.clone(),
+            fought: None,
+        };
         let stage = self.stage(&scene);
         (scene, stage)
     }
@@ -126,10 +173,15 @@ impl Procedure for Run<'_> {
                 let cast = self.strand.cast.iter().copied().zip(scene.parts.iter_mut().map(|part| &mut part.condition));
                 let outcome = joint.run((self.strand.rules, scene.sky, self.blind), cast, chance, &mut Silent);
                 for (position, (id, role)) in (1..).zip(&joint.parts) {
-                    let part = self.strand.cast.partition_point(|other| other < id);
+                    let part = self.part(*id);
                     self.act((scene, part), (role, joint.now), chance, |_| ());
                     scene.parts[part].outcome = if counts && position == joint.parts.len() { outcome } else { DONE };
                 }
+            }
+            Move::Fight { arena, order, counts } => {
+                let mut bout = self.enter(scene, arena, chance);
+                let (outcome, rounds) = bout.obey(arena, order, chance, &mut Silent);
+                self.leave(scene, arena, &bout, counts && order.has_outcome(), (outcome, rounds as f64));
             }
             Move::Sky(outlook) => {
                 scene.sky =
@@ -155,5 +207,49 @@ impl Procedure for Run<'_> {
         }
         scene.next += usize::from(scene.at.is_none());
         self.stage(scene)
+    }
+
+    /// A fight to the end is a procedure of its own, with loops and a far smaller state.
+    fn leap(&self, scene: &Scene, limits: Limits) -> Result<Option<Leap<Self>>, TooLarge> {
+        let Move::Fight { arena, order: Order::Auto, counts } = self.strand.moves[scene.next] else { return Ok(None) };
+        let solution = solve(&ToTheEnd { arena, opening: self.enter(scene, arena, &mut Seeded::new(0, 0)) }, limits)?;
+        // A fight that may never end is called off in play, after more rounds than the solver counts.
+        if solution.cut_off > 1e-9 || solution.mean_steps > MOST_ROUNDS as f64 / 10.0 {
+            return Err(TooLarge::Branches);
+        }
+        let land = |(bout, probability): &(Bout, f64)| {
+            let mut scene = Scene { next: scene.next + 1, ..scene.clone() };
+            self.leave(&mut scene, arena, bout, counts, (bout.ending.map_or(DONE, Ending::word), solution.mean_steps));
+            let stage = self.stage(&scene);
+            (scene, stage, *probability)
+        };
+        Ok(Some(Leap {
+            landings: solution.ends.iter().map(land).collect(),
+            cut_off: solution.cut_off,
+            branches: solution.branches,
+        }))
+    }
+}
+
+struct ToTheEnd<'a> {
+    arena: &'a Arena,
+    opening: Bout,
+}
+
+impl Procedure for ToTheEnd<'_> {
+    type State = Bout;
+    type Stage = i32;
+
+    fn start(&self) -> (Bout, Option<i32>) {
+        (self.opening.clone(), self.opening.stage())
+    }
+
+    fn step(&self, bout: &mut Bout, chance: &mut impl Chance) -> Option<i32> {
+        bout.step(self.arena, chance, &mut Silent);
+        bout.stage()
+    }
+
+    fn counts(&self, bout: &Bout) -> bool {
+        bout.is_round_over(self.arena)
     }
 }

@@ -1,6 +1,10 @@
 //! "Where were we?"
 
+use std::sync::Arc;
+
+use astragal_dice::chance::Seeded;
 use astragal_rules::calendar::{DAY, Time};
+use astragal_rules::combat::{Bout, Standing};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Store;
 use astragal_rules::name::listed;
@@ -23,6 +27,8 @@ pub struct Overview {
     pub tracking: Tracking,
     pub weather: Option<DayView>,
     pub fight: Option<String>,
+    /// The fighters, in the order that they act.
+    pub order: Vec<Standing>,
     pub characters: Vec<SheetView>,
     /// Each who is off stage, and their group.
     pub waiting: Vec<(Name, Name)>,
@@ -114,6 +120,7 @@ impl Overview {
             fight: fight.map(|fight| {
                 format!("round {}, {} against {}", fight.round, side(&fight.sides[0]), side(&fight.sides[1]))
             }),
+            order: fight.map(|fight| order(&fight.sides, &state, rules)).transpose()?.unwrap_or_default(),
             waiting: world
                 .members
                 .values()
@@ -125,6 +132,12 @@ impl Overview {
             last: campaign.last_done()?.map(|entry| entry.line),
         })
     }
+}
+
+fn order(sides: &[Vec<Id>; 2], state: &State, rules: &Arc<Rules>) -> Result<Vec<Standing>> {
+    let arena = state.world.arena(sides, rules)?;
+    let conditions = arena.ids().map(|id| &state.conditions[&id]);
+    Ok(Bout::enter(&arena, &state.melee, conditions, 0, &mut Seeded::new(0, 0)).standings(&arena))
 }
 
 impl Stock {

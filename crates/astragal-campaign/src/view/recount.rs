@@ -24,23 +24,24 @@ pub struct EntryView {
 
 impl EntryView {
     pub fn new(entry: Entry, rules: &Rules) -> Self {
-        let text = entry.events.iter().map(|event| stamped(event, &[entry.at], rules)).collect();
+        let text = entry.events.iter().map(|event| stamped(event, &entry, None, rules)).collect();
         Self { date: rules.calendar.dated(entry.at), text, entry }
     }
 }
 
-/// An event with its time, unless that is one of those that go without saying; the first is when the action began.
-fn stamped(event: &Event, plain: &[Time], rules: &Rules) -> String {
-    match event.at == plain[0] || (event.who.is_none() && plain.contains(&event.at)) {
+/// An event with its time, unless that goes without saying: at the start or end of an entry, or round by round.
+fn stamped(event: &Event, entry: &Entry, ended: Option<Time>, rules: &Rules) -> String {
+    let in_fight = ["fight", "attack", "act"].iter().any(|action| entry.action.get(action).is_some());
+    match in_fight || event.at == entry.at || (event.who.is_none() && Some(event.at) == ended) {
         true => event.text.clone(),
-        false => format!("[{}] {}", rules.calendar.brief(event.at, plain[0]), event.text),
+        false => format!("[{}] {}", rules.calendar.brief(event.at, entry.at), event.text),
     }
 }
 
 /// What to tell the table of an action that has just been played.
 pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> Vec<String> {
     let (began, ended) = (entry.at, after.world.now);
-    let tell = |event: &Event| stamped(event, &[began, ended], rules);
+    let tell = |event: &Event| stamped(event, entry, Some(ended), rules);
     let skipped = entry.action.get("date").is_none() && ended > began;
     let is_long = skipped && ended - began >= DAY;
     let too_many = skipped && entry.events.len() > if is_long { AFTER_DAYS } else { AFTER_HOURS };
@@ -61,7 +62,7 @@ pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> V
     let untold = body.len() - text.len();
     for (id, member) in &after.world.members {
         let [was, is] = [before, after].map(|state| SheetView::new(*id, state, rules));
-        if before.world.members[id].in_party() || was != is {
+        if (is_long && before.world.members[id].in_party()) || was != is {
             let rolls = entry.rolls.iter().filter(|roll| roll.who == member.sheet.name.as_str()).count();
             text.push(summary(&was, &is, rolls));
         }

@@ -24,6 +24,9 @@ pub struct Made {
     pub total: i64,
     /// Whether the total came from the table rather than the program.
     pub entered: bool,
+    /// Whether it was kept from an earlier run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
     /// The faces behind the total, when the program rolled more than a lone die.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub faces: Option<String>,
@@ -59,6 +62,8 @@ pub struct Entered {
     seeded: Seeded,
     given: vec::IntoIter<Option<String>>,
     ask_for_more: bool,
+    /// Rolls from an earlier run, and whether one may pass to someone else.
+    earlier: (Vec<Made>, bool),
     record: Result<Vec<Made>, Trouble>,
 }
 
@@ -66,7 +71,13 @@ impl Entered {
     /// Each roll takes the next of `given`: a total as a player types it, or `None` for the program to roll.
     /// The program also rolls whatever follows the list, unless `ask_for_more`.
     pub fn new(seeded: Seeded, given: Vec<Option<String>>, ask_for_more: bool) -> Self {
-        Self { seeded, given: given.into_iter(), ask_for_more, record: Ok(Vec::new()) }
+        Self { seeded, given: given.into_iter(), ask_for_more, earlier: Default::default(), record: Ok(Vec::new()) }
+    }
+
+    /// Before the program rolls, it takes the first unused one of `earlier` that was by the same roller, for the same
+    /// purpose and of the same dice. With `whoever`, another roller's will do.
+    pub fn reusing(self, earlier: Vec<Made>, whoever: bool) -> Self {
+        Self { earlier: (earlier, whoever), ..self }
     }
 
     /// Every roll in order, or the first trouble. A spare `None` is no trouble, since no one rolled it.
@@ -87,13 +98,23 @@ impl Chance for Entered {
         let Ok(made) = &mut self.record else { return own.total };
 
         let (who, purpose, notation) = (ask.who.to_owned(), ask.purpose.to_string(), dice.to_string());
-        let (total, entered, faces) = match self.given.next() {
-            None if self.ask_for_more => {
+        let (earlier, whoever) = &mut self.earlier;
+        let like = |old: &Made| old.purpose == purpose && old.dice == notation;
+        let old = earlier
+            .iter()
+            .position(|old| like(old) && old.who == who)
+            .or_else(|| earlier.iter().position(|old| *whoever && like(old)));
+        let old = old.map(|at| earlier.remove(at));
+        let given = self.given.next();
+        let reused = old.is_some() && !matches!(given, Some(Some(_)));
+        let (total, entered, faces) = match (given, old) {
+            (None | Some(None), Some(old)) => (old.total, old.entered, old.faces),
+            (None, _) if self.ask_for_more => {
                 self.record = Err(Trouble::Missing { who, purpose, dice: notation });
                 return own.total;
             }
-            None | Some(None) => (own.total, false, working(dice, &own)),
-            Some(Some(typed)) => match dice.read_total(&typed) {
+            (None | Some(None), _) => (own.total, false, working(dice, &own)),
+            (Some(Some(typed)), _) => match dice.read_total(&typed) {
                 Ok(total) => (total, true, None),
                 Err(bad) => {
                     let (position, reason) = (made.len() + 1, bad.to_string());
@@ -102,7 +123,7 @@ impl Chance for Entered {
                 }
             },
         };
-        made.push(Made { who, purpose, dice: notation, total, entered, faces });
+        made.push(Made { who, purpose, dice: notation, total, entered, faces, reused });
         total
     }
 

@@ -77,6 +77,7 @@ pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::
 
     let mut solver = Solver {
         procedure,
+        limits,
         chance: Enumerating::with_budget(limits.branches),
         stages,
         scratch: start,
@@ -93,12 +94,13 @@ pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::
 
     let ends = solver.stages.into_ends();
     let states = solver.solution.states + ends.len();
-    Ok(Solution { ends, states, branches: solver.chance.branches(), ..solver.solution })
+    Ok(Solution { ends, states, branches: solver.solution.branches + solver.chance.branches(), ..solver.solution })
 }
 
 /// Everything here is reused from stage to stage.
 struct Solver<'a, P: Procedure> {
     procedure: &'a P,
+    limits: Limits,
     chance: Enumerating,
     stages: Stages<P::Stage, P::State>,
     /// Each branch is run on this, so that only a new state need be cloned.
@@ -121,7 +123,7 @@ struct Exit {
 impl<P: Procedure> Solver<'_, P> {
     /// Finds every step from every state of the open stage, including the states that those steps add to it.
     fn expand(&mut self) -> Result<(), TooLarge> {
-        let Self { procedure, chance, stages, scratch, graph, exits, .. } = self;
+        let Self { procedure, chance, stages, scratch, graph, exits, limits, solution, .. } = self;
         graph.clear();
         while graph.len() < stages.open_states().len() {
             let from = graph.len();
@@ -130,6 +132,21 @@ impl<P: Procedure> Solver<'_, P> {
                 leaving += probability;
                 exits.push(Exit { from: from as u32, to, probability });
             };
+
+            let left = Limits { branches: limits.branches.saturating_sub(solution.branches), ..*limits };
+            if let Some(leap) = procedure.leap(&stages.open_states()[from], left)? {
+                solution.branches += leap.branches;
+                for (state, stage, probability) in &leap.landings {
+                    let place = stages.place(*stage, state)?;
+                    match stages.index_if_open(place) {
+                        Some(to) => graph.add_edge(to, *probability),
+                        None => exit(Some(place), *probability),
+                    }
+                }
+                exit(None, leap.cut_off);
+                graph.finish_node(leaving);
+                continue;
+            }
 
             let mut walk = chance.walk();
             while let Some((stage, probability)) = walk.next(|chance| {
@@ -152,10 +169,11 @@ impl<P: Procedure> Solver<'_, P> {
 
     /// Moves all the probability of the open stage on to later stages and ends.
     fn carry_forward(&mut self) -> Result<(), TooLarge> {
-        let Self { stages, graph, exits, flow, solution, .. } = self;
+        let Self { procedure, stages, graph, exits, flow, solution, .. } = self;
         solution.cut_off += flow.settle(graph, stages.open_probabilities())?;
         let visits = flow.visits();
-        solution.mean_steps += visits.iter().sum::<f64>();
+        let counted = stages.open_states().zip(visits).filter(|(state, _)| procedure.counts(state));
+        solution.mean_steps += counted.map(|(_, visits)| visits).sum::<f64>();
         solution.states += visits.len();
         for Exit { from, to, probability } in exits.drain(..) {
             let carried = visits[from as usize] * probability;

@@ -17,8 +17,12 @@ use crate::{Actor, DONE, Name, Note, Outcome};
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn roll_location(&mut self) -> Site {
+        self.roll_location_for(false)
+    }
+
+    pub(crate) fn roll_location_for(&mut self, missile: bool) -> Site {
         let body = self.body();
-        let hit = |face| body.iter().find(|(_, place)| (place.roll.0..=place.roll.1).contains(&face));
+        let hit = |face| body.iter().find(|(_, place)| place.takes(face, missile));
         match body.len() {
             0 => Site::General,
             1 => Site::At(body.nth(0).0),

@@ -174,6 +174,13 @@ pub struct Location {
     pub joins: Vec<Name>,
 }
 
+impl Location {
+    fn takes(&self, face: i64, missile: bool) -> bool {
+        let (first, last) = self.missile.filter(|_| missile).unwrap_or(self.roll);
+        (first..=last).contains(&face)
+    }
+}
+
 /// Where damage is: at a location, or to general hit points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -249,7 +256,7 @@ impl Wounds {
     pub(crate) fn flaw(&self) -> Option<Flaw> {
         let (least, most) = (self.location_die.min(), self.location_die.max());
         self.bodies.iter().find_map(|(name, body)| {
-            let takers = |face| body.rows().filter(|place| (place.roll.0..=place.roll.1).contains(&face)).count();
+            let takers = |face| body.rows().filter(|place| place.takes(face, false)).count();
             let mut joined = body.rows().flat_map(|place| &place.joins);
             let flaw = if let Some(face) = (least..=most).find(|face| takers(*face) != 1) {
                 format!("needs exactly one location for a roll of {face}")

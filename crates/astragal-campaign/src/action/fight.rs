@@ -1,0 +1,89 @@
+//! The arguments of actions in a fight.
+
+use super::{HIGHEST, arguments, between, up_to};
+
+arguments! {
+    pub struct Fight {
+        /// WHO vs WHO; left out, the fight that is on
+        pub sides: Vec<String>,
+        /// Play it to the end, by everyone's tactics
+        #[arg(long)]
+        pub auto: bool,
+        #[command(flatten)]
+        pub entrance: Entrance,
+    }
+
+    pub struct Reinforce {
+        /// Anyone on the side to be joined
+        pub side: String,
+        /// Who comes in
+        pub who: String,
+        #[command(flatten)]
+        pub entrance: Entrance,
+    }
+
+    // How fighters come into a fight.
+    pub struct Entrance {
+        /// How far they are from the foe; at close quarters, if left out
+        #[arg(long, value_name = "DISTANCE")]
+        pub range: Option<String>,
+        /// These are taken by surprise
+        #[arg(long, value_name = "WHO")]
+        pub surprised: Option<String>,
+        /// These have only just put their armour on, and make no roll for it
+        #[arg(long, value_name = "WHO")]
+        pub just_donned: Option<String>,
+    }
+
+    pub struct Round {
+        #[arg(default_value_t = 1, value_parser = up_to(HIGHEST))]
+        pub count: i32,
+        /// These do nothing at all
+        #[arg(long, value_name = "WHO")]
+        pub resting: Option<String>,
+        /// These stand still, with a single defence
+        #[arg(long, value_name = "WHO")]
+        pub guarding: Option<String>,
+    }
+
+    pub struct Sprint {
+        pub who: String,
+        #[arg(long, default_value_t = 1, value_parser = up_to(HIGHEST))]
+        pub rounds: i32,
+    }
+
+    pub struct Attack {
+        pub who: String,
+        pub target: String,
+        /// In place of the weapon that their tactics would pick
+        #[arg(long, value_name = "WEAPON")]
+        pub with: Option<String>,
+        /// parry, dodge or none, in place of the target's tactics
+        #[arg(long, alias = "defense")]
+        pub defence: Option<String>,
+        /// The special effects that the attacker wants, in order, with commas
+        #[arg(long)]
+        pub effects: Option<String>,
+        /// The same for the target
+        #[arg(long, value_name = "EFFECTS")]
+        pub their_effects: Option<String>,
+        /// Added to the chance to hit
+        #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
+        pub modifier: i32,
+        /// Rows of combat.situations, with commas, such as "from behind"
+        #[arg(long, value_delimiter = ',')]
+        pub situation: Vec<String>,
+        /// At a run
+        #[arg(long)]
+        pub charge: bool,
+        /// The damage is non-lethal
+        #[arg(long)]
+        pub subdue: bool,
+    }
+
+    pub struct Act {
+        pub who: String,
+        /// stand, ready, close, withdraw, struggle, outmanoeuvre, brace, ward, luck, wait, flee or yield
+        pub what: String,
+    }
+}

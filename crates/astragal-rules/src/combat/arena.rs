@@ -1,0 +1,234 @@
+//! What a fight reads and never changes: who is in it, and with what.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use astragal_dice::Dice;
+
+use super::{Arms, Combat, Order, Tactics, Trait};
+use crate::calendar::Time;
+use crate::name::{find, folded};
+use crate::wounds::{Part, Site};
+use crate::{Blind, Condition, Figure, Name, Profile, Result, Routine, Rules, Setting, ensure};
+
+pub const MOST_FIGHTERS: usize = 250;
+
+/// Someone who is to be in a fight.
+pub struct Entrant {
+    /// What the campaign knows them by.
+    pub id: u32,
+    pub side: usize,
+    pub profile: Arc<Profile>,
+    pub routine: Routine,
+}
+
+pub struct Arena {
+    pub(super) rules: Arc<Rules>,
+    pub(super) fighters: Vec<Fighter>,
+    /// The clock stands here for the whole fight, and timers come toward it.
+    pub(super) now: Time,
+    /// Nothing follows the fight, so what only later care or experience would read can be left out.
+    pub(super) last: bool,
+    /// It is played to the end, so nobody asks after any one blow.
+    pub(super) to_the_end: bool,
+    /// Tells this arena's values from another's in the tables of one set of dice.
+    pub(super) serial: u32,
+}
+
+pub(super) struct Fighter {
+    pub id: u32,
+    pub name: Name,
+    pub side: usize,
+    /// Their place in their side's line.
+    pub file: usize,
+    profile: Arc<Profile>,
+    routine: Routine,
+    pub tactics: Tactics,
+    pub weapons: Vec<Weapon>,
+    /// Positions among the pack's.
+    traits: Vec<usize>,
+}
+
+pub(super) struct Weapon {
+    pub name: Name,
+    pub dice: Dice,
+    pub skill: Name,
+    pub count: u32,
+    pub is_shield: bool,
+    pub non_lethal: bool,
+    /// It has no figures in the pack.
+    unlisted: bool,
+}
+
+impl Weapon {
+    pub fn arms<'r>(&self, rules: &'r Rules) -> &'r Arms {
+        if self.unlisted { &rules.combat.unlisted } else { &rules.gear.item(self.name).fights }
+    }
+
+    fn all_of(profile: &Profile, rules: &Rules) -> Vec<Self> {
+        let sheet = &profile.sheet;
+        let carried = sheet
+            .gear
+            .iter()
+            .filter(|thing| !thing.packed)
+            .map(|thing| (thing.name, thing.damage.as_ref(), thing.count));
+        let natural = rules.characters.species[sheet.species].weapons.iter().map(|name| (name.0, None, 1));
+        let weapon = |(name, stated, count): (Name, Option<&Dice>, u32)| {
+            let item = rules.gear.item(name);
+            let soft = &rules.wounds.non_lethal.sources;
+            Some(Self {
+                dice: stated.or(item.damage.as_ref())?.clone(),
+                skill: Self::skill(name, profile, rules),
+                is_shield: item.shield > 0,
+                non_lethal: soft.contains(&name) && sheet.species == rules.characters.default_species.0,
+                unlisted: rules.gear.items.get(name).is_none(),
+                name,
+                count,
+            })
+        };
+        carried.chain(natural).filter_map(weapon).take(u8::MAX.into()).collect()
+    }
+
+    /// The best on the sheet that has the weapon's name or is of its class; else the pack's.
+    fn skill(name: Name, profile: &Profile, rules: &Rules) -> Name {
+        let class = rules.gear.item(name).skill.or(rules.combat.weapon_skill).map(|skill| skill.0);
+        let of_class = |skill: Name| {
+            class.is_some_and(|class| skill.as_str().split('(').next().map(folded) == Some(folded(class.as_str())))
+        };
+        let written = profile.sheet.skills.iter().filter(|(skill, _)| skill.is(name.as_str()) || of_class(*skill));
+        let written =
+            written.max_by_key(|(skill, percent)| (skill.is(name.as_str()), **percent)).map(|(skill, _)| skill);
+        written.or(rules.characters.skills.spelt(name.as_str())).or(class).unwrap_or(name)
+    }
+}
+
+impl Arena {
+    /// `entrants` are in the order of their ids.
+    pub fn new(rules: Arc<Rules>, entrants: Vec<Entrant>, now: Time) -> Result<Self> {
+        static SERIALS: AtomicU32 = AtomicU32::new(0);
+        ensure!(entrants.len() <= MOST_FIGHTERS, "a fight may have at most {MOST_FIGHTERS} fighters");
+        let (mut files, mut fighters) = ([0; 2], Vec::new());
+        for Entrant { id, side, profile, routine } in entrants {
+            let (name, tactics) = (profile.sheet.name, Tactics::new(&rules.combat, &profile.sheet.tactics)?);
+            let weapons = Weapon::all_of(&profile, &rules);
+            let names = rules.characters.species[profile.sheet.species].traits.iter().chain(&profile.sheet.traits);
+            let traits = names.filter_map(|name| rules.combat.traits.position(*name)).collect();
+            fighters.push(Fighter { id, name, side, file: files[side], profile, routine, tactics, weapons, traits });
+            files[side] += 1;
+        }
+        let arena = Self {
+            rules,
+            fighters,
+            now,
+            last: false,
+            to_the_end: false,
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+        };
+        for (seat, fighter) in arena.fighters.iter().enumerate() {
+            fighter.tactics.weapon.map(|weapon| arena.weapon(seat, weapon.as_str())).transpose()?;
+        }
+        Ok(arena)
+    }
+
+    /// Says that nothing will follow `order` here.
+    pub fn end_with(&mut self, order: &Order) {
+        (self.last, self.to_the_end) = (true, matches!(order, Order::Auto));
+    }
+
+    /// Whether the fight has any hope of being solved quickly: each location of each fighter multiplies its states.
+    pub fn is_simple(&self) -> bool {
+        self.fighters.len() <= 4
+            && self.fighters.iter().all(|fighter| fighter.profile.locations(&self.rules).len() <= 1)
+    }
+
+    pub fn has_missiles(&self) -> bool {
+        self.fighters
+            .iter()
+            .flat_map(|fighter| &fighter.weapons)
+            .any(|weapon| !weapon.arms(&self.rules).ranges.is_empty())
+    }
+
+    pub fn name(&self, seat: usize) -> Name {
+        self.fighters[seat].name
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        self.fighters.iter().map(|fighter| fighter.id)
+    }
+
+    /// Someone's position among the fighters.
+    pub fn seat(&self, id: u32) -> Option<usize> {
+        self.ids().position(|other| other == id)
+    }
+
+    /// Finds one of a fighter's weapons.
+    pub fn weapon(&self, seat: usize, typed: &str) -> Result<u8> {
+        let fighter = &self.fighters[seat];
+        let typed = self
+            .rules
+            .gear
+            .spelt(typed)
+            .filter(|name| fighter.weapons.iter().any(|it| it.name == *name))
+            .map_or(typed, |name| name.as_str());
+        find(
+            &format!("weapon of {}'s", fighter.name),
+            typed,
+            fighter.weapons.iter().map(|weapon| weapon.name.as_str()).zip(0..),
+        )
+    }
+
+    /// Each fighter's name and tactics.
+    pub fn tactics(&self) -> impl Iterator<Item = (Name, &Tactics)> {
+        self.fighters.iter().map(|fighter| (fighter.name, &fighter.tactics))
+    }
+
+    pub(super) fn combat(&self) -> &Combat {
+        &self.rules.combat
+    }
+
+    pub(super) fn arms(&self, seat: usize, weapon: u8) -> (&Weapon, &Arms) {
+        let weapon = &self.fighters[seat].weapons[usize::from(weapon)];
+        (weapon, weapon.arms(&self.rules))
+    }
+
+    pub(super) fn traits(&self, seat: usize) -> impl Iterator<Item = &Trait> {
+        self.fighters[seat].traits.iter().map(|position| self.combat().traits.nth(*position).1)
+    }
+
+    pub(super) fn part(&self, seat: usize, location: Name) -> &Part {
+        &self.rules.wounds.parts[self.fighters[seat].profile.locations(&self.rules)[location].part.0]
+    }
+
+    /// How many kinds of armour they have, of worn and natural.
+    pub(super) fn layers(&self, seat: usize) -> usize {
+        let profile = &self.fighters[seat].profile;
+        let species = &self.rules.characters.species[profile.sheet.species];
+        usize::from(!profile.worn.is_empty())
+            + usize::from(species.hide > 0 || species.locations.rows().any(|it| it.hide > Some(0)))
+    }
+
+    /// Whether a location is at a site or next to it.
+    pub(super) fn adjoins(&self, seat: usize, site: Site, other: Name) -> bool {
+        let (Site::At(location), body) = (site, self.fighters[seat].profile.locations(&self.rules)) else {
+            return false;
+        };
+        location == other || body[location].joins.contains(&other) || body[other].joins.contains(&location)
+    }
+
+    /// A warding shield covers so many locations, counting back from the last but one: the shield arm and the trunk.
+    pub(super) fn wards(&self, seat: usize, shield: u8, site: Site) -> bool {
+        let body = self.fighters[seat].profile.locations(&self.rules);
+        let covered =
+            body.iter().rev().skip(1).enumerate().filter(|(at, (name, _))| *at == 0 || !self.part(seat, *name).holds);
+        covered.take(self.arms(seat, shield).1.wards.into()).any(|(_, (location, _))| site == Site::At(location))
+    }
+
+    pub(super) fn setting<'a>(&'a self, seat: usize, blind: &'a Blind) -> Setting<'a> {
+        let Fighter { profile, routine, .. } = &self.fighters[seat];
+        Setting { rules: &self.rules, profile, routine, sky: None, now: self.now, blind }
+    }
+
+    pub(super) fn look<T>(&self, seat: usize, condition: &Condition, look: impl FnOnce(Figure) -> T) -> T {
+        look(Figure { setting: &self.setting(seat, &Blind::default()), condition })
+    }
+}

@@ -1,0 +1,380 @@
+//! What every blow has, however it is settled: the chances, the choice of defence, and the damage.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Ask, Chance, Log};
+
+use super::body::{Change, Kit, Wield};
+use super::bout::{Flags, Play};
+use super::{Arena, Arms, Attack, Bout, Defence, Report, SituationName};
+use crate::amount::bounded;
+use crate::checks::Standing;
+use crate::formula::ratio;
+use crate::wounds::{Manner, Site};
+use crate::{Figure, Name, Note, Outcome};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Guard {
+    Parry(u8),
+    Dodge,
+}
+
+/// All that a blow's rolls depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Swing {
+    pub by: Kit,
+    pub at: Kit,
+    pub weapon: u8,
+    pub guard: Option<Guard>,
+    /// The chances to hit, and to defend.
+    pub chances: [i32; 2],
+    /// A missile's band of range.
+    pub band: Option<u8>,
+    /// Steps up the weapon's size and the damage bonus.
+    pub impetus: u8,
+}
+
+impl Swing {
+    pub fn arms<'a>(&self, arena: &'a Arena) -> &'a Arms {
+        arena.arms(self.by.seat, self.weapon).1
+    }
+
+    pub fn wield(&self) -> &Wield {
+        &self.by.wields[usize::from(self.weapon)]
+    }
+
+    /// The weapon's own dice, as any spell has left them.
+    pub fn dice<'a>(&'a self, arena: &'a Arena) -> &'a Dice {
+        self.wield().edge.dice.as_ref().unwrap_or(&arena.arms(self.by.seat, self.weapon).0.dice)
+    }
+
+    pub fn who(&self, arena: &Arena) -> [&'static str; 2] {
+        [&self.by, &self.at].map(|kit| arena.fighters[kit.seat].name.as_str())
+    }
+
+    /// "parries with the kite shield"
+    pub fn defence_in_words(&self, arena: &Arena) -> String {
+        match self.guard {
+            Some(Guard::Parry(item)) => format!("parries with the {}", arena.arms(self.at.seat, item).0.name),
+            _ => format!("tries to {}", arena.combat().dodge.0.as_str().to_lowercase()),
+        }
+    }
+
+    /// Adds the damage bonus and any magic to what the weapon's own dice came to, and logs the sum.
+    pub fn add_bonuses(&self, arena: &Arena, own: i32, chance: &mut impl Chance, log: &mut impl Log<Note>) -> i32 {
+        let ([who, _], arms, missiles) = (self.who(arena), self.arms(arena), &arena.combat().missiles);
+        let stepped =
+            (self.impetus > 0).then(|| self.by.look(arena, |me| me.damage_bonus_stepped(self.impetus.into())));
+        let dice = stepped.as_ref().unwrap_or(&self.by.bonus);
+        let mut roll = |purpose: &str, dice| bounded(chance.roll(Ask { who, purpose: &purpose }, dice));
+        let bonus = match &missiles.thrown_bonus {
+            _ if self.band.is_none() || arms.drawn => roll("damage bonus", dice),
+            Some(thrown) if arms.thrown => thrown.given(&[ratio(roll("damage bonus", dice))]),
+            _ => 0,
+        };
+        let magic = self.wield().edge.damage.as_ref().map_or(0, |dice| roll("magical damage", dice));
+        let whole = (own + bonus + magic).max(0);
+        let spent = self.band.and_then(|band| missiles.bands[usize::from(band)].damage.as_ref());
+        let damage = spent.map_or(whole, |spent| spent.given(&[ratio(whole)]));
+        log.note(|| {
+            let added = [(bonus, "bonus"), (magic, "magic")].into_iter().filter(|(points, _)| *points != 0);
+            let added: String = added.map(|(points, why)| format!(" {points:+} {why}")).collect();
+            let far = if damage == whole { String::new() } else { format!(", {damage} at this range") };
+            routine(format!(
+                "Damage: {own} ({}){added}{}{far}.",
+                self.dice(arena),
+                if added.is_empty() { String::new() } else { format!(" = {whole}") }
+            ))
+        });
+        damage
+    }
+
+    pub fn roll_site(&self, arena: &Arena, chance: &mut impl Chance) -> Site {
+        self.at.act(arena, chance, |actor| actor.roll_location_for(self.band.is_some()))
+    }
+
+    /// What the armour at a site stops: worn with any magic, and natural.
+    pub fn armour(&self, arena: &Arena, site: Site, chance: &mut impl Chance) -> [i32; 2] {
+        self.at.act(arena, chance, |actor| {
+            let worn = actor.worn_armour(site) + actor.figure().added_armour() + actor.figure().protection();
+            [worn, actor.figure().natural_armour(site)]
+        })
+    }
+
+    /// Whether damage gets past a spell that resists it.
+    pub fn overcomes_ward(
+        &self,
+        arena: &Arena,
+        damage: i32,
+        chance: &mut impl Chance,
+        log: &mut impl Log<Note>,
+    ) -> bool {
+        let (ward, checks) = (self.at.edge.resists_damage, &arena.rules.checks);
+        ward == 0 || damage == 0 || {
+            let (odds, ask) =
+                (checks.overcomes(damage, ward), Ask { who: self.who(arena)[0], purpose: &"damage against a spell" });
+            let roll = checks.attempt(chance, ask, odds, crate::checks::Handicap { add: 0, ..self.by.handicap });
+            log.note(|| routine(format!("Damage {damage} against a spell of {ward} ({odds}%): {roll}.")));
+            roll.made
+        }
+    }
+}
+
+pub(super) fn routine(text: String) -> Note {
+    Note { routine: true, ..Note::news(text) }
+}
+
+impl Arena {
+    fn bit(&self, situation: Option<SituationName>, holds: bool) -> u64 {
+        situation.filter(|_| holds).and_then(|name| self.combat().situations.position(name.0)).map_or(0, |at| 1 << at)
+    }
+
+    /// A skill in some situations. `plain` is what it comes to in none.
+    fn situated(
+        &self,
+        kit: &Kit,
+        (skill, added, plain): (Name, i32, i32),
+        situations: u64,
+        harder: u8,
+        defending: bool,
+    ) -> i32 {
+        if situations == 0 && harder == 0 {
+            return plain;
+        }
+        let checks = &self.rules.checks;
+        let (mut add, mut grade) = (0, checks.standard());
+        for (at, (name, row)) in self.combat().situations.iter().enumerate().filter(|(at, _)| situations >> at & 1 == 1)
+        {
+            let own = [self.combat().when.prone, self.combat().when.blinded].contains(&Some(SituationName(name)));
+            let ignored = self.traits(kit.seat).any(|it| it.ignores.contains(&SituationName(name)));
+            if (own || row.defence == defending) && !ignored && at < 64 {
+                add += row.add;
+                grade = row.grade.map_or(grade, |it| checks.hardest(grade, checks.grade(it.0)));
+            }
+        }
+        let at = |me: Figure| me.skill_at(skill, added + add, checks.hardest(grade, me.grade()).harder(harder.into()));
+        // The plain chance may have been scaled by a spell, and the situation changes it by as much as the skill.
+        (plain + kit.look(self, |me| at(me) - me.skill_at(skill, added, checks.standard()))).max(0)
+    }
+}
+
+impl Bout {
+    /// The situations that someone is in by themselves.
+    fn own_situations(&self, arena: &Arena, seat: usize) -> u64 {
+        let (fighter, when) = (&self.fighters[seat], &arena.combat().when);
+        let prone = fighter.has(Flags::PRONE) || fighter.acting().lame;
+        arena.bit(when.prone, prone) | arena.bit(when.blinded, fighter.stance.blinded > 0)
+    }
+
+    /// What they would parry with: a shield if they can, and against a missile nothing else.
+    pub(super) fn parrying(&self, arena: &Arena, seat: usize, missile: bool) -> Option<u8> {
+        let (weapon, wields) = (self.weapon_for(arena, seat, 0), &self.fighters[seat].body.kit.wields);
+        let free_hand = missile || weapon.is_none_or(|weapon| !arena.arms(seat, weapon).1.two_handed);
+        let shields = (0..)
+            .zip(&arena.fighters[seat].weapons)
+            .filter(|(at, it)| it.is_shield && free_hand && self.can_use(arena, seat, *at));
+        let bare = || arena.traits(seat).any(|it| it.parries_unarmed.is_some());
+        let weapon = weapon.filter(|weapon| !missile && (!arena.arms(seat, *weapon).1.natural || bare()));
+        // A shield is the better of two equal chances, which is why it comes last.
+        weapon.into_iter().chain(shields.map(|(at, _)| at)).max_by_key(|item| wields[usize::from(*item)].chance)
+    }
+
+    /// The defence that they will make if they are hit, and its chance.
+    fn guard(&self, arena: &Arena, attack: &Attack, arms: &Arms) -> Option<(Guard, i32)> {
+        let (seat, combat) = (attack.at, arena.combat());
+        let (fighter, missile) = (&self.fighters[seat], !arms.ranges.is_empty());
+        // Left to themselves, they keep an action for a turn that is still to come.
+        let kept = u8::from(attack.defence.is_none() && !combat.turns.passes && fighter.stance.turns == 0);
+        if !fighter.is_in() || fighter.has(Flags::UNAWARE | Flags::NO_DEFENCE) || fighter.actions_left() <= kept {
+            return None;
+        }
+        let kit = &fighter.body.kit;
+        let situations = self.own_situations(arena, seat) | attack.situations & !self.named_own(arena);
+        let chance = |skill| {
+            arena.situated(kit, skill, situations, fighter.stance.hampered, true)
+                + combat.further_defence * i32::from(fighter.stance.defences)
+        };
+        let parry = || {
+            let item = self.parrying(arena, seat, missile).filter(|_| !kit.edge.cannot_parry)?;
+            let ((held, arms), wield) = (arena.arms(seat, item), &kit.wields[usize::from(item)]);
+            let screens = missile && arms.screens > 0;
+            Some((
+                Guard::Parry(item),
+                if screens { arms.screens } else { chance((held.skill, wield.added, wield.chance)) },
+            ))
+        };
+        let dodge = || {
+            (!missile || arms.thrown || combat.missiles.dodged)
+                .then(|| (Guard::Dodge, chance((combat.dodge.0, 0, kit.dodge))))
+        };
+        match attack.defence.unwrap_or(arena.fighters[seat].tactics.defence) {
+            Defence::Parry => parry(),
+            Defence::Dodge => dodge(),
+            Defence::None => None,
+            // Where a dodge throws them to the ground, it is the last resort.
+            Defence::Best if combat.special.is_some() => parry().or_else(dodge),
+            Defence::Best => [parry(), dodge()].into_iter().flatten().max_by_key(|(_, chance)| *chance),
+        }
+        .filter(|(_, chance)| *chance > 0)
+    }
+
+    /// The situations that the game master names for the attacker, which the defender doesn't share.
+    fn named_own(&self, arena: &Arena) -> u64 {
+        arena.bit(arena.combat().when.prone, true) | arena.bit(arena.combat().when.blinded, true)
+    }
+
+    fn swing(&self, arena: &Arena, attack: &Attack, weapon: u8) -> Swing {
+        let (by, foe, combat) = (&self.fighters[attack.by], &self.fighters[attack.at], arena.combat());
+        let ((held, arms), kit) = (arena.arms(attack.by, weapon), &by.acting().kit);
+        let (wield, when) = (&kit.wields[usize::from(weapon)], &combat.when);
+        let charge = combat.movement.charge.as_ref().filter(|_| attack.charge);
+        let helpless = !foe.body.up;
+        let situations = attack.situations
+            | self.own_situations(arena, attack.by)
+            | arena.bit(when.foe_helpless, helpless)
+            | arena.bit(when.foe_prone, !helpless && foe.is_prone() && arms.ranges.is_empty())
+            | arena.bit(when.foe_surprised, foe.has(Flags::UNAWARE))
+            | arena.bit(charge.map(|charge| charge.situation), true);
+        let skill = arena.situated(kit, (held.skill, wield.added, wield.chance), situations, by.stance.hampered, false);
+        let mut chance = (skill + wield.edge.attack) * (100 + wield.edge.attack_percent).max(0) / 100;
+        chance /= i32::from(self.parts(arena, attack.by, weapon));
+
+        let millimetres = i64::from(self.distance(attack.by, attack.at)) * 1000;
+        let band = arms
+            .ranges
+            .iter()
+            .position(|edge| millimetres <= edge.millimetres)
+            .map(|band| band.min(combat.missiles.bands.len() - 1));
+        if let Some(band) = band {
+            chance = combat.missiles.bands[band].chance.given(&[ratio(chance)]);
+            let wind = || arena.rules.weather.effects.missiles.given(&[ratio(self.wind)]);
+            chance -= if millimetres > combat.missiles.point_blank.millimetres { wind() } else { 0 };
+        }
+        let guard = self.guard(arena, attack, arms);
+        Swing {
+            by: kit.clone(),
+            at: foe.body.kit.clone(),
+            weapon,
+            guard: guard.map(|(guard, _)| guard),
+            chances: [
+                (chance + attack.modifier - foe.body.kit.edge.elusive).max(0),
+                guard.map_or(0, |(_, chance)| chance),
+            ],
+            band: band.map(|band| band as u8),
+            impetus: charge.map_or(0, |charge| charge.steps),
+        }
+    }
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// An attack that can be made, with all that comes of it. Its outcome is the level of the attack.
+    pub fn attack(&mut self, attack: &Attack, weapon: u8) -> Outcome {
+        let (arena, &Attack { by, at, .. }) = (self.arena, attack);
+        let arms = arena.arms(by, weapon).1;
+        if arms.ranges.is_empty() && self.bout.distance(by, at) > 0 {
+            self.advance(by, at, i32::MAX);
+        }
+        // Foes of equal rank strike together, so this one keeps the blow that they were about to strike.
+        if self.of(at).before.is_none()
+            && self.bout.slot(arena, at).is_some_and(|slot| Some(slot) == self.bout.slot(arena, by))
+        {
+            self.bout.fighters[at].before = Some(self.of(at).body.clone());
+            self.set(at, Flags::OWED, true);
+        }
+        let mut swing = self.bout.swing(arena, attack, weapon);
+        self.use_turn(by);
+        if arena.traits(by).any(|it| it.holding_back != 0) {
+            self.set(by, Flags::ATTACKED, true);
+        }
+        if swing.band.is_some() {
+            let stance = self.stance(by);
+            (stance.loading, stance.thrown) = (arms.load, stance.thrown.saturating_add(arms.thrown.into()));
+        }
+        let level = self.exchange(attack, &swing);
+        // A spell's further missiles are rolled for, and can't be defended against.
+        swing.guard = None;
+        for _ in 0..swing.wield().edge.missiles {
+            self.exchange(attack, &swing);
+        }
+        for (seat, change, wanted) in [(by, Change::Loose, swing.band.is_some()), (at, Change::Threaten, true)] {
+            if wanted && self.of(seat).body.kit.has_effects {
+                self.change(seat, change);
+            }
+        }
+        level.as_str()
+    }
+
+    fn exchange(&mut self, attack: &Attack, swing: &Swing) -> Name {
+        let (level, defended) = match &self.arena.combat().special {
+            Some(specials) => self.exchange_by_effects(attack, swing, specials),
+            None => self.exchange_by_matrix(attack, swing),
+        };
+        let (arena, &Attack { by, at, .. }) = (self.arena, attack);
+        if defended.is_some() && self.of(at).body.up {
+            self.bout.fighters[at].spend();
+            self.stance(at).defences +=
+                u8::from(arena.combat().further_defence != 0 && self.of(at).stance.defences < 100);
+        } else if arena.rules.checks.levels[level].succeeds {
+            self.set(at, Flags::NO_DEFENCE, false);
+        }
+        if !arena.last {
+            self.change(by, Change::Learn { skill: arena.arms(by, swing.weapon).0.skill, level });
+            if let Some((guard, level)) = swing.guard.zip(defended) {
+                let skill =
+                    if let Guard::Parry(item) = guard { arena.arms(at, item).0.skill } else { arena.combat().dodge.0 };
+                self.change(at, Change::Learn { skill, level });
+            }
+        }
+        level
+    }
+
+    /// Damage that has got past everything.
+    pub fn wound(&mut self, seat: usize, site: Site, points: i32, non_lethal: bool, dealt_by: Option<Standing>) {
+        if points <= 0 {
+            return;
+        }
+        let (arena, lucky) = (self.arena, self.arena.fighters[seat].tactics.spends_luck);
+        let manner = Manner { non_lethal, uncapped: false, dealt_by };
+        self.change(seat, Change::Hurt { site, points, manner, lucky });
+        let body = self.of(seat).body.clone();
+        let (Site::At(location), true) = (site, body.up && !body.kit.ignores_pain && arena.combat().special.is_some())
+        else {
+            return;
+        };
+        if let Some(dice) = arena.part(seat, location).stages.iter().find_map(|stage| stage.reels.as_ref())
+            && body.look(arena, |me| me.stages(location, false).any(|stage| stage.reels.is_some()))
+        {
+            let turns =
+                self.chance.roll(Ask { who: self.name(seat), purpose: &"turns reeling" }, dice).clamp(0, 100) as u8;
+            self.stance(seat).reeling = self.of(seat).stance.reeling.max(turns);
+            self.say(seat, |me| format!("{me} can only defend for {}.", crate::name::counted(turns, "turn")));
+        }
+    }
+
+    /// A blow of so much damage may drive them back, and off their feet.
+    pub fn knock_back(&mut self, seat: usize, damage: i32) {
+        let (arena, kit) = (self.arena, self.of(seat).body.kit.clone());
+        let Some(rules) =
+            arena.combat().knockback.as_ref().filter(|_| self.of(seat).is_in() && !self.of(seat).is_prone())
+        else {
+            return;
+        };
+        let damage = if self.of(seat).has(Flags::BRACED) { rules.braced.given(&[ratio(damage)]) } else { damage };
+        let metres = kit.look(arena, |me| rules.metres.of(me, &[ratio(damage)]));
+        if metres > 0 {
+            let target = kit.look(arena, |me| me.multiple(&rules.footing, &[]));
+            let roll = arena.rules.checks.attempt(
+                self.chance,
+                Ask { who: arena.fighters[seat].name.as_str(), purpose: &"footing" },
+                target.chance(),
+                kit.handicap,
+            );
+            self.set(seat, Flags::PRONE, !roll.made);
+            self.say(seat, |me| {
+                format!(
+                    "{me} is knocked back {metres} m ({target}): {roll}{}.",
+                    if roll.made { "" } else { ", and falls" }
+                )
+            });
+        }
+    }
+}

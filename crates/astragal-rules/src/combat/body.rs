@@ -1,0 +1,375 @@
+//! A fighter's condition as a value that is cheap to copy, hash and ask about, and the things that change one.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Chance, Log, Silent, SubRule};
+use rustc_hash::FxBuildHasher;
+
+use super::{Arena, MOST_ROUNDS};
+use crate::amount::bounded;
+use crate::calendar::{NEVER, Time};
+use crate::checks::Handicap;
+use crate::clock::Due;
+use crate::condition::Mark;
+use crate::effects::Effect;
+use crate::formula::ratio;
+use crate::magic::Edge;
+use crate::wounds::{Manner, Site};
+use crate::{Actor, Blind, Condition, Figure, Name, Note, Status};
+
+/// One fighter's condition in one arena, with what has been worked out from it. Only the condition is compared.
+pub(super) struct Shared<T>(Rc<Facts<T>>);
+
+pub(super) struct Facts<T> {
+    hash: u64,
+    serial: u32,
+    pub seat: usize,
+    pub condition: Condition,
+    facts: T,
+}
+
+impl<T> Shared<T> {
+    fn new(arena: &Arena, seat: usize, condition: Condition, facts: T) -> Self {
+        let hash = FxBuildHasher.hash_one((seat, &condition));
+        Self(Rc::new(Facts { hash, serial: arena.serial, seat, condition, facts }))
+    }
+
+    pub fn look<R>(&self, arena: &Arena, look: impl FnOnce(Figure) -> R) -> R {
+        arena.look(self.seat, &self.condition, look)
+    }
+
+    /// Runs a rule that rolls for them and changes nothing.
+    pub fn act<C: Chance, R>(&self, arena: &Arena, chance: &mut C, rule: impl FnOnce(&mut Actor<C, Silent>) -> R) -> R {
+        let (blind, mut condition) = (Blind::default(), self.condition.clone());
+        rule(&mut Actor {
+            setting: arena.setting(self.seat, &blind),
+            condition: &mut condition,
+            chance,
+            log: &mut Silent,
+        })
+    }
+}
+
+impl<T> Clone for Shared<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> PartialEq for Shared<T> {
+    fn eq(&self, other: &Self) -> bool {
+        let label = |it: &Self| (it.0.hash, it.0.serial, it.seat);
+        Rc::ptr_eq(&self.0, &other.0) || (label(self) == label(other) && self.condition == other.condition)
+    }
+}
+
+impl<T> Eq for Shared<T> {}
+
+impl<T> Hash for Shared<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0.hash);
+    }
+}
+
+impl<T> std::ops::Deref for Shared<T> {
+    type Target = Facts<T>;
+
+    fn deref(&self) -> &Facts<T> {
+        &self.0
+    }
+}
+
+impl<T> std::ops::Deref for Facts<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.facts
+    }
+}
+
+/// The part of a condition that bears on rolls and armour. It leaves out the wounds, so it seldom changes.
+pub(super) type Kit = Shared<Prowess>;
+
+pub(super) struct Prowess {
+    pub handicap: Handicap,
+    pub bonus: Dice,
+    pub dodge: i32,
+    /// `None` where there is no limit.
+    pub actions: Option<u8>,
+    pub movement: i32,
+    /// For each of their weapons.
+    pub wields: Vec<Wield>,
+    /// What holds whatever the weapon.
+    pub edge: Edge,
+    pub has_effects: bool,
+    pub overloaded: bool,
+    pub ignores_pain: bool,
+    pub regenerates: i32,
+}
+
+pub(super) struct Wield {
+    /// Added to the skill, before any grade.
+    pub added: i32,
+    pub chance: i32,
+    pub edge: Edge,
+    /// What it has lost to wear.
+    pub wear: i32,
+    pub broken: bool,
+    /// When they act with it, the sooner the lower; and what breaks a tie, the sooner the higher.
+    pub rank: (i32, i32),
+    /// How much harm it promises, for choosing between weapons.
+    pub promise: i64,
+}
+
+pub(super) type Body = Shared<Form>;
+
+pub(super) struct Form {
+    pub kit: Kit,
+    pub up: bool,
+    pub lame: bool,
+    /// How many arms they have lost the use of.
+    pub lost_arms: usize,
+    /// All their damage, wherever it is, and what that leaves of their hit points as a percentage.
+    pub damage: i32,
+    pub health: i32,
+    /// The rounds until something falls due, if anything will within a fight.
+    pub due_in: Option<u16>,
+}
+
+impl Kit {
+    fn of(arena: &Arena, seat: usize, whole: &Condition, old: Option<&Self>) -> Self {
+        let mut condition =
+            Condition { fatigue: whole.fatigue.clone(), marks: whole.marks.clone(), ..Condition::default() };
+        condition.marks.retain(|(mark, _)| !matches!(mark, Mark::Useless(_) | Mark::Growth(_) | Mark::Used(_)));
+        for timer in whole.timers.iter().filter(|timer| matches!(timer.due, Due::Expire(_) | Due::Magic(_))) {
+            condition.schedule(NEVER, timer.due);
+        }
+        if let Some(old) = old.filter(|old| old.condition == condition) {
+            return old.clone();
+        }
+        let prowess = arena.look(seat, &condition, |me| Prowess::new(me, arena, seat));
+        Self::new(arena, seat, condition, prowess)
+    }
+}
+
+impl Prowess {
+    fn new(me: Figure, arena: &Arena, seat: usize) -> Self {
+        let (combat, level) = (arena.combat(), me.fatigue().1);
+        let points =
+            combat.turns.action_points.map(|name| me.attribute(name.0)).or(combat.turns.actions.map(i32::from));
+        let movement = me.attribute(combat.movement.attribute.0);
+        let edge = me.edge(combat.dodge.0, &Dice::constant(0), false);
+        Self {
+            handicap: me.handicap(),
+            bonus: me.damage_bonus(),
+            dodge: me.skill(combat.dodge.0) * (100 + edge.dodge_percent).max(0) / 100,
+            actions: points.map(|points| (points + level.action_points).clamp(0, 100) as u8),
+            movement: level.movement.as_ref().map_or(movement, |tired| tired.given(&[ratio(movement)])).max(0),
+            wields: (0..arena.fighters[seat].weapons.len())
+                .map(|weapon| Wield::new(me, arena, seat, weapon as u8))
+                .collect(),
+            edge,
+            has_effects: !me.condition.timers.is_empty(),
+            overloaded: me.is_overloaded(),
+            ignores_pain: me.has_trait(|it| it.ignores_pain),
+            regenerates: arena.traits(seat).map(|it| it.regenerates).sum(),
+        }
+    }
+}
+
+impl Wield {
+    fn new(me: Figure, arena: &Arena, seat: usize, weapon: u8) -> Self {
+        let ((weapon, arms), combat) = (arena.arms(seat, weapon), arena.combat());
+        let edge = me.edge(weapon.name, &weapon.dice, !arms.ranges.is_empty());
+        let stated = arms.needs.iter().filter(|(name, _)| me.profile.sheet.characteristics.get(*name).is_some());
+        let lacking: i32 = stated.map(|(name, needed)| (needed - me.score(name)).max(0)).sum();
+        let riding = combat.riding.filter(|_| me.routine.mounted && !me.has_trait(|it| it.rides));
+        let capped = riding.map_or(0, |riding| (me.learnt(riding.0) - me.learnt(weapon.skill)).min(0));
+        let added = lacking * combat.too_weak + capped;
+        let chance = me.skill_at(weapon.skill, added, me.rules.checks.standard());
+
+        let turns = &combat.turns;
+        let bonus = turns.bonus.map_or(0, |name| me.attribute(name.0)) + me.fatigue().1.initiative;
+        let armour = me.profile.worn.iter().map(|piece| bounded(piece.points.max())).max().unwrap_or(0);
+        let given = [bonus, arms.rank, (!arms.ranges.is_empty()).into(), chance, armour].map(ratio);
+        let wear = me.corrosion(weapon.name, Site::General);
+        let dice = edge.dice.as_ref().unwrap_or(&weapon.dice);
+        Self {
+            rank: (turns.rank.of(me, &given) * if turns.lowest_first { 1 } else { -1 }, turns.tie.of(me, &given)),
+            promise: i64::from(chance.clamp(1, 100)) * (dice.min() + dice.max()).max(1),
+            broken: wear >= arms.lasts() && !arms.natural,
+            added,
+            chance,
+            edge,
+            wear,
+        }
+    }
+}
+
+impl Arena {
+    /// Timers further off than any fight can last are left on the campaign's clock.
+    pub(super) fn is_near(&self, at: Time) -> bool {
+        at - self.now <= (MOST_ROUNDS + 1) * self.rules.units.round
+    }
+}
+
+impl Body {
+    fn of(arena: &Arena, seat: usize, mut condition: Condition, old: Option<&Kit>) -> Self {
+        if arena.last {
+            condition.cuts.clear();
+        }
+        let form = arena.look(seat, &condition, |me| {
+            let damage = me.condition.wounds.iter().map(|wound| wound.damage).chain(me.condition.wasted).sum::<i32>();
+            let due = me.next_due().map(|timer| timer.at).filter(|at| arena.is_near(*at));
+            Form {
+                kit: Kit::of(arena, seat, me.condition, old),
+                up: me.status() == Status::Up,
+                lame: me.is_lame(),
+                lost_arms: me.useless().filter(|location| me.part(*location).holds).count(),
+                health: if damage > 0 {
+                    100 - (100 * i64::from(damage) / i64::from(me.max_hp().max(1))) as i32
+                } else {
+                    100
+                },
+                due_in: due.map(|at| ((at - arena.now).max(1) as u64).div_ceil(me.rules.units.round as u64) as u16),
+                damage,
+            }
+        });
+        Self::new(arena, seat, condition, form)
+    }
+}
+
+/// Makes a body of a condition. It rolls nothing, and is a sub-rule only so that a simulation does it once.
+pub(super) struct Enter;
+
+impl SubRule for Enter {
+    type Rules = Arena;
+    type Key = (u32, usize, Condition);
+    type Outcome = Body;
+    type Note = Note;
+
+    fn run(
+        arena: &Arena,
+        (_, seat, condition): &Self::Key,
+        _: &str,
+        _: &mut impl Chance,
+        _: &mut impl Log<Note>,
+    ) -> Body {
+        Body::of(arena, *seat, condition.clone(), None)
+    }
+}
+
+/// Something that a fight does to a body.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Change {
+    /// Only the time that it has been left alone.
+    CatchUp,
+    Hurt {
+        site: Site,
+        points: i32,
+        manner: Manner,
+        lucky: bool,
+    },
+    Mark(Mark, i32),
+    Effect(Effect, Option<u16>),
+    BloodLoss,
+    Regenerate(i32),
+    Learn {
+        skill: Name,
+        level: Name,
+    },
+    Loose,
+    Threaten,
+    Disengage {
+        long: bool,
+    },
+}
+
+/// Brings a body up to date by so many rounds, and changes it.
+pub(super) struct Undergo;
+
+impl SubRule for Undergo {
+    type Rules = Arena;
+    type Key = (Body, u16, Change);
+    type Outcome = Body;
+    type Note = Note;
+
+    fn run(
+        arena: &Arena,
+        (body, idle, change): &Self::Key,
+        _: &str,
+        chance: &mut impl Chance,
+        log: &mut impl Log<Note>,
+    ) -> Body {
+        let (blind, mut condition) = (Blind::default(), body.condition.clone());
+        let mut actor = Actor { setting: arena.setting(body.seat, &blind), condition: &mut condition, chance, log };
+        actor.catch_up(arena, *idle);
+        if !actor.condition.dead {
+            actor.undergo(*change);
+            actor.settle_blow();
+        }
+        Body::of(arena, body.seat, condition, Some(&body.kit))
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    /// Lives through some rounds, and then winds the clock back, so that the state doesn't tell which round it is.
+    fn catch_up(&mut self, arena: &Arena, rounds: u16) {
+        let span = i64::from(rounds) * self.rules.units.round;
+        if span == 0 {
+            return;
+        }
+        while let Some(timer) = self.figure().next_due().filter(|timer| timer.at <= arena.now + span) {
+            self.advance(timer.at.max(self.now));
+            self.meet();
+        }
+        self.advance(arena.now + span);
+        self.condition.retime(|timer| timer.at -= if arena.is_near(timer.at) { span } else { 0 });
+        self.setting.now = arena.now;
+    }
+
+    fn undergo(&mut self, change: Change) {
+        match change {
+            Change::CatchUp => {}
+            Change::Hurt { site, points, manner, lucky } => {
+                let points = if lucky { self.soften(site, points) } else { points };
+                self.hurt(site, points, manner);
+            }
+            Change::Mark(mark, points) => self.condition.add_mark(mark, points),
+            Change::Effect(effect, rounds) => {
+                let until = rounds.map_or(NEVER, |rounds| self.now + i64::from(rounds) * self.rules.units.round);
+                self.condition.schedule(until, Due::Expire(effect));
+            }
+            Change::BloodLoss => self.start_blood_loss(),
+            Change::Regenerate(points) => {
+                let worst = self.condition.wounds.iter().max_by_key(|wound| wound.damage).map(|wound| wound.site);
+                let healed = worst.map_or(0, |site| self.mend(site, points));
+                self.note(|me| format!("{me} regenerates {healed}."));
+            }
+            Change::Learn { skill, level } => {
+                self.practise(skill);
+                self.learn_from(skill, level);
+            }
+            Change::Loose => self.spend_missile_spells(),
+            Change::Threaten => self.break_fragile_spells(),
+            Change::Disengage { long } => drop(self.disengage(long)),
+        }
+    }
+
+    /// Spends a point of luck, if they have one, to keep a wound just short of its worst stage.
+    fn soften(&mut self, site: Site, points: i32) -> i32 {
+        let (Site::At(location), Some(luck)) = (site, self.rules.combat.special.as_ref().and_then(|it| it.luck)) else {
+            return points;
+        };
+        let worst = self.part(location).stages.iter().map(|stage| stage.at).max().unwrap_or(0);
+        let room = worst * self.figure().location_max_hp(location) - 1 - self.condition.wound(site).damage;
+        if points <= room || room < 0 || self.figure().left(luck.0) == 0 {
+            return points;
+        }
+        self.condition.add_mark(Mark::Spent(luck.0), 1);
+        self.tell(|me| format!("{me} spends a point of luck, and the {points} damage is only {room}."));
+        room
+    }
+}

@@ -1,0 +1,275 @@
+//! The state of a fight, as it is stored and as it is played.
+
+use astragal_dice::chance::{Chance, Log, Silent};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Arena;
+use super::body::{Body, Change, Enter, Undergo};
+use crate::{Condition, Note, Outcome};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(transparent)]
+    pub(super) struct Flags: u16 {
+        const PRONE = 1;
+        /// Their weapon is on the ground.
+        const DISARMED = 1 << 1;
+        /// They have not yet had their first turn, and cannot defend.
+        const UNAWARE = 1 << 2;
+        /// Their next turn, or their next defence, is lost.
+        const NO_ATTACK = 1 << 3;
+        const NO_DEFENCE = 1 << 4;
+        /// They make no attack for the rest of this round.
+        const HESITANT = 1 << 5;
+        /// They are gripped or entangled, and cannot move.
+        const HELD = 1 << 6;
+        const ATTACKED = 1 << 7;
+        const BRACED = 1 << 8;
+        /// Their shield covers some of them, until they use it.
+        const WARDING = 1 << 9;
+        /// They have bought an action with luck.
+        const LUCKY = 1 << 10;
+        const YIELDED = 1 << 11;
+        const FLED = 1 << 12;
+        /// They have gone down since the fight was last looked at, and so stay out of it.
+        const FALLEN = 1 << 13;
+        /// A foe of their own rank has struck them, and they still have their blow.
+        const OWED = 1 << 14;
+    }
+}
+
+/// How someone stands in a fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Stance {
+    pub flags: Flags,
+    /// Along the line between the two sides, in metres.
+    pub at: i16,
+    /// What they rolled, and what surprise took from it.
+    pub initiative: i16,
+    /// These three count this round's.
+    pub turns: u8,
+    pub spent: u8,
+    pub defences: u8,
+    /// Turns for which they can only defend, and are blind.
+    pub reeling: u8,
+    pub blinded: u8,
+    /// Turns of loading still to do.
+    pub loading: u8,
+    pub thrown: u8,
+    /// Grades that a weapon left in them, or a net round them, adds to their skills.
+    pub hampered: u8,
+}
+
+/// A fight between actions. Anyone who isn't in it stands as at the start.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Melee {
+    stances: Vec<(u32, Stance)>,
+    /// Counted only as far as any rule cares.
+    rounds: u8,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Fighting {
+    pub stance: Stance,
+    pub body: Body,
+    /// Rounds that have passed with nothing due for the body, and of which it has not been told.
+    pub idle: u16,
+    /// What they strike back with, when [`Flags::OWED`].
+    pub before: Option<Body>,
+}
+
+impl Fighting {
+    pub fn has(&self, flags: Flags) -> bool {
+        self.stance.flags.intersects(flags)
+    }
+
+    pub fn is_in(&self) -> bool {
+        self.body.up && !self.has(Flags::YIELDED | Flags::FLED | Flags::FALLEN)
+    }
+
+    pub fn is_prone(&self) -> bool {
+        self.has(Flags::PRONE) || self.body.lame || !self.body.up
+    }
+
+    /// The body that they act with.
+    pub fn acting(&self) -> &Body {
+        self.before.as_ref().unwrap_or(&self.body)
+    }
+
+    pub fn actions_left(&self) -> u8 {
+        let most = self.acting().kit.actions.map_or(u8::MAX, |most| most + u8::from(self.has(Flags::LUCKY)));
+        most.saturating_sub(self.stance.spent)
+    }
+
+    /// Uses an action. Where there is no limit they aren't counted, so that states merge.
+    pub fn spend(&mut self) {
+        self.stance.spent += u8::from(self.body.kit.actions.is_some() && self.stance.spent < u8::MAX);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Ending {
+    First,
+    Second,
+    Draw,
+}
+
+impl Ending {
+    pub fn word(self) -> Outcome {
+        ["first", "second", "draw"][self as usize]
+    }
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct Bout {
+    pub(super) fighters: SmallVec<[Fighting; 4]>,
+    pub(super) rounds: u8,
+    /// The wind's STR.
+    pub(super) wind: i16,
+    /// Once it is over.
+    pub ending: Option<Ending>,
+    /// The most damage that there has been in all, which never falls.
+    pub(super) worst: i32,
+}
+
+impl Clone for Bout {
+    fn clone(&self) -> Self {
+        Self { fighters: self.fighters.iter().cloned().collect(), ..*self }
+    }
+}
+
+/// What a fight tells its log.
+pub enum Report {
+    /// About the fighter at a seat, if about one.
+    Note(Option<usize>, Note),
+    RoundEnds,
+}
+
+/// A fight's log, as the rules for one fighter write in it.
+pub(super) struct Voice<'a, L>(pub usize, pub &'a mut L);
+
+impl<L: Log<Report>> Log<Note> for Voice<'_, L> {
+    fn note(&mut self, note: impl FnOnce() -> Note) {
+        self.1.note(|| Report::Note(Some(self.0), note()));
+    }
+}
+
+/// A bout with the dice and the log at hand.
+pub(super) struct Play<'a, C, L> {
+    pub arena: &'a Arena,
+    pub bout: &'a mut Bout,
+    pub chance: &'a mut C,
+    pub log: &'a mut L,
+}
+
+impl Bout {
+    /// Takes up a fight, with a condition for each of the arena's fighters.
+    pub fn enter<'c>(
+        arena: &Arena,
+        melee: &Melee,
+        conditions: impl Iterator<Item = &'c Condition>,
+        wind: i32,
+        chance: &mut impl Chance,
+    ) -> Self {
+        let fighting = |(seat, condition): (usize, &Condition)| {
+            let stored = melee.stances.iter().find(|(id, _)| *id == arena.fighters[seat].id);
+            let mut stance = stored.map(|(_, stance)| *stance).unwrap_or_default();
+            stance.flags.remove(Flags::FALLEN);
+            let body = chance.tabulated::<Enter>(arena, (arena.serial, seat, condition.clone()), "", &mut Silent);
+            Fighting { before: stance.flags.contains(Flags::OWED).then(|| body.clone()), stance, body, idle: 0 }
+        };
+        let fighters = conditions.enumerate().map(fighting).collect();
+        Self { fighters, rounds: melee.rounds, wind: wind.clamp(0, i16::MAX.into()) as i16, ending: None, worst: 0 }
+    }
+
+    /// Puts the fight down again: its stances, and each fighter's condition as it is once `rounds` have passed on the
+    /// campaign's clock.
+    pub fn leave<'b>(&'b self, arena: &'b Arena, rounds: i64) -> (Melee, impl Iterator<Item = Condition> + 'b) {
+        let stances = arena.ids().zip(self.fighters.iter().map(|fighter| fighter.stance));
+        let melee = if self.ending.is_some() {
+            Melee::default()
+        } else {
+            Melee { stances: stances.collect(), rounds: self.rounds }
+        };
+        let condition = move |fighter: &Fighting| {
+            let mut condition = fighter.body.condition.clone();
+            // The rounds that a body has not been told of have passed for its timers all the same.
+            let later = (rounds - i64::from(fighter.idle)) * arena.rules.units.round;
+            condition.retime(|timer| timer.at += if arena.is_near(timer.at) { later } else { 0 });
+            condition
+        };
+        (melee, self.fighters.iter().map(condition))
+    }
+
+    /// For each fighter, whether they have been down in it, and how they have come out of it.
+    pub fn fates(&self) -> impl Iterator<Item = (bool, Outcome)> {
+        self.fighters.iter().map(|fighter| {
+            let fell = fighter.has(Flags::FALLEN) || !fighter.body.up;
+            let fates =
+                [(fighter.has(Flags::FLED), "fled"), (fighter.has(Flags::YIELDED), "yielded"), (fell, "fallen")];
+            (fell, fates.into_iter().find(|(holds, _)| *holds).map_or("standing", |(_, fate)| fate))
+        })
+    }
+
+    /// A measure of progress, which never falls.
+    pub fn stage(&self) -> Option<i32> {
+        self.ending.is_none().then_some(self.worst)
+    }
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    pub fn name(&self, seat: usize) -> &'static str {
+        self.arena.fighters[seat].name.as_str()
+    }
+
+    pub fn of(&self, seat: usize) -> &Fighting {
+        &self.bout.fighters[seat]
+    }
+
+    pub fn stance(&mut self, seat: usize) -> &mut Stance {
+        &mut self.bout.fighters[seat].stance
+    }
+
+    pub fn set(&mut self, seat: usize, flags: Flags, on: bool) {
+        self.stance(seat).flags.set(flags, on);
+    }
+
+    /// Logs something about a fighter, whose name `text` is given.
+    pub fn say(&mut self, seat: usize, text: impl FnOnce(&str) -> String) {
+        let name = self.name(seat);
+        self.log.note(|| Report::Note(Some(seat), Note { routine: true, ..Note::news(text(name)) }));
+    }
+
+    /// As [`Self::say`], for what is worth telling however long the fight.
+    pub fn tell(&mut self, seat: usize, text: impl FnOnce(&str) -> String) {
+        let name = self.name(seat);
+        self.log.note(|| Report::Note(Some(seat), Note::news(text(name))));
+    }
+
+    pub fn change(&mut self, seat: usize, change: Change) {
+        let (arena, name) = (self.arena, self.name(seat));
+        let fighter = &mut self.bout.fighters[seat];
+        let (was_up, key) = (fighter.body.up, (fighter.body.clone(), std::mem::take(&mut fighter.idle), change));
+        fighter.body = self.chance.tabulated::<Undergo>(arena, key, name, &mut Voice(seat, self.log));
+        if was_up && !fighter.body.up {
+            // How the fallen stood no longer matters, unless they have a blow still to strike.
+            let Stance { flags, at, initiative, .. } = fighter.stance;
+            if fighter.before.is_none() {
+                fighter.stance =
+                    Stance { flags: flags & (Flags::YIELDED | Flags::FLED), at, initiative, ..Stance::default() };
+            }
+            fighter.stance.flags |= Flags::FALLEN;
+            let body = fighter.body.clone();
+            if !body.condition.dead {
+                let why = |me: crate::Figure| me.why_down().map(|why| format!(": {why}")).unwrap_or_default();
+                self.tell(seat, |me| format!("{me} is down{}.", body.look(arena, why)));
+            }
+        }
+        self.bout.worst = self
+            .bout
+            .worst
+            .max(self.bout.fighters.iter().map(|fighter| fighter.body.damage).fold(0, i32::saturating_add));
+    }
+}

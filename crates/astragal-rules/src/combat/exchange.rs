@@ -1,0 +1,237 @@
+//! A blow that is settled by a matrix of the attack's level against the defence's.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Ask, Chance, Log, SubRule};
+
+use super::blow::{Guard, Swing, routine};
+use super::body::Change;
+use super::bout::{Flags, Play, Voice};
+use super::{Arena, Attack, Hit, Matrix, Meeting, Mishap, Report, Stops};
+use crate::amount::{MOST, bounded};
+use crate::checks::LevelName;
+use crate::condition::Mark;
+use crate::wounds::Site;
+use crate::{Name, Note};
+
+/// All that one exchange comes to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Clash {
+    /// The attack's, and the defence's if one was made.
+    levels: (Name, Option<Name>),
+    site: Site,
+    damage: i32,
+    /// The damage of a hit that knocks back.
+    force: i32,
+    /// For the attacker, and for the defender.
+    wear: [i32; 2],
+    mishaps: [Option<Mishap>; 2],
+}
+
+struct Exchange;
+
+impl SubRule for Exchange {
+    type Rules = Arena;
+    type Key = Swing;
+    type Outcome = Clash;
+    type Note = Note;
+
+    fn run(arena: &Arena, swing: &Swing, _: &str, chance: &mut impl Chance, log: &mut impl Log<Note>) -> Clash {
+        let matrix = arena.combat().matrix.as_ref().expect("a chapter without special effects has a matrix");
+        let (checks, [who, foe]) = (&arena.rules.checks, swing.who(arena));
+        let (throw, level) = checks.level(chance, Ask { who, purpose: &"attack" }, swing.chances[0], swing.by.handicap);
+        let weapon = arena.arms(swing.by.seat, swing.weapon).0.name;
+        log.note(|| {
+            routine(format!("{who} attacks {foe} with the {weapon} ({}): {throw}: {level}.", swing.chances[0]))
+        });
+        let mut clash =
+            Clash { levels: (level, None), site: Site::General, damage: 0, force: 0, wear: [0; 2], mishaps: [None; 2] };
+        clash.mishaps[0] = matrix.mishap(level, who, chance);
+        if !checks.levels[level].succeeds {
+            return clash.for_odds(arena);
+        }
+
+        let mut meeting = None;
+        if let Some(guard) = swing.guard {
+            let (throw, defence) =
+                checks.level(chance, Ask { who: foe, purpose: &"defence" }, swing.chances[1], swing.at.handicap);
+            log.note(|| {
+                routine(format!("{foe} {} ({}): {throw}: {defence}.", swing.defence_in_words(arena), swing.chances[1]))
+            });
+            let fits = |row: &&Meeting| {
+                row.defence.contains(&LevelName(defence))
+                    && (row.attack.is_empty() || row.attack.contains(&LevelName(level)))
+            };
+            meeting = if guard == Guard::Dodge { &matrix.dodge } else { &matrix.parry }.iter().find(fits);
+            (clash.levels.1, clash.mishaps[1]) = (Some(defence), matrix.mishap(defence, foe, chance));
+        }
+        let stops = meeting.map_or(Stops::Nothing, |row| row.stops);
+        clash.wear = meeting.filter(|_| matrix.wear).map_or([0; 2], |row| row.wears.into());
+        if stops == Stops::All {
+            log.note(|| routine("It does no harm.".to_owned()));
+            return clash.for_odds(arena);
+        }
+
+        let lands = meeting.and_then(|row| row.lands).map_or(level, |lands| lands.0);
+        let hit = matrix.hits.get(lands).copied().unwrap_or_default();
+        let rolled = swing.add_bonuses(arena, hit.roll(arena, swing, chance), chance, log);
+        let parried = match (stops, swing.guard) {
+            (Stops::Points, Some(Guard::Parry(item))) => {
+                (arena.arms(swing.at.seat, item).1.ap - swing.at.wields[usize::from(item)].wear).max(0)
+            }
+            _ => 0,
+        };
+        if stops == Stops::Points && rolled <= parried {
+            clash.wear[1] = 0;
+        }
+        clash.force = if hit.knocks_back && !impales(arena, swing) { rolled } else { 0 };
+        let mut armour = 0;
+        if rolled > parried && swing.overcomes_ward(arena, rolled - parried, chance, log) {
+            let site = swing.roll_site(arena, chance);
+            armour = if hit.ignores_armour { 0 } else { swing.armour(arena, site, chance).iter().sum() };
+            clash.damage = (rolled - parried - armour).max(0);
+            clash.site = if clash.damage > 0 { site } else { Site::General };
+        }
+        if parried + armour > 0 || hit.ignores_armour {
+            log.note(|| {
+                let stopped = [(parried.min(rolled), "the parry"), (armour, "armour")]
+                    .into_iter()
+                    .filter(|(points, _)| *points > 0);
+                let stopped = stopped.map(|(points, by)| format!("{by} stops {points}"));
+                let said =
+                    crate::name::listed(stopped.chain(hit.ignores_armour.then(|| "armour is no help".to_owned())));
+                routine(format!("For {foe}, {said}."))
+            });
+        }
+        clash.for_odds(arena)
+    }
+}
+
+fn impales(arena: &Arena, swing: &Swing) -> bool {
+    arena
+        .combat()
+        .matrix
+        .as_ref()
+        .and_then(|matrix| matrix.impales)
+        .is_some_and(|effect| swing.arms(arena).effects.contains(&effect))
+}
+
+impl Clash {
+    /// Where nothing follows the fight nobody learns from their levels, so clashes that differ only in those merge.
+    fn for_odds(mut self, arena: &Arena) -> Self {
+        if arena.last && arena.to_the_end {
+            let levels = &arena.rules.checks.levels;
+            let like = |level: Name| {
+                levels
+                    .iter()
+                    .find(|(_, other)| other.succeeds == levels[level].succeeds)
+                    .map_or(level, |(name, _)| name)
+            };
+            self.levels = (like(self.levels.0), self.levels.1.map(|_| levels.nth(0).0));
+        }
+        self
+    }
+}
+
+impl Hit {
+    /// What the weapon's own dice come to.
+    fn roll(self, arena: &Arena, swing: &Swing, chance: &mut impl Chance) -> i32 {
+        let (dice, who) = (swing.dice(arena), swing.who(arena)[0]);
+        let rolls = self.impaling.filter(|_| impales(arena, swing)).unwrap_or(self.rolls);
+        let once =
+            |_| bounded(if self.maximum { dice.max() } else { chance.roll(Ask { who, purpose: &"damage" }, dice) });
+        (0..rolls).map(once).fold(0, i32::saturating_add).min(MOST)
+    }
+}
+
+impl Matrix {
+    fn mishap(&self, level: Name, who: &str, chance: &mut impl Chance) -> Option<Mishap> {
+        let fumbles = self.fumbles.as_ref().filter(|fumbles| fumbles.level.0 == level)?;
+        let die = Dice::die(fumbles.table.len() as u32);
+        Some(chance.band(Ask { who, purpose: &"fumble" }, &die, |face| fumbles.table[face as usize - 1]).outcome)
+    }
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// The levels of the attack and of any defence.
+    pub fn exchange_by_matrix(&mut self, attack: &Attack, swing: &Swing) -> (Name, Option<Name>) {
+        let (arena, &Attack { by, at, .. }) = (self.arena, attack);
+        let clash = self.chance.tabulated::<Exchange>(arena, swing.clone(), "", &mut Voice(by, self.log));
+        self.wound(at, clash.site, clash.damage, attack.subdue || arena.arms(by, swing.weapon).0.non_lethal, None);
+        if clash.force > 0 {
+            self.knock_back(at, clash.force);
+        }
+        let parrying = if let Some(Guard::Parry(item)) = swing.guard { Some(item) } else { None };
+        for (role, (seat, item)) in [(by, Some(swing.weapon)), (at, parrying)].into_iter().enumerate() {
+            if let Some(item) = item.filter(|_| clash.wear[role] > 0) {
+                self.wear(seat, item, clash.wear[role]);
+            }
+            if let Some(mishap) = clash.mishaps[role].filter(|_| self.of(seat).is_in()) {
+                self.suffer_mishap(seat, item, mishap);
+            }
+        }
+        clash.levels
+    }
+
+    pub fn wear(&mut self, seat: usize, item: u8, points: i32) {
+        let (held, arms) = self.arena.arms(seat, item);
+        if !arms.natural {
+            let left = arms.lasts() - self.of(seat).body.kit.wields[usize::from(item)].wear;
+            self.change(seat, Change::Mark(Mark::Corroded { item: held.name, site: Site::General }, points.min(left)));
+            let end = if points >= left { "breaks".to_owned() } else { format!("loses {points} of {left}") };
+            self.say(seat, |me| format!("{me}'s {} {end}.", held.name));
+        }
+    }
+
+    fn suffer_mishap(&mut self, seat: usize, item: Option<u8>, mishap: Mishap) {
+        let arena = self.arena;
+        let loose = item.filter(|item| !arena.arms(seat, *item).1.natural);
+        let (flags, says) = match (mishap, loose) {
+            (Mishap::LoseDefence, _) => (Flags::NO_DEFENCE, "loses their next defence"),
+            (Mishap::LoseAttack, _) => (Flags::NO_ATTACK, "loses their next attack"),
+            (Mishap::LoseBoth, _) => (Flags::NO_ATTACK | Flags::NO_DEFENCE, "loses their next attack and defence"),
+            (Mishap::Drop, Some(_)) => (Flags::DISARMED, "drops their weapon"),
+            (Mishap::Break, Some(item)) => return self.wear(seat, item, MOST),
+            (Mishap::HitFriend, Some(weapon)) => {
+                return self.strike_amiss(seat, self.bystander(seat).unwrap_or(seat), weapon);
+            }
+            // Whoever has nothing to drop, break or swing wide falls over.
+            _ => (Flags::PRONE, "falls"),
+        };
+        self.stance(seat).flags |= flags;
+        self.say(seat, |me| format!("{me} {says}."));
+    }
+
+    /// The first friend within reach.
+    pub fn bystander(&self, seat: usize) -> Option<usize> {
+        let is_friend =
+            |other: &usize| *other != seat && self.arena.fighters[*other].side == self.arena.fighters[seat].side;
+        (0..self.bout.fighters.len())
+            .filter(is_friend)
+            .find(|other| self.of(*other).is_in() && self.bout.distance(seat, *other) == 0)
+    }
+
+    /// A plain hit on someone that it wasn't meant for.
+    pub fn strike_amiss(&mut self, by: usize, at: usize, weapon: u8) {
+        let (arena, victim) = (self.arena, if by == at { "themselves" } else { self.name(at) });
+        self.say(by, |me| format!("{me} strikes {victim} by mistake."));
+        let [by_kit, at_kit] = [by, at].map(|seat| self.of(seat).body.kit.clone());
+        let swing = Swing { by: by_kit, at: at_kit, weapon, guard: None, chances: [0; 2], band: None, impetus: 0 };
+        let (site, damage) = self.chance.tabulated::<Amiss>(arena, swing, "", &mut Voice(by, self.log));
+        self.wound(at, site, damage, arena.arms(by, weapon).0.non_lethal, None);
+    }
+}
+
+struct Amiss;
+
+impl SubRule for Amiss {
+    type Rules = Arena;
+    type Key = Swing;
+    type Outcome = (Site, i32);
+    type Note = Note;
+
+    fn run(arena: &Arena, swing: &Swing, _: &str, chance: &mut impl Chance, log: &mut impl Log<Note>) -> (Site, i32) {
+        let rolled = swing.add_bonuses(arena, Hit::default().roll(arena, swing, chance), chance, log);
+        let site = swing.roll_site(arena, chance);
+        (site, (rolled - swing.armour(arena, site, chance).iter().sum::<i32>()).max(0))
+    }
+}

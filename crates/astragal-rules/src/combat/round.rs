@@ -1,0 +1,247 @@
+//! The order of turns, the end of a round, and the end of a fight.
+
+use astragal_dice::chance::{Chance, Log};
+use serde::Serialize;
+
+use super::body::Change;
+use super::bout::{Fighting, Flags, Play};
+use super::{Arena, Bout, Ending, Report};
+use crate::name::listed;
+use crate::{Name, Note};
+
+/// A fight that nobody has won after this many rounds is a draw.
+pub const MOST_ROUNDS: i64 = 250;
+
+/// When someone's next turn comes; the least goes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Slot {
+    pass: u8,
+    rank: i32,
+    tie: std::cmp::Reverse<i32>,
+}
+
+/// How one fighter stands, for showing.
+#[derive(Clone, Debug, Serialize)]
+pub struct Standing {
+    pub name: Name,
+    pub side: usize,
+    pub rank: i32,
+    /// It is their turn.
+    pub next: bool,
+    pub actions_left: Option<u8>,
+    /// Prone, disarmed and the like.
+    pub state: Vec<String>,
+    /// What they could do with a turn.
+    pub choices: Vec<String>,
+}
+
+impl Bout {
+    /// How many attacks their skill is split into.
+    pub(super) fn parts(&self, arena: &Arena, seat: usize, weapon: u8) -> u8 {
+        let chance = self.fighters[seat].acting().kit.wields[usize::from(weapon)].chance;
+        let split = arena
+            .combat()
+            .turns
+            .split
+            .as_ref()
+            .filter(|split| chance > split.over && arena.fighters[seat].tactics.splits);
+        split.map_or(1, |split| (chance as u32 / split.least).clamp(1, 10) as u8)
+    }
+
+    fn rank(&self, arena: &Arena, seat: usize) -> (Option<u8>, (i32, i32)) {
+        let (fighter, weapon) = (&self.fighters[seat], self.ready(arena, seat));
+        let (rank, tie) = weapon.map_or((0, 0), |weapon| fighter.acting().kit.wields[usize::from(weapon)].rank);
+        (
+            weapon,
+            (rank + i32::from(fighter.stance.initiative) * if arena.combat().turns.lowest_first { 1 } else { -1 }, tie),
+        )
+    }
+
+    /// When they next act this round, if they do.
+    pub(super) fn slot(&self, arena: &Arena, seat: usize) -> Option<Slot> {
+        let (fighter, turns) = (&self.fighters[seat], &arena.combat().turns);
+        let taken = fighter.stance.turns;
+        let done = !turns.passes && taken > 0 && !arena.fighters[seat].tactics.splits;
+        if done || !(fighter.is_in() || fighter.before.is_some()) {
+            return None;
+        }
+        let (weapon, (rank, tie)) = self.rank(arena, seat);
+        let tie = std::cmp::Reverse(tie);
+        if turns.passes || taken == 0 {
+            return (fighter.actions_left() > 0).then_some(Slot { pass: taken, rank, tie });
+        }
+        let later = turns.split.as_ref()?.apart * i32::from(taken);
+        (taken < self.parts(arena, seat, weapon?)).then_some(Slot { pass: 0, rank: rank + later, tie })
+    }
+
+    /// Whose turn it is; nobody's once the round is over.
+    pub(super) fn next(&self, arena: &Arena) -> Option<usize> {
+        (0..self.fighters.len()).filter_map(|seat| Some((self.slot(arena, seat)?, seat))).min().map(|(_, seat)| seat)
+    }
+
+    /// How it ends, if a side has nobody left and no blow is owed.
+    pub(super) fn decided(&self, arena: &Arena) -> Option<Ending> {
+        let mut stands = [false; 2];
+        for (fighter, entrant) in self.fighters.iter().zip(&arena.fighters) {
+            stands[entrant.side] |= fighter.is_in() || fighter.before.is_some();
+        }
+        match stands {
+            [true, true] => None,
+            [true, false] => Some(Ending::First),
+            [false, true] => Some(Ending::Second),
+            [false, false] => Some(Ending::Draw),
+        }
+    }
+
+    /// Whether the next step ends a round.
+    pub fn is_round_over(&self, arena: &Arena) -> bool {
+        self.decided(arena).is_some() || self.next(arena).is_none()
+    }
+
+    /// Takes the next turn by tactics, or ends the round; whether it was the round that ended.
+    pub fn step(&mut self, arena: &Arena, chance: &mut impl Chance, log: &mut impl Log<Report>) -> bool {
+        let decided = self.decided(arena);
+        let next = if decided.is_none() { self.next(arena) } else { None };
+        let mut play = Play { arena, bout: self, chance, log };
+        match next {
+            Some(seat) => play.take_turn(seat),
+            None => {
+                play.end_round();
+                if let Some(ending) = decided.or_else(|| play.bout.decided(arena)) {
+                    play.finish(ending);
+                }
+            }
+        }
+        next.is_none()
+    }
+
+    /// Plays to the end by tactics; the rounds that it took.
+    pub fn play_out(&mut self, arena: &Arena, chance: &mut impl Chance, log: &mut impl Log<Report>) -> i64 {
+        let mut rounds = 0;
+        while self.ending.is_none() {
+            rounds += i64::from(self.step(arena, chance, log));
+            if rounds == MOST_ROUNDS && self.ending.is_none() {
+                Play { arena, bout: self, chance, log }.finish(Ending::Draw);
+            }
+        }
+        rounds
+    }
+
+    /// Everyone, in the order that they act.
+    pub fn standings(&self, arena: &Arena) -> Vec<Standing> {
+        let next = self.next(arena).filter(|_| self.decided(arena).is_none());
+        let mut seats: Vec<_> = (0..self.fighters.len()).collect();
+        seats.sort_by_key(|seat| {
+            (!self.fighters[*seat].is_in(), self.rank(arena, *seat).1.0, -self.rank(arena, *seat).1.1)
+        });
+        let standing = |seat: usize| {
+            let fighter = &self.fighters[seat];
+            Standing {
+                name: arena.fighters[seat].name,
+                side: arena.fighters[seat].side,
+                rank: self.rank(arena, seat).1.0 * if arena.combat().turns.lowest_first { 1 } else { -1 },
+                next: next == Some(seat),
+                actions_left: fighter.body.kit.actions.map(|_| fighter.actions_left()),
+                state: fighter.in_words(),
+                choices: self.choices(arena, seat),
+            }
+        };
+        seats.into_iter().map(standing).collect()
+    }
+
+    /// Who is next and what they can do, or that the round or the fight is over.
+    pub fn prompt(&self, arena: &Arena) -> String {
+        match (self.decided(arena), self.next(arena)) {
+            (Some(Ending::Draw), _) => "Nobody is left fighting; `peace` ends it.".to_owned(),
+            (Some(ending), _) => format!("Only the {} side is left fighting; `peace` ends it.", ending.word()),
+            (_, None) => "Everyone has acted; `round` starts the next.".to_owned(),
+            (_, Some(seat)) => format!(
+                "Next: {}, who can {}.",
+                arena.fighters[seat].name,
+                crate::name::either(self.choices(arena, seat))
+            ),
+        }
+    }
+}
+
+impl Fighting {
+    fn in_words(&self) -> Vec<String> {
+        let words = [
+            (!self.body.up, if self.body.condition.dead { "dead" } else { "down" }),
+            (self.has(Flags::YIELDED), "yielded"),
+            (self.has(Flags::FLED), "fled"),
+            (self.body.up && self.is_prone(), "prone"),
+            (self.has(Flags::DISARMED), "disarmed"),
+            (self.has(Flags::UNAWARE), "surprised"),
+            (self.has(Flags::HELD), "held"),
+            (self.has(Flags::WARDING), "warding"),
+            (self.has(Flags::NO_ATTACK | Flags::HESITANT) || self.stance.reeling > 0, "cannot attack"),
+            (self.has(Flags::NO_DEFENCE), "loses a defence"),
+            (self.stance.blinded > 0, "blinded"),
+            (self.stance.hampered > 0, "hampered"),
+            (self.stance.loading > 0, "loading"),
+        ];
+        words.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned()).collect()
+    }
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// A round passes for everyone's body, and the next begins.
+    pub fn end_round(&mut self) {
+        for seat in 0..self.bout.fighters.len() {
+            let fighter = &mut self.bout.fighters[seat];
+            fighter.idle += u16::from(fighter.body.due_in.is_some());
+            if fighter.body.due_in.is_some_and(|due| fighter.idle >= due) {
+                self.change(seat, Change::CatchUp);
+            }
+        }
+        self.refresh(1);
+        self.log.note(|| Report::RoundEnds);
+    }
+
+    /// Some rounds have passed, and everyone has their actions again.
+    pub fn refresh(&mut self, rounds: i32) {
+        let counted = self.arena.rules.fatigue.exertion.after_rounds.map_or(0, |most| i32::from(most) + 1);
+        self.bout.rounds = (i32::from(self.bout.rounds) + rounds).min(counted).min(u8::MAX.into()) as u8;
+        for seat in 0..self.bout.fighters.len() {
+            let fighter = &mut self.bout.fighters[seat];
+            (fighter.stance.turns, fighter.stance.spent, fighter.stance.defences, fighter.before) = (0, 0, 0, None);
+            fighter
+                .stance
+                .flags
+                .remove(Flags::UNAWARE | Flags::HESITANT | Flags::ATTACKED | Flags::LUCKY | Flags::OWED);
+            if fighter.body.kit.regenerates > 0 && fighter.body.damage > 0 && !fighter.body.condition.dead {
+                let points = fighter.body.kit.regenerates.saturating_mul(rounds);
+                self.change(seat, Change::Regenerate(points));
+            }
+        }
+    }
+
+    pub fn finish(&mut self, ending: Ending) {
+        let (arena, bout) = (self.arena, &*self.bout);
+        self.log.note(|| {
+            let left = bout.fighters.iter().zip(&arena.fighters).filter(|(fighter, _)| fighter.is_in());
+            let left = listed(left.map(|(_, entrant)| entrant.name));
+            let standing = if left.is_empty() { left } else { format!(" Still standing: {left}.") };
+            let end =
+                if ending == Ending::Draw { "Neither side".to_owned() } else { format!("The {} side", ending.word()) };
+            Report::Note(None, Note::news(format!("{end} wins.{standing}")))
+        });
+        self.disengage();
+        self.bout.ending = Some(ending);
+    }
+
+    /// The fight is over for everyone, and only what it did to them is kept.
+    pub fn disengage(&mut self) {
+        let exertion = &self.arena.rules.fatigue.exertion;
+        let long = exertion.after_rounds.is_some_and(|most| self.bout.rounds > most);
+        for seat in 0..self.bout.fighters.len() {
+            if long || self.of(seat).idle > 0 || self.of(seat).body.condition.exerted != Default::default() {
+                self.change(seat, Change::Disengage { long });
+            }
+            let flags = self.of(seat).stance.flags & (Flags::FALLEN | Flags::YIELDED | Flags::FLED);
+            *self.stance(seat) = super::bout::Stance { flags, ..Default::default() };
+        }
+        (self.bout.rounds, self.bout.worst) = (0, 0);
+    }
+}

@@ -1,0 +1,184 @@
+//! What special effects do once the damage has been dealt.
+
+use astragal_dice::chance::{Ask, Chance, Log};
+
+use super::{Does, Landed, Special, Specials, Won};
+use crate::Name;
+use crate::amount::bounded;
+use crate::combat::Report;
+use crate::combat::blow::Swing;
+use crate::combat::body::Change;
+use crate::combat::bout::{Flags, Play, Voice};
+use crate::condition::Mark;
+use crate::effects::{Effect, Target};
+use crate::formula::ratio;
+use crate::name::counted;
+use crate::wounds::Site;
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// Where a blow would tell most, among some locations: a vital one with the least between it and a grave wound.
+    pub(super) fn weakest(&self, seat: usize, among: impl Fn(Name) -> bool) -> Site {
+        self.of(seat).body.look(self.arena, |me| {
+            let toughness = |location: &Name| {
+                let (part, site) = (me.part(*location), Site::At(*location));
+                let worn =
+                    me.piece_over(site).map_or(0, |piece| bounded(piece.points.max()) - me.corrosion(piece.item, site));
+                (part.walks || part.holds, me.location_hp(*location) + worn + me.natural_armour(site))
+            };
+            me.body().names().filter(|location| among(*location)).min_by_key(toughness).map_or(Site::General, Site::At)
+        })
+    }
+
+    /// Damage that has got past armour goes to ruining it first; how much that takes up.
+    pub(super) fn sunder(&mut self, seat: usize, site: Site, damage: i32) -> i32 {
+        let worn = |me: crate::Figure| {
+            me.piece_over(site).map(|piece| (piece.item, bounded(piece.points.max()) - me.corrosion(piece.item, site)))
+        };
+        let Some((item, points)) = self.of(seat).body.kit.look(self.arena, worn) else { return 0 };
+        let lost = damage.min(points).max(0);
+        self.change(seat, Change::Mark(Mark::Corroded { item, site }, lost));
+        self.say(seat, |me| format!("{me}'s {item} over the {site} loses {lost} of {points} AP."));
+        lost
+    }
+
+    pub(super) fn follow_up(&mut self, swing: &Swing, won: &Won, landed: Landed, specials: &Specials) {
+        let (arena, &Won { winner, loser, .. }) = (self.arena, won);
+        for &(name, effect) in &won.effects {
+            let wounded = landed.damage > 0;
+            let stands = self.of(loser).is_in();
+            match effect.does {
+                Does::Arise => self.manage(winner, Flags::PRONE, false, "gets up"),
+                Does::SlipFree => {
+                    self.stance(winner).hampered = 0;
+                    self.manage(winner, Flags::HELD, false, "slips free");
+                }
+                Does::RapidReload => self.stance(winner).loading = self.of(winner).stance.loading.saturating_sub(1),
+                Does::Withdraw => self.fall_back(winner, 1),
+                Does::HitSelf => self.strike_amiss(loser, loser, swing.weapon),
+                Does::HitBystander => {
+                    self.bystander(loser).into_iter().for_each(|other| self.strike_amiss(loser, other, swing.weapon))
+                }
+                Does::DamageWeapon => self.damage_weapon(swing, won, landed),
+                Does::Scar => self.change(
+                    loser,
+                    Change::Effect(
+                        Effect { label: effect.leaves.unwrap_or(name), target: Target::Nothing, amount: 0 },
+                        None,
+                    ),
+                ),
+                Does::Bleed if wounded && self.succumbs(won, name, effect) => self.change(loser, Change::BloodLoss),
+                _ if !stands => {}
+                Does::Trip if self.succumbs(won, name, effect) => self.manage(loser, Flags::PRONE, true, "falls prone"),
+                Does::Disarm if self.succumbs(won, name, effect) => {
+                    self.manage(loser, Flags::DISARMED, true, "drops their weapon")
+                }
+                Does::Grip => self.manage(loser, Flags::HELD, true, "is gripped"),
+                Does::Entangle => {
+                    self.stance(loser).hampered = self.of(loser).stance.hampered.max(1);
+                    self.manage(loser, Flags::HELD, true, "is entangled");
+                }
+                Does::Blind if self.succumbs(won, name, effect) => {
+                    let ask = Ask { who: self.name(loser), purpose: &"turns blinded" };
+                    let turns = effect.lasts.as_ref().map_or(1, |dice| self.chance.roll(ask, dice)).clamp(0, 100) as u8;
+                    self.stance(loser).blinded = turns;
+                    self.say(loser, |me| format!("{me} is blinded for {}.", counted(turns, "turn")));
+                }
+                Does::Stun if wounded && self.succumbs(won, name, effect) => self.stun(loser, landed),
+                Does::Push => {
+                    let metres = effect
+                        .metres
+                        .as_ref()
+                        .map_or(0, |far| self.of(loser).body.kit.look(arena, |me| far.of(me, &[ratio(landed.force)])));
+                    self.fall_back(loser, metres.max(0));
+                }
+                // A missile stays in the wound; a weapon in the hand comes out again, so that it can parry.
+                Does::Impale if wounded && swing.band.is_some() => {
+                    let size = [swing.arms(arena).size, swing.arms(arena).thrown.into()].map(ratio);
+                    let grades =
+                        self.of(loser).body.kit.look(arena, |me| specials.lodged.of(me, &size)).clamp(0, 100) as u8;
+                    self.stance(loser).hampered = self.of(loser).stance.hampered.max(grades);
+                    self.say(loser, |me| {
+                        format!("It stays in {me}, whose skills are {} harder.", counted(grades, "grade"))
+                    });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn manage(&mut self, seat: usize, flag: Flags, on: bool, says: &str) {
+        self.set(seat, flag, on);
+        self.say(seat, |me| format!("{me} {says}."));
+    }
+
+    /// Whether the loser fails to beat the roll that won an effect.
+    fn succumbs(&mut self, won: &Won, name: Name, effect: &Special) -> bool {
+        let (arena, seat) = (self.arena, won.loser);
+        let weapon = self
+            .bout
+            .weapon_for(arena, seat, 0)
+            .filter(|_| effect.resist_with_weapon)
+            .map(|weapon| arena.arms(seat, weapon));
+        // The larger weapon is the harder to hold against.
+        let outweighed =
+            weapon.zip(won.item).map_or(0, |((_, theirs), item)| arena.arms(won.winner, item).1.size - theirs.size);
+        let skills = effect.resist.iter().map(|skill| skill.0).chain(weapon.map(|(held, _)| held.skill));
+        let Some((chance, skill)) = self.best(seat, skills, outweighed).filter(|_| !won.has(Does::ForceFailure)) else {
+            return true;
+        };
+        let ask = Ask { who: self.name(seat), purpose: &format_args!("{skill} against {name}") };
+        let roll = arena.rules.checks.beat(
+            self.chance,
+            ask,
+            chance,
+            self.bout.fighters[seat].body.kit.handicap,
+            Some(won.roll),
+        );
+        self.say(seat, |me| {
+            format!(
+                "{me}, {skill} {chance} against {name}: {}, {}.",
+                roll.throw,
+                if roll.made { "won" } else { "lost" }
+            )
+        });
+        !roll.made
+    }
+
+    /// A stunned arm drops what it holds, a leg gives way, and anywhere else leaves them able only to defend.
+    fn stun(&mut self, seat: usize, Landed { site, damage, .. }: Landed) {
+        let part = if let Site::At(location) = site { Some(self.arena.part(seat, location)) } else { None };
+        match part {
+            Some(part) if part.holds => self.manage(seat, Flags::DISARMED, true, "drops their weapon from a numb arm"),
+            Some(part) if part.walks => self.manage(seat, Flags::PRONE, true, "falls on a numb leg"),
+            _ => {
+                let turns = damage.clamp(0, 100) as u8;
+                self.stance(seat).reeling = self.of(seat).stance.reeling.max(turns);
+                self.say(seat, |me| format!("{me} is stunned, and can only defend for {}.", counted(turns, "turn")));
+            }
+        }
+    }
+
+    fn damage_weapon(&mut self, swing: &Swing, won: &Won, landed: Landed) {
+        let (arena, &Won { winner, loser, .. }) = (self.arena, won);
+        let (theirs, damage) = match won.item {
+            _ if winner == swing.by.seat => (self.bout.parrying(arena, loser, false), landed.force),
+            Some(weapon) => {
+                let back = Swing {
+                    by: swing.at.clone(),
+                    at: swing.by.clone(),
+                    weapon,
+                    band: None,
+                    impetus: 0,
+                    ..swing.clone()
+                };
+                let own =
+                    bounded(self.chance.roll(Ask { who: self.name(winner), purpose: &"damage" }, back.dice(arena)));
+                (Some(swing.weapon), back.add_bonuses(arena, own, self.chance, &mut Voice(winner, self.log)))
+            }
+            None => return,
+        };
+        if let Some(item) = theirs.filter(|item| damage > arena.arms(loser, *item).1.ap) {
+            self.wear(loser, item, damage - arena.arms(loser, item).1.ap);
+        }
+    }
+}

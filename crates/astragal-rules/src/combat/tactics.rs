@@ -1,0 +1,144 @@
+//! How a fighter chooses, when nobody chooses for them.
+
+use super::Combat;
+use crate::amount::whole;
+use crate::name::{find, same};
+use crate::{Name, Result, Table, fault};
+
+const KINDS: [&str; 8] = ["target", "weapon", "defence", "effects", "yield", "flee", "split", "luck"];
+const NEVER: &str = "never";
+const BEST: &str = "best";
+
+#[derive(Clone, Debug, Default)]
+pub struct Tactics {
+    pub target: Aim,
+    /// The best, if they name none.
+    pub weapon: Option<Name>,
+    pub defence: Defence,
+    /// Special effects, in order of liking.
+    pub effects: Vec<Name>,
+    /// The percentage of their health at or under which they give up, and run.
+    pub yields: Option<i32>,
+    pub flees: Option<i32>,
+    pub splits: bool,
+    pub spends_luck: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Aim {
+    /// The foe in their own place in the line, or else the next.
+    #[default]
+    Opposite,
+    First,
+    Weakest,
+    /// This one, or else the foe opposite.
+    At(Name),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Defence {
+    /// Whichever is the likelier to work.
+    #[default]
+    Best,
+    Parry,
+    Dodge,
+    None,
+}
+
+impl std::str::FromStr for Defence {
+    type Err = crate::Fault;
+
+    fn from_str(typed: &str) -> Result<Self> {
+        let all = [
+            (BEST, Self::Best),
+            ("parry", Self::Parry),
+            ("dodge", Self::Dodge),
+            ("evade", Self::Dodge),
+            ("none", Self::None),
+            (NEVER, Self::None),
+        ];
+        find("defence", typed, all)
+    }
+}
+
+impl Tactics {
+    /// The pack's tactics, with a fighter's own over them.
+    pub fn new(combat: &Combat, own: &Table<String>) -> Result<Self> {
+        let mut tactics = Self::default();
+        for (kind, choice) in combat.tactics.iter().chain(own.iter()) {
+            tactics.choose(combat, combat.tactic(kind.as_str())?, choice)?;
+        }
+        Ok(tactics)
+    }
+
+    fn choose(&mut self, combat: &Combat, kind: Name, typed: &str) -> Result<()> {
+        let health = || {
+            (!same(typed, NEVER))
+                .then(|| whole(typed, 0..=100).map_err(|fault| fault!("{fault}, or {NEVER}")))
+                .transpose()
+        };
+        let flag = || find("choice", typed, [("yes", true), ("true", true), ("no", false), ("false", false)]);
+        match kind.as_str() {
+            "target" => {
+                let aims = [("opposite", Aim::Opposite), ("first", Aim::First), ("weakest", Aim::Weakest)];
+                let named = || crate::sheet::label(typed).map(Aim::At);
+                self.target =
+                    aims.iter().find(|(word, _)| same(word, typed)).map_or_else(named, |(_, aim)| Ok(*aim))?;
+            }
+            "weapon" => self.weapon = (!same(typed, BEST)).then(|| crate::sheet::label(typed)).transpose()?,
+            "defence" => self.defence = typed.parse()?,
+            "effects" => self.effects = combat.effects(typed)?,
+            "yield" => self.yields = health()?,
+            "flee" => self.flees = health()?,
+            "split" => self.splits = flag()?,
+            _ => self.spends_luck = flag()?,
+        }
+        Ok(())
+    }
+
+    /// "strikes the foe opposite, parries or dodges as is best, yields at 25% health"
+    pub fn in_words(&self) -> String {
+        let target = match self.target {
+            Aim::Opposite => "the foe opposite",
+            Aim::First => "the first foe standing",
+            Aim::Weakest => "the weakest foe",
+            Aim::At(name) => name.as_str(),
+        };
+        let weapon = self.weapon.map(|weapon| format!(" with the {weapon}")).unwrap_or_default();
+        let defence = ["parries or dodges as is best", "parries", "dodges", "never defends"][self.defence as usize];
+        let liked = self.effects.iter().take(3).map(|name| name.as_str()).collect::<Vec<_>>().join(", then ");
+        let parts = [
+            Some(format!("strikes {target}{weapon}")),
+            self.splits.then(|| "splits attacks".to_owned()),
+            Some(defence.to_owned()),
+            (!liked.is_empty()).then(|| format!("picks {liked}")),
+            self.spends_luck.then(|| "spends luck on major wounds".to_owned()),
+            self.flees.map(|health| format!("flees at {health}% health")),
+            self.yields.map(|health| format!("yields at {health}% health")),
+            (self.yields.or(self.flees).is_none()).then(|| "never gives up".to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Combat {
+    /// Finds a kind of tactic.
+    pub fn tactic(&self, typed: &str) -> Result<Name> {
+        find("tactic", typed, KINDS.map(|kind| (kind, kind)).into_iter().chain([("defense", "defence")])).map(Name::new)
+    }
+
+    /// Checks a choice for a kind of tactic.
+    pub fn choice(&self, tactic: Name, typed: &str) -> Result<String> {
+        Tactics::default().choose(self, tactic, typed).map(|()| typed.to_owned())
+    }
+
+    /// Reads a list of special effects. Rules that have none ignore it, so that one sheet serves under any.
+    pub fn effects(&self, typed: &str) -> Result<Vec<Name>> {
+        let Some(special) = &self.special else { return Ok(Vec::new()) };
+        typed
+            .split(',')
+            .filter(|name| !name.trim().is_empty())
+            .map(|name| special.effects.find("special effect", name))
+            .collect()
+    }
+}

@@ -1,0 +1,184 @@
+//! What a fighter can do with a turn, and what their tactics pick.
+
+use astragal_dice::chance::{Chance, Log};
+
+use super::bout::{Flags, Play};
+use super::tactics::Aim;
+use super::{Arena, Attack, Bout, Manoeuvre, Report};
+use crate::formula::{Formula, ratio};
+
+impl Bout {
+    pub(super) fn distance(&self, a: usize, b: usize) -> i32 {
+        (i32::from(self.fighters[a].stance.at) - i32::from(self.fighters[b].stance.at)).abs()
+    }
+
+    /// The foes who are still fighting.
+    pub(super) fn foes(&self, arena: &Arena, seat: usize) -> impl Iterator<Item = usize> + Clone {
+        let side = arena.fighters[seat].side;
+        (0..self.fighters.len())
+            .filter(move |other| arena.fighters[*other].side != side && self.fighters[*other].is_in())
+    }
+
+    pub(super) fn is_engaged(&self, arena: &Arena, seat: usize) -> bool {
+        self.foes(arena, seat).any(|foe| self.distance(seat, foe) == 0)
+    }
+
+    /// Whether they have a weapon to hand, and the arms to use it.
+    pub(super) fn can_use(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
+        let (fighter, (held, arms)) = (&self.fighters[seat], arena.arms(seat, weapon));
+        let body = fighter.acting();
+        let hands = if arms.two_handed || held.is_shield || (!arms.ranges.is_empty() && !arms.thrown) { 2 } else { 1 };
+        let at_hand = (held.is_shield || !fighter.has(Flags::DISARMED))
+            && !(arms.thrown && u32::from(fighter.stance.thrown) >= held.count);
+        arms.natural || (at_hand && body.lost_arms + hands <= 2 && !body.kit.wields[usize::from(weapon)].broken)
+    }
+
+    /// Their best weapon for a foe at this distance, or the one that their tactics name.
+    pub(super) fn weapon_for(&self, arena: &Arena, seat: usize, distance: i32) -> Option<u8> {
+        let (entrant, wields) = (&arena.fighters[seat], &self.fighters[seat].acting().kit.wields);
+        let reaches = |weapon: &u8| match arena.arms(seat, *weapon).1.ranges.last() {
+            Some(most) => distance > 0 && i64::from(distance) * 1000 <= most.millimetres,
+            None => distance == 0,
+        };
+        let liking = |weapon: &u8| {
+            let (held, arms) = arena.arms(seat, *weapon);
+            let named = entrant.tactics.weapon.is_some_and(|name| name.is(held.name.as_str()));
+            (named, !held.is_shield, !(arms.natural && held.non_lethal), wields[usize::from(*weapon)].promise)
+        };
+        let usable =
+            (0..entrant.weapons.len() as u8).rev().filter(reaches).filter(|weapon| self.can_use(arena, seat, *weapon));
+        usable.max_by_key(liking)
+    }
+
+    /// The weapon that sets their place in the order.
+    pub(super) fn ready(&self, arena: &Arena, seat: usize) -> Option<u8> {
+        let nearest = match self.is_engaged(arena, seat) {
+            true => None,
+            false => self.foes(arena, seat).map(|foe| self.distance(seat, foe)).min(),
+        };
+        nearest.and_then(|far| self.weapon_for(arena, seat, far)).or_else(|| self.weapon_for(arena, seat, 0))
+    }
+
+    /// Whom their tactics would strike: one of the nearest foes.
+    pub(super) fn target(&self, arena: &Arena, seat: usize) -> Option<usize> {
+        let entrant = &arena.fighters[seat];
+        let line = arena.fighters.iter().filter(|other| other.side != entrant.side).count().max(1);
+        let opposite = |foe: usize| (arena.fighters[foe].file + line - entrant.file % line) % line;
+        self.foes(arena, seat).min_by_key(|foe| {
+            let liking = match entrant.tactics.target {
+                Aim::At(name) if name.is(arena.fighters[*foe].name.as_str()) => -1,
+                Aim::Opposite | Aim::At(_) => opposite(*foe) as i32,
+                Aim::First => 0,
+                Aim::Weakest => self.fighters[*foe].body.health,
+            };
+            (self.distance(seat, *foe), liking)
+        })
+    }
+
+    /// How far a way of moving takes them.
+    pub(super) fn reach(&self, seat: usize, way: &Formula<super::OfMovement>) -> i32 {
+        let fighter = &self.fighters[seat];
+        if fighter.is_prone() || fighter.has(Flags::HELD) {
+            0
+        } else {
+            way.given(&[ratio(fighter.acting().kit.movement)]).max(0)
+        }
+    }
+
+    /// Why they cannot attack with their next turn, if they can't.
+    pub(super) fn hindrance(&self, seat: usize) -> Option<&'static str> {
+        let fighter = &self.fighters[seat];
+        let body = fighter.acting();
+        let reasons = [
+            (fighter.has(Flags::NO_ATTACK), "has lost this attack"),
+            (fighter.has(Flags::HESITANT), "is not ready to attack this round"),
+            (fighter.stance.reeling > 0, "is reeling, and can only defend"),
+            (body.kit.edge.cannot_attack, "can only defend"),
+            (body.kit.overloaded, "is too laden to fight"),
+        ];
+        reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why)
+    }
+
+    /// What they could do with a turn, as the words of `attack` and `act`.
+    pub(super) fn choices(&self, arena: &Arena, seat: usize) -> Vec<String> {
+        let fighter = &self.fighters[seat];
+        if !fighter.is_in() && fighter.before.is_none() {
+            return Vec::new();
+        }
+        let step = self.reach(seat, &arena.combat().movement.step);
+        let armed = |foe: &usize| {
+            let distance = self.distance(seat, *foe);
+            self.weapon_for(arena, seat, distance).is_some() && (distance == 0 || fighter.stance.loading == 0)
+                || distance <= step
+        };
+        let foes = self.foes(arena, seat).filter(armed).filter(|_| self.hindrance(seat).is_none());
+        let foes = crate::name::either(foes.map(|foe| arena.fighters[foe].name));
+        let acts = Manoeuvre::ALL
+            .into_iter()
+            .filter(|(_, act)| self.forbids(arena, seat, *act).is_none() && act.is_worth_offering());
+        (!foes.is_empty())
+            .then(|| format!("attack {foes}"))
+            .into_iter()
+            .chain(acts.map(|(word, _)| word.to_owned()))
+            .collect()
+    }
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// One turn, by their tactics.
+    pub fn take_turn(&mut self, seat: usize) {
+        let (arena, fighter) = (self.arena, self.of(seat));
+        let tactics = &arena.fighters[seat].tactics;
+        let beaten =
+            |limit: Option<i32>| fighter.before.is_none() && limit.is_some_and(|limit| fighter.body.health <= limit);
+        let may = |act| self.bout.forbids(arena, seat, act).is_none();
+        let Some(target) = self.bout.target(arena, seat) else { return self.manoeuvre(seat, Manoeuvre::Wait) };
+        let distance = self.bout.distance(seat, target);
+        let hindered = self.bout.hindrance(seat).is_some();
+
+        let act = if beaten(tactics.flees) && may(Manoeuvre::Flee) {
+            Manoeuvre::Flee
+        } else if beaten(tactics.yields.max(tactics.flees)) {
+            Manoeuvre::Yield
+        } else if fighter.has(Flags::PRONE) && may(Manoeuvre::Stand) {
+            Manoeuvre::Stand
+        } else if hindered {
+            Manoeuvre::Wait
+        } else if fighter.has(Flags::DISARMED) && may(Manoeuvre::Ready) {
+            Manoeuvre::Ready
+        } else if fighter.stance.hampered > 1 && may(Manoeuvre::Struggle) {
+            Manoeuvre::Struggle
+        } else {
+            // Someone with a missile to hand uses it, unless their tactics name a weapon for close work.
+            let wants_close = tactics.weapon.is_some_and(|name| {
+                self.bout.weapon_for(arena, seat, 0).is_some_and(|it| name.is(arena.arms(seat, it).0.name.as_str()))
+            });
+            let shot = self.bout.weapon_for(arena, seat, distance).filter(|_| distance > 0 && !wants_close);
+            let close = self
+                .bout
+                .weapon_for(arena, seat, 0)
+                .filter(|_| distance == 0 || distance <= self.bout.reach(seat, &arena.combat().movement.step));
+            match close.or(shot) {
+                Some(_) if close.is_none() && fighter.stance.loading > 0 => Manoeuvre::Ready,
+                Some(weapon) => return drop(self.attack(&Attack::plain(seat, target), weapon)),
+                None if may(Manoeuvre::Close) => Manoeuvre::Close,
+                None => Manoeuvre::Wait,
+            }
+        };
+        self.manoeuvre(seat, act);
+    }
+
+    /// Counts a turn as taken. A further part of a split attack costs no action.
+    pub fn use_turn(&mut self, seat: usize) {
+        let passes = self.arena.combat().turns.passes;
+        let fighter = &mut self.bout.fighters[seat];
+        if passes || fighter.stance.turns == 0 {
+            fighter.spend();
+        }
+        let stance = &mut fighter.stance;
+        stance.turns = stance.turns.saturating_add(1);
+        stance.flags.remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED);
+        (stance.reeling, stance.blinded) = (stance.reeling.saturating_sub(1), stance.blinded.saturating_sub(1));
+        fighter.before = None;
+    }
+}
