@@ -101,6 +101,9 @@ pub struct Kind {
     pub fills: Formula<OfPoints>,
     /// The time to learn a point.
     pub study: Span,
+    /// The experience rolls that it takes to learn a point.
+    #[serde(default)]
+    pub rolls: u8,
     /// What is given up for good, point for point, to learn a spell; only a cult can take it.
     pub sacrifice: Option<CharacteristicName>,
 }

@@ -20,6 +20,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         {
             return self.decline(REFUSED, |me| format!("{me} is {} {} short of the room for {spell}.", -short, mind.0));
         }
+        if let Some(refused) = self.spend_rolls(i32::from(kind.rolls) * points) {
+            return refused;
+        }
         if let Some(score) = kind.sacrifice.map(|it| it.0) {
             if self.figure().lasting(score) <= points {
                 return self.decline(REFUSED, |me| format!("{me} cannot give up {points} {score} and have any left."));

@@ -104,7 +104,11 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         let resisted = match (self.resistance(cast.casting, name, target), force) {
             (Some(with), Some(force)) => {
                 let passive = self.figure(target).left(with);
-                !self.with(0, |caster| caster.overcome(name, force, with, passive))
+                let overcomes = self.with(0, |caster| caster.overcome(name, force, with, passive));
+                if overcomes {
+                    self.with(0, |caster| caster.learn_from_overcoming());
+                }
+                !overcomes
             }
             (Some(skill), None) => self.with(target, |them| them.resist_spell(name, skill, cast)),
             (None, _) => false,

@@ -33,6 +33,9 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
                     format!("{me} loses {}: {}.{beaten}", counted(lost, "magic point"), me.reserve())
                 });
             });
+            if self.figure(foe).magic_points() == 0 {
+                self.with(part, |winner| winner.learn_from_overcoming());
+            }
         }
         DONE
     }
