@@ -39,18 +39,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     fn heal_by_spell(&mut self, &Cure { means, extent }: &Cure, Cast { casting, boost, .. }: Cast) -> bool {
-        let (worst, wounds) = (self.figure().worst_wound(casting.site), self.condition.wounds.clone());
-        let is_grave = |site| matches!(site, Site::At(at) if self.figure().stages(at, false).next().is_some());
-        if extent == Extent::Minor && worst.is_some_and(|wound| is_grave(wound.site)) {
-            self.tell(|me| format!("{me}'s wound is too grave for the spell to close."));
-            return self.tend() == DONE;
-        }
+        let wounds = self.condition.wounds.clone();
         let mut heal =
             |points: i32, site| self.receive_care(&Care { points: Dice::constant(points.into()), site, means }) == DONE;
         match extent {
             Extent::Points => heal(casting.points, casting.site),
             Extent::Boost => heal(boost, casting.site),
-            Extent::Minor => heal(worst.map_or(0, |wound| wound.damage), casting.site),
             Extent::Body => wounds.iter().filter(|it| it.damage > 0 && heal(it.damage, Some(it.site))).count() > 0,
         }
     }

@@ -85,12 +85,10 @@ pub struct Cure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Extent {
-    /// A hit point for each of its points.
+    /// A hit point for each of its points, unless its means heals a wound whole.
     Points,
     /// A hit point for each magic point that is put into it.
     Boost,
-    /// All of one wound that has reached no stage; a worse one only stops getting worse.
-    Minor,
     Body,
 }
 
