@@ -217,7 +217,8 @@ impl<'a> Guide<'a> {
             let companion = calling.companion.iter().map(|it| format!("{} at {}", it.name, it.cost));
             let wares = listed(spells.chain(skills).chain(raises).chain(companion));
             let (least, most) = build.magic_budget();
-            let question = format!("Magic: {least} to {most} points, on {wares}.\nWhat and how much, with commas");
+            let budget = if least == most { most.to_string() } else { format!("{least} to {most}") };
+            let question = format!("Magic: {budget} points, on {wares}.\nWhat and how much, with commas");
             self.ask(&question, Form::Rows("magic", Some(1)), Some(rolls))?;
         }
         let settled = self.draft(rolls).choices;

@@ -54,7 +54,8 @@ impl<'r> Build<'r> {
     }
 
     fn settle_backgrounds(&mut self, lots: &mut impl Faces) {
-        let wanted = self.calling().and_then(|calling| calling.skill);
+        let implied = self.rules.creation.callings.rows().next().filter(|_| !self.choices.magic.is_empty());
+        let wanted = self.calling().or(implied).and_then(|calling| calling.skill);
         for (name, stage) in self.rules.creation.backgrounds.iter() {
             let suits = |kind: &Name| wanted.is_some_and(|skill| stage.kinds[*kind].offers(skill.0));
             let chosen = self.choices.backgrounds.get(name).copied();

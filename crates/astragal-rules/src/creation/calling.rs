@@ -79,7 +79,7 @@ impl Build<'_> {
 
     /// The least and the most points that may go on magic.
     pub fn magic_budget(&self) -> (i32, i32) {
-        self.calling().map_or((0, 0), |calling| (calling.least, calling.most.given(&[ratio(self.age)])))
+        self.calling().map_or((0, 0), |calling| (calling.least, calling.most.given(&[ratio(self.age)]).max(0)))
     }
 
     /// Their spells, as a sheet keeps them.
@@ -129,13 +129,18 @@ impl Build<'_> {
             (true, false) => most,
         };
 
-        let wares = self.wares();
+        let (wares, chosen) = (self.wares(), self.choices.magic.clone());
         for _ in 0..PURCHASES {
             let owed = self.owed().into_iter().next();
             let left = if owed.is_some() { purse } else { purse.min(aim) } - self.magic_cost();
             let room = self.mind().map_or(i32::MAX, |(filled, room)| room - filled);
             let wanted = wares.iter().filter(|ware| owed.is_none_or(|(sort, _)| ware.sort == sort));
             let mut offers: Vec<_> = wanted.filter_map(|ware| Some((*ware, self.offer(*ware, left, room)?))).collect();
+            // What was chosen is left as it is, while there is anything else to buy.
+            let is_open = |(ware, _): &(Ware, i32)| chosen.get(ware.name).is_none();
+            if offers.iter().any(is_open) {
+                offers.retain(is_open);
+            }
             let mut sorts: Vec<_> = offers.iter().map(|(ware, _)| ware.sort).collect();
             sorts.dedup();
             // The spells come first, since they are the point of it.

@@ -70,9 +70,10 @@ impl Build<'_> {
         needs.into_iter().all(|(name, least)| self.score(name) >= *least)
     }
 
-    /// Whether a skill is one to fight with, or otherwise to stay alive by.
+    /// Whether a skill is one to fight with, to cast with, or to stay alive by.
     fn is_vital(&self, skill: Name) -> bool {
-        !self.kit(skill).is_empty() || self.rules.creation.free.staples.iter().any(|it| it.0 == skill)
+        let called = self.calling().and_then(|calling| calling.skill);
+        self.rules.creation.free.staples.iter().chain(&called).any(|it| it.0 == skill) || !self.kit(skill).is_empty()
     }
 
     /// Deals what is left of a pool among some skills, with a double share for the vital ones.
