@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 const PACKS: [&str; 3] = ["bronze", "heroic", "saga"];
 
-/// Reads the shipped files of choices, and answers each question by the first script line whose words it has.
+/// Reads the shipped files of choices, and answers each question that has the words of the next line of a script.
 #[derive(Default)]
 struct Player {
     script: VecDeque<(&'static str, &'static str)>,
@@ -31,7 +31,8 @@ impl Door for Player {
 
     fn ask(&mut self, question: &str) -> Result<String> {
         self.asked.push(question.to_owned());
-        let answer = self.script.pop_front_if(|(words, _)| question.contains(*words)).map_or("", |(_, answer)| answer);
+        let is_due = self.script.front().is_some_and(|(words, _)| question.contains(words));
+        let answer = is_due.then(|| self.script.pop_front()).flatten().map_or("", |(_, answer)| answer);
         if self.asked.len() < 100 { Ok(answer.to_owned()) } else { Err(fault!("too many questions")) }
     }
 }
