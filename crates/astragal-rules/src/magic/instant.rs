@@ -49,24 +49,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
     }
 
-    /// Rolls where a spell lands, which is as a missile does.
-    pub(super) fn spell_site(&mut self) -> Site {
-        let body = self.body();
-        if body.len() < 2 {
-            return body.names().next().map_or(Site::General, Site::At);
-        }
-        let site = |face| {
-            let takes = |(least, most)| (least..=most).contains(&face);
-            let hit = body.iter().find(|(_, place)| takes(place.missile.unwrap_or(place.roll)));
-            hit.map_or(Site::General, |(location, _)| Site::At(location))
-        };
-        self.chance.band(self.ask(&"hit location"), &self.setting.rules.wounds.location_die, site).outcome
-    }
-
     fn suffer_bolt(&mut self, spell: Name, bolt: &Bolt, chosen: Option<Site>) {
         let rolled = self.points(&format_args!("damage from {spell}"), &bolt.damage);
         let site = match bolt.strikes {
-            Strikes::Location => chosen.unwrap_or_else(|| self.spell_site()),
+            Strikes::Location => chosen.unwrap_or_else(|| self.roll_location_for(true)),
             Strikes::General => Site::General,
         };
         let armour = if bolt.armoured { self.thinnest_armour() } else { 0 };

@@ -99,7 +99,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// What a numbing spell comes to, by where it lands. Where there are no locations, it must take the whole body.
     fn numb(&mut self, effect: Effect, chosen: Option<Site>) -> Option<Effect> {
-        let (hp, what, target) = match chosen.unwrap_or_else(|| self.spell_site()) {
+        let (hp, what, target) = match chosen.unwrap_or_else(|| self.roll_location_for(true)) {
             Site::At(at) => {
                 let is_vital = self.part(at).stages.first().is_some_and(|stage| stage.down);
                 let target = if is_vital { Target::Helpless } else { Target::Spell(Some(at)) };

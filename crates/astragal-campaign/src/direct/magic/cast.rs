@@ -108,7 +108,7 @@ impl Director<'_> {
         casting.cloud = cast.cloud.or_else(|| self.world.tracking.weather.then(today));
         let parts: Vec<_> = [caster].into_iter().chain(counterer).chain([target]).collect();
         self.join(&parts, JointCue::Magic(magic::JointCue::Cast(casting.into())));
-        Ok(())
+        self.spend_turn(caster)
     }
 
     fn casting(&mut self, cast: &mut Cast, caster: Id, target: Id) -> Result<Casting> {
