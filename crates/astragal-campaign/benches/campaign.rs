@@ -1,6 +1,6 @@
 //! Forecasts and play for a party of six, through the real pack.
 
-use astragal_campaign::grammar::{Grammar, words};
+use astragal_campaign::grammar::{read, words};
 use astragal_campaign::plan::Shut;
 use astragal_campaign::{Campaign, answer, usual_layers};
 use astragal_rules::Rules;
@@ -34,7 +34,7 @@ fn bench(criterion: &mut Criterion) {
     let mut campaign = Campaign::create(None, layers, 1).unwrap();
     PARTY.iter().for_each(|line| drop(campaign.say(line, &mut Shut).unwrap()));
     for text in QUESTIONS.into_iter().chain(["check Orsa scan"]) {
-        let line = Grammar::default().read(&words(text).unwrap()).unwrap();
+        let line = read(&words(text).unwrap()).unwrap();
         criterion.bench_function(text, |bencher| {
             bencher.iter(|| answer(line.clone(), String::new(), &mut campaign, &mut Shut).unwrap());
         });

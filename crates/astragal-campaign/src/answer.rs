@@ -12,7 +12,7 @@ use crate::Campaign;
 use crate::campaign::{ask, fresh_seed};
 use crate::examples::{self, Report};
 use crate::forecast::{self, Forecast, Method, Settings};
-use crate::grammar::{Command, Deed, Grammar, Line, Log, Odds, Options, Question, Roll, RulesQuery};
+use crate::grammar::{self, Command, Deed, Grammar, Line, Log, Odds, Options, Question, Roll, RulesQuery};
 use crate::journal::Played;
 use crate::plan::{Door, Planner, entered, read_dice};
 use crate::view::{DayView, EntryView, Overview, PackView, RuleView, SheetView, forecast_days};
@@ -64,7 +64,7 @@ pub fn answer(
     door: &mut dyn Door,
 ) -> Result<Answer> {
     let command = command.unwrap_or(Command::Show { who: Vec::new() });
-    let rolls = matches!(command, Command::Deed(_));
+    let rolls = matches!(command, Command::Deed(_) | Command::Amend { .. });
     ensure!(
         rolls || (options.dice.is_empty() && !options.ask),
         "nothing is rolled here, so leave out --dice and --ask"
@@ -78,6 +78,15 @@ pub fn answer(
             let steps = planner.steps;
             let mut steps = campaign.play(steps, options.seed, door)?;
             if is_plan { Answer::Plan { steps } } else { Answer::Played(steps.remove(0)) }
+        }
+        Command::Amend { entry, deed } => {
+            ensure!(!options.ask && !matches!(deed, Deed::Run { .. }), "`amend` takes one action, and any new rolls by --dice");
+            let campaign = venue.campaign()?;
+            let mut planner = Planner::new(campaign, options.seed, door);
+            let action = typed.split_once(&format!("{entry} ")).map_or(&*typed, |(_, action)| action);
+            planner.deed(deed, &options, action.to_owned(), None)?;
+            let step = planner.steps.remove(0);
+            Answer::Played(campaign.amend(entry.into(), step, typed)?)
         }
         Command::Odds(question) => Answer::Forecast(odds(question, &options, venue, door)?.into()),
         Command::Undo(times) => Answer::Played(venue.campaign()?.undo(times.count as u32)?),
@@ -98,7 +107,7 @@ pub fn answer(
 impl Campaign {
     /// Answers a line of text, such as `travel 12km` or `odds wait 4d --without water`.
     pub fn say(&mut self, line: &str, door: &mut dyn Door) -> Result<Answer> {
-        answer(Grammar::default().read(&crate::grammar::words(line)?)?, line.trim().to_owned(), self, door)
+        answer(grammar::read(&grammar::words(line)?)?, line.trim().to_owned(), self, door)
     }
 }
 

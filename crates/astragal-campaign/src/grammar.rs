@@ -1,5 +1,6 @@
 //! The one grammar for a line, whether it comes from a shell, the prompt or a plan.
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 
 use astragal_rules::amount::MOST;
@@ -66,6 +67,15 @@ pub enum Command {
     Undo(Times),
     /// Do again what was taken back
     Redo(Times),
+    /// Correct an earlier entry, and play the later ones again with their dice: amend 12 attack Orsa "Bandit 2"
+    #[command(subcommand_value_name = "ACTION", subcommand_help_heading = "Actions", disable_help_subcommand = true)]
+    Amend {
+        /// Its number in the log
+        #[arg(value_parser = up_to(i32::MAX))]
+        entry: i32,
+        #[command(subcommand)]
+        deed: Deed,
+    },
     /// Type commands at a prompt, with history and completion
     Shell,
     /// The odds of dice, an action or a plan, with nothing rolled or changed: odds travel 12km
@@ -217,6 +227,12 @@ pub fn line_of(words: &[String]) -> String {
     kept.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
+/// Reads the words of a line, with a grammar that each thread builds once.
+pub fn read(words: &[String]) -> Result<Line> {
+    thread_local!(static GRAMMAR: RefCell<Grammar> = RefCell::default());
+    GRAMMAR.with_borrow_mut(|grammar| grammar.read(words))
+}
+
 /// The grammar, built once for any number of lines.
 pub struct Grammar(clap::Command);
 
@@ -238,7 +254,7 @@ impl Grammar {
     }
 
     /// As [`Self::parse`], with the cause of an error and its suggestion but not the usage.
-    pub fn read(&mut self, words: &[String]) -> Result<Line> {
+    fn read(&mut self, words: &[String]) -> Result<Line> {
         self.parse(words).map_err(|error| {
             let text = error.to_string();
             let cause = text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));

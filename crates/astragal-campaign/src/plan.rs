@@ -11,7 +11,7 @@ use astragal_rules::{Fault, Place, Result, ensure, fault};
 pub use self::newcomers::{Add, Create};
 use crate::Campaign;
 use crate::action::Action;
-use crate::grammar::{Command, Deed, Grammar, Options, line_of, words};
+use crate::grammar::{self, Command, Deed, Options, line_of, words};
 
 pub const MOST_STEPS: usize = 10_000;
 const DEEPEST: usize = 8;
@@ -71,7 +71,6 @@ pub(crate) struct Planner<'a> {
     /// In place of the campaign's.
     seed: Option<u64>,
     door: &'a mut dyn Door,
-    grammar: Option<Grammar>,
     pub steps: Vec<Step>,
     /// The plans being read, outermost first.
     within: Vec<PathBuf>,
@@ -80,7 +79,7 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(campaign: &'a Campaign, seed: Option<u64>, door: &'a mut dyn Door) -> Self {
-        Self { campaign, seed, door, grammar: None, steps: Vec::new(), within: Vec::new(), lines: 0 }
+        Self { campaign, seed, door, steps: Vec::new(), within: Vec::new(), lines: 0 }
     }
 
     /// A path as a line means it: from the folder of the plan that it stands in.
@@ -120,7 +119,7 @@ impl<'a> Planner<'a> {
         let Some(first) = words.first() else { return Ok(()) };
         self.lines += 1;
         ensure!(self.lines <= MOST_STEPS, "a plan may hold at most {MOST_STEPS} actions");
-        let line = self.grammar.get_or_insert_default().read(&words)?;
+        let line = grammar::read(&words)?;
         let Some(Command::Deed(deed)) = line.command else {
             return Err(fault!("`{first}` is not an action, and only actions can stand here"));
         };

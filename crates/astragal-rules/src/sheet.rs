@@ -205,10 +205,9 @@ impl Sheet {
             Field::Magic(group, name) => self.magic.write(group, name, stated, rules)?,
             Field::Skill(name) => score(&mut self.skills, name)?,
             Field::Gear(name) => self.keep(name, number(0, MOST)?.unwrap_or(0) as u32),
-            Field::Tactic(name) => match stated {
-                Some(text) => self.tactics.insert(name, rules.combat.choice(name, text)?),
-                None => self.tactics.remove(name),
-            },
+            // Here "none" is a choice, of defence or of effects.
+            Field::Tactic(name) if text.trim().eq_ignore_ascii_case("default") => self.tactics.remove(name),
+            Field::Tactic(name) => self.tactics.insert(name, rules.combat.choice(name, text.trim())?),
         }
         Ok(())
     }

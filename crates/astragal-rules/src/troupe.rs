@@ -10,7 +10,6 @@ pub enum JointCue {
     Care(crate::healing::JointCue),
     Check(crate::checks::JointCue),
     Magic(crate::magic::JointCue),
-    Growth(crate::growth::JointCue),
 }
 
 pub struct Troupe<'a, C, L> {
@@ -53,7 +52,6 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             JointCue::Care(cue) => self.take_care(cue),
             JointCue::Check(cue) => self.take_check(cue),
             JointCue::Magic(cue) => self.take_magic(cue),
-            JointCue::Growth(cue) => self.take_growth(cue),
         };
         (0..self.parts.len()).for_each(|part| self.with(part, |actor| actor.settle_blow()));
         outcome

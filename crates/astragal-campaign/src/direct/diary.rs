@@ -57,7 +57,7 @@ impl Director<'_> {
         self.world.reminders.iter_mut().filter(|reminder| !reminder.dated).for_each(|reminder| reminder.at += later);
         self.world.reminders.sort_by_key(|reminder| reminder.at);
         self.ring_reminders();
-        for id in self.world.members.keys().copied().collect::<Vec<_>>() {
+        for id in self.world.on_stage().collect::<Vec<_>>() {
             let member = self.member(id);
             member.stocked.iter_mut().chain(&mut member.donned).flatten().for_each(|time| *time += later);
             self.cue(id, Cue::Overrule(Overrule::Date(later)));

@@ -140,11 +140,12 @@ impl<'a> Guide<'a> {
         self.skills(rolls)?;
 
         let (creation, rolls) = (&self.rules.creation, Some(rolls));
-        if let Some(passions) = creation.passions.as_ref().filter(|_| self.choices.passions.is_empty()) {
-            let (most, objects) = (passions.bonuses.len(), either(passions.objects.names()));
+        let passions = creation.passions.as_ref().zip(self.rules.checks.passions.as_ref());
+if let Some((passions, kinds)) = passions.filter(|_| self.choices.passions.is_empty()) {
+            let (most, objects) = (passions.bonuses.len(), either(kinds.bases.names()));
             let question = format!(
                 "Up to {most} passions, strongest first, each for a {objects}, as in Love (sister) {}",
-                passions.objects.names().next().map_or("", Name::as_str)
+                kinds.bases.names().next().map_or("", Name::as_str)
             );
             self.ask(&question, Form::Rows("passions", None), rolls)?;
         }

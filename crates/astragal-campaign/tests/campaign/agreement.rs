@@ -1,7 +1,7 @@
 //! Every action gives the same odds solved, simulated and played.
 
 use astragal_campaign::answer;
-use astragal_campaign::grammar::{Grammar, words};
+use astragal_campaign::grammar::{Grammar, read, words};
 use astragal_campaign::view::SheetView;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -26,9 +26,8 @@ fn assert_near(case: &str, exact: &Value, seen: &Value, count: usize) {
 /// How often each result, and each value on each sheet, comes up in play.
 fn played(pack: &str, first: &[&str], lines: &[&str]) -> Value {
     let mut table = Table::seeded(pack, 7, "", first);
-    let mut grammar = Grammar::default();
     let lines: Vec<_> =
-        lines.iter().map(|line| grammar.read(&words(&format!("{line} --no-stop")).unwrap()).unwrap()).collect();
+        lines.iter().map(|line| read(&words(&format!("{line} --no-stop")).unwrap()).unwrap()).collect();
     let mut shares = json!({});
     let count = |odds: &mut Value, outcome: &Value| {
         let share = &mut odds[outcome.as_str().map_or(outcome.to_string(), str::to_owned)];

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod cases;
+mod fights;
 mod file;
 mod forecasts;
 mod journal;

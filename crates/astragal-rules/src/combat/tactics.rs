@@ -55,7 +55,6 @@ impl std::str::FromStr for Defence {
             ("dodge", Self::Dodge),
             ("evade", Self::Dodge),
             ("none", Self::None),
-            (NEVER, Self::None),
         ];
         find("defence", typed, all)
     }
@@ -73,7 +72,7 @@ impl Tactics {
 
     fn choose(&mut self, combat: &Combat, kind: Name, typed: &str) -> Result<()> {
         let health = || {
-            (!same(typed, NEVER))
+            (!same(typed, NEVER) && !same(typed, "none"))
                 .then(|| whole(typed, 0..=100).map_err(|fault| fault!("{fault}, or {NEVER}")))
                 .transpose()
         };
@@ -137,7 +136,7 @@ impl Combat {
         let Some(special) = &self.special else { return Ok(Vec::new()) };
         typed
             .split(',')
-            .filter(|name| !name.trim().is_empty())
+            .filter(|name| !name.trim().is_empty() && !same(name, "none"))
             .map(|name| special.effects.find("special effect", name))
             .collect()
     }

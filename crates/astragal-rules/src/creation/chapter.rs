@@ -134,8 +134,6 @@ pub struct Quick {
 pub struct Passions {
     /// Added to the first, the second and so on.
     pub bonuses: Vec<i32>,
-    /// The base, by what a passion is for.
-    pub objects: Table<Formula>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -296,9 +294,9 @@ impl Background {
         if let Some(skill) = skills.find(|skill| row(**skill, rules).is_none()) {
             return Some(format!("lists \"{skill}\", which is no row of characters.skills"));
         }
-        let is_known = |object| rules.creation.passions.as_ref().is_none_or(|it| it.objects.get(object).is_some());
+        let is_known = |object| rules.checks.passions.as_ref().is_none_or(|it| it.bases.get(object).is_some());
         let object = self.passions.iter().flat_map(Table::rows).find(|object| !is_known(**object))?;
-        Some(format!("has a passion for \"{object}\", which is no row of creation.passions.objects"))
+        Some(format!("has a passion for \"{object}\", which is no row of checks.passions.bases"))
     }
 }
 

@@ -116,10 +116,10 @@ impl Build<'_> {
     /// Passions, advantages, and what their level does for them.
     fn write_nature(&self, sheet: &mut Sheet) {
         let (rules, level) = (self.rules, self.choices.level(self.rules));
-        if let Some(passions) = &rules.creation.passions {
+        if let (Some(passions), Some(kinds)) = (&rules.creation.passions, &rules.checks.passions) {
             for (at, (passion, object)) in self.choices.passions.iter().enumerate() {
                 let bonus = passions.bonuses.get(at).or(passions.bonuses.last()).unwrap_or(&0);
-                sheet.skills.insert(passion, self.figure(&passions.objects[*object]) + bonus);
+                sheet.skills.insert(passion, self.figure(&kinds.bases[*object]) + bonus);
             }
         }
         let attribute = |sheet: &Sheet, name| {

@@ -152,11 +152,3 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 }
 
-#[derive(Clone, Debug)]
-pub enum JointCue {}
-
-impl<C: Chance, L: Log<(usize, Note)>> crate::Troupe<'_, C, L> {
-    pub(crate) fn take_growth(&mut self, cue: &JointCue) -> Outcome {
-        match *cue {}
-    }
-}
