@@ -80,7 +80,10 @@ pub fn answer(
             if is_plan { Answer::Plan { steps } } else { Answer::Played(steps.remove(0)) }
         }
         Command::Amend { entry, deed } => {
-            ensure!(!options.ask && !matches!(deed, Deed::Run { .. }), "`amend` takes one action, and any new rolls by --dice");
+            ensure!(
+                !options.ask && !matches!(deed, Deed::Run { .. }),
+                "`amend` takes one action, and any new rolls by --dice"
+            );
             let campaign = venue.campaign()?;
             let mut planner = Planner::new(campaign, options.seed, door);
             let action = typed.split_once(&format!("{entry} ")).map_or(&*typed, |(_, action)| action);

@@ -141,7 +141,7 @@ impl<'a> Guide<'a> {
 
         let (creation, rolls) = (&self.rules.creation, Some(rolls));
         let passions = creation.passions.as_ref().zip(self.rules.checks.passions.as_ref());
-if let Some((passions, kinds)) = passions.filter(|_| self.choices.passions.is_empty()) {
+        if let Some((passions, kinds)) = passions.filter(|_| self.choices.passions.is_empty()) {
             let (most, objects) = (passions.bonuses.len(), either(kinds.bases.names()));
             let question = format!(
                 "Up to {most} passions, strongest first, each for a {objects}, as in Love (sister) {}",

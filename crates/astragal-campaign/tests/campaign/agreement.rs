@@ -26,8 +26,7 @@ fn assert_near(case: &str, exact: &Value, seen: &Value, count: usize) {
 /// How often each result, and each value on each sheet, comes up in play.
 fn played(pack: &str, first: &[&str], lines: &[&str]) -> Value {
     let mut table = Table::seeded(pack, 7, "", first);
-    let lines: Vec<_> =
-        lines.iter().map(|line| read(&words(&format!("{line} --no-stop")).unwrap()).unwrap()).collect();
+    let lines: Vec<_> = lines.iter().map(|line| read(&words(&format!("{line} --no-stop")).unwrap()).unwrap()).collect();
     let mut shares = json!({});
     let count = |odds: &mut Value, outcome: &Value| {
         let share = &mut odds[outcome.as_str().map_or(outcome.to_string(), str::to_owned)];

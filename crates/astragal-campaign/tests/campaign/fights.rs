@@ -8,7 +8,8 @@ fn simple_duel(plan: &str) -> serde_json::Value {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/simple-duel");
     let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap();
     let mut table = Table::seeded("heroic", 1, &read("rules.toml"), &[]);
-    table.door.files = vec![("first.toml", read("first.toml")), ("second.toml", read("second.toml")), ("it.plan", read(plan))];
+    table.door.files =
+        vec![("first.toml", read("first.toml")), ("second.toml", read("second.toml")), ("it.plan", read(plan))];
     table.say("odds run it.plan --method exact")
 }
 
@@ -34,7 +35,8 @@ fn the_simple_duel_is_exact_for_opposite_pairs() {
 fn the_mean_length_is_that_of_a_geometric_wait() {
     // Only the first can do harm, any hit ends it, and 30 rolls in 100 hit.
     let house = "checks.levels.fumble.from = 101\ncombat.tactics = { defence = 'none', yield = 'never' }";
-    let mut table = Table::seeded("heroic", 1, house, &["add Ana DEX=15 Sword=30 gear=broadsword", "add Post hp=1 DEX=3 Brawl=0"]);
+    let mut table =
+        Table::seeded("heroic", 1, house, &["add Ana DEX=15 Sword=30 gear=broadsword", "add Post hp=1 DEX=3 Brawl=0"]);
     let odds = table.say("odds fight Ana vs Post");
     assert!(odds["method"] == "exact" && (odds["mean_rounds"].as_f64().unwrap() - 1.0 / 0.3).abs() < 1e-9, "{odds}");
 }
@@ -43,7 +45,8 @@ fn the_mean_length_is_that_of_a_geometric_wait() {
 fn twins_are_evenly_matched_in_every_core() {
     for pack in ["bronze", "heroic", "saga"] {
         let twins = "add Twin STR=13 CON=11 SIZ=12 DEX=12 INT=12 skills.dagger=60 gear=dagger --count 2";
-        let odds = Table::seeded(pack, 1, "", &[twins]).say("odds fight \"Twin 1\" vs \"Twin 2\" --trials 3000 --seed 1");
+        let odds =
+            Table::seeded(pack, 1, "", &[twins]).say("odds fight \"Twin 1\" vs \"Twin 2\" --trials 3000 --seed 1");
         let [first, second] = ["first", "second"].map(|side| odds["result"][side].as_f64().unwrap());
         assert!((first - second).abs() < 0.07 && first > 0.3, "{pack}: {first} against {second}");
     }

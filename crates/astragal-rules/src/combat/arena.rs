@@ -25,6 +25,8 @@ pub struct Entrant {
 pub struct Arena {
     pub(super) rules: Arc<Rules>,
     pub(super) fighters: Vec<Fighter>,
+    /// How many each side has.
+    pub(super) lines: [usize; 2],
     /// The clock stands here for the whole fight, and timers come toward it.
     pub(super) now: Time,
     /// Nothing follows the fight, so what only later care or experience would read can be left out.
@@ -45,6 +47,8 @@ pub(super) struct Fighter {
     routine: Routine,
     pub tactics: Tactics,
     pub weapons: Vec<Weapon>,
+    /// They have a missile weapon.
+    pub shoots: bool,
     /// Positions among the pack's.
     traits: Vec<usize>,
 }
@@ -56,13 +60,13 @@ pub(super) struct Weapon {
     pub count: u32,
     pub is_shield: bool,
     pub non_lethal: bool,
-    /// It has no figures in the pack.
-    unlisted: bool,
+    /// Its position among the pack's items, if it has figures there.
+    item: Option<usize>,
 }
 
 impl Weapon {
     pub fn arms<'r>(&self, rules: &'r Rules) -> &'r Arms {
-        if self.unlisted { &rules.combat.unlisted } else { &rules.gear.item(self.name).fights }
+        self.item.map_or(&rules.combat.unlisted, |at| &rules.gear.items.nth(at).1.fights)
     }
 
     fn all_of(profile: &Profile, rules: &Rules) -> Vec<Self> {
@@ -81,7 +85,7 @@ impl Weapon {
                 skill: Self::skill(name, profile, rules),
                 is_shield: item.shield > 0,
                 non_lethal: soft.contains(&name) && sheet.species == rules.characters.default_species.0,
-                unlisted: rules.gear.items.get(name).is_none(),
+                item: rules.gear.items.position(name),
                 name,
                 count,
             })
@@ -107,18 +111,21 @@ impl Arena {
     pub fn new(rules: Arc<Rules>, entrants: Vec<Entrant>, now: Time) -> Result<Self> {
         static SERIALS: AtomicU32 = AtomicU32::new(0);
         ensure!(entrants.len() <= MOST_FIGHTERS, "a fight may have at most {MOST_FIGHTERS} fighters");
-        let (mut files, mut fighters) = ([0; 2], Vec::new());
+        let (mut lines, mut fighters) = ([0; 2], Vec::new());
         for Entrant { id, side, profile, routine } in entrants {
             let (name, tactics) = (profile.sheet.name, Tactics::new(&rules.combat, &profile.sheet.tactics)?);
             let weapons = Weapon::all_of(&profile, &rules);
             let names = rules.characters.species[profile.sheet.species].traits.iter().chain(&profile.sheet.traits);
             let traits = names.filter_map(|name| rules.combat.traits.position(*name)).collect();
-            fighters.push(Fighter { id, name, side, file: files[side], profile, routine, tactics, weapons, traits });
-            files[side] += 1;
+            let shoots = weapons.iter().any(|weapon| !weapon.arms(&rules).ranges.is_empty());
+            let file = lines[side];
+            fighters.push(Fighter { id, name, side, file, profile, routine, tactics, weapons, shoots, traits });
+            lines[side] += 1;
         }
         let arena = Self {
             rules,
             fighters,
+            lines,
             now,
             last: false,
             to_the_end: false,
@@ -142,10 +149,7 @@ impl Arena {
     }
 
     pub fn has_missiles(&self) -> bool {
-        self.fighters
-            .iter()
-            .flat_map(|fighter| &fighter.weapons)
-            .any(|weapon| !weapon.arms(&self.rules).ranges.is_empty())
+        self.fighters.iter().any(|fighter| fighter.shoots)
     }
 
     pub fn name(&self, seat: usize) -> Name {

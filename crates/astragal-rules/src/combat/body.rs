@@ -101,6 +101,8 @@ pub(super) struct Prowess {
     pub movement: i32,
     /// For each of their weapons.
     pub wields: Vec<Wield>,
+    /// Their weapons, the one that they would soonest use first.
+    pub preferred: Vec<u8>,
     /// What holds whatever the weapon.
     pub edge: Edge,
     pub has_effects: bool,
@@ -120,7 +122,7 @@ pub(super) struct Wield {
     /// When they act with it, the sooner the lower; and what breaks a tie, the sooner the higher.
     pub rank: (i32, i32),
     /// How much harm it promises, for choosing between weapons.
-    pub promise: i64,
+    promise: i64,
 }
 
 pub(super) type Body = Shared<Form>;
@@ -161,15 +163,22 @@ impl Prowess {
             combat.turns.action_points.map(|name| me.attribute(name.0)).or(combat.turns.actions.map(i32::from));
         let movement = me.attribute(combat.movement.attribute.0);
         let edge = me.edge(combat.dodge.0, &Dice::constant(0), false);
+        let fighter = &arena.fighters[seat];
+        let mut preferred: Vec<_> = (0..fighter.weapons.len() as u8).collect();
+        let wields: Vec<_> = preferred.iter().map(|weapon| Wield::new(me, arena, seat, *weapon)).collect();
+        preferred.sort_by_key(|weapon| {
+            let (held, arms) = arena.arms(seat, *weapon);
+            let named = fighter.tactics.weapon.is_some_and(|name| name.is(held.name.as_str()));
+            (!named, held.is_shield, arms.natural && held.non_lethal, -wields[usize::from(*weapon)].promise)
+        });
         Self {
             handicap: me.handicap(),
             bonus: me.damage_bonus(),
             dodge: me.skill(combat.dodge.0) * (100 + edge.dodge_percent).max(0) / 100,
             actions: points.map(|points| (points + level.action_points).clamp(0, 100) as u8),
             movement: level.movement.as_ref().map_or(movement, |tired| tired.given(&[ratio(movement)])).max(0),
-            wields: (0..arena.fighters[seat].weapons.len())
-                .map(|weapon| Wield::new(me, arena, seat, weapon as u8))
-                .collect(),
+            wields,
+            preferred,
             edge,
             has_effects: !me.condition.timers.is_empty(),
             overloaded: me.is_overloaded(),

@@ -338,8 +338,13 @@ impl Combat {
             flaw(".matrix.fumbles.table", "needs at least one mishap")
         } else if self.turns.passes && self.turns.actions.is_none() && self.turns.action_points.is_none() {
             flaw(".turns.passes", "needs a limit on actions")
-        } else if let Some((species, name)) = rules.characters.species.iter().find_map(|(species, row)| Some((species, row.traits.iter().find(|name| self.traits.get(**name).is_none())?))) {
-            Some((format!("characters.species.{species}.traits"), format!("has \"{name}\", which is not in combat.traits")))
+        } else if let Some((species, name)) = rules.characters.species.iter().find_map(|(species, row)| {
+            Some((species, row.traits.iter().find(|name| self.traits.get(**name).is_none())?))
+        }) {
+            Some((
+                format!("characters.species.{species}.traits"),
+                format!("has \"{name}\", which is not in combat.traits"),
+            ))
         } else if let Err(fault) = Tactics::new(self, &Table::new()) {
             flaw(".tactics", &format!("is at fault: {fault}"))
         } else {

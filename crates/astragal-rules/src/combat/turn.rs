@@ -35,34 +35,25 @@ impl Bout {
 
     /// Their best weapon for a foe at this distance, or the one that their tactics name.
     pub(super) fn weapon_for(&self, arena: &Arena, seat: usize, distance: i32) -> Option<u8> {
-        let (entrant, wields) = (&arena.fighters[seat], &self.fighters[seat].acting().kit.wields);
-        let reaches = |weapon: &u8| match arena.arms(seat, *weapon).1.ranges.last() {
+        let reaches = |weapon: u8| match arena.arms(seat, weapon).1.ranges.last() {
             Some(most) => distance > 0 && i64::from(distance) * 1000 <= most.millimetres,
             None => distance == 0,
         };
-        let liking = |weapon: &u8| {
-            let (held, arms) = arena.arms(seat, *weapon);
-            let named = entrant.tactics.weapon.is_some_and(|name| name.is(held.name.as_str()));
-            (named, !held.is_shield, !(arms.natural && held.non_lethal), wields[usize::from(*weapon)].promise)
-        };
-        let usable =
-            (0..entrant.weapons.len() as u8).rev().filter(reaches).filter(|weapon| self.can_use(arena, seat, *weapon));
-        usable.max_by_key(liking)
+        let mut preferred = self.fighters[seat].acting().kit.preferred.iter().copied();
+        preferred.find(|weapon| reaches(*weapon) && self.can_use(arena, seat, *weapon))
     }
 
     /// The weapon that sets their place in the order.
     pub(super) fn ready(&self, arena: &Arena, seat: usize) -> Option<u8> {
-        let nearest = match self.is_engaged(arena, seat) {
-            true => None,
-            false => self.foes(arena, seat).map(|foe| self.distance(seat, foe)).min(),
-        };
+        let shoots = arena.fighters[seat].shoots && !self.is_engaged(arena, seat);
+        let nearest = shoots.then(|| self.foes(arena, seat).map(|foe| self.distance(seat, foe)).min()).flatten();
         nearest.and_then(|far| self.weapon_for(arena, seat, far)).or_else(|| self.weapon_for(arena, seat, 0))
     }
 
     /// Whom their tactics would strike: one of the nearest foes.
     pub(super) fn target(&self, arena: &Arena, seat: usize) -> Option<usize> {
         let entrant = &arena.fighters[seat];
-        let line = arena.fighters.iter().filter(|other| other.side != entrant.side).count().max(1);
+        let line = arena.lines[1 - entrant.side].max(1);
         let opposite = |foe: usize| (arena.fighters[foe].file + line - entrant.file % line) % line;
         self.foes(arena, seat).min_by_key(|foe| {
             let liking = match entrant.tactics.target {
@@ -160,7 +151,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 .filter(|_| distance == 0 || distance <= self.bout.reach(seat, &arena.combat().movement.step));
             match close.or(shot) {
                 Some(_) if close.is_none() && fighter.stance.loading > 0 => Manoeuvre::Ready,
-                Some(weapon) => return drop(self.attack(&Attack::plain(seat, target), weapon)),
+                Some(weapon) => {
+                    self.attack(&Attack::plain(seat, target), weapon);
+                    return;
+                }
                 None if may(Manoeuvre::Close) => Manoeuvre::Close,
                 None => Manoeuvre::Wait,
             }

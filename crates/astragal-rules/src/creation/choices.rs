@@ -152,8 +152,7 @@ impl Choices {
             }
             "magic" => self.magic.insert(super::calling::ware(key, rules)?, number()?),
             "passions" => {
-                let passions =
-                    rules.checks.passions.as_ref().ok_or_else(|| fault!("these rules have no passions"))?;
+                let passions = rules.checks.passions.as_ref().ok_or_else(|| fault!("these rules have no passions"))?;
                 let is_skill = rules.characters.skills.spelt(key).is_some();
                 ensure!(!is_skill, "{key} is a skill; name a passion as in \"Love (sister)\"");
                 self.passions.insert(label(key)?, passions.bases.find("object of a passion", text)?);

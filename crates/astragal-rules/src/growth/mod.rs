@@ -151,4 +151,3 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         });
     }
 }
-

@@ -44,7 +44,7 @@ impl<'a> Figure<'a> {
     pub fn location_max_hp(self, location: Name) -> i32 {
         let printed = self.species().locations.get(location).and_then(|printed| printed.hp);
         let derived = || self.part(location).hp.of(self, &[ratio(self.max_hp())]);
-(printed.unwrap_or_else(derived) + self.profile.sheet.toughness).max(1)
+        (printed.unwrap_or_else(derived) + self.profile.sheet.toughness).max(1)
     }
 
     pub fn location_hp(self, location: Name) -> i32 {
