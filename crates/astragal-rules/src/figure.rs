@@ -131,6 +131,14 @@ impl<'a> Figure<'a> {
         (self.profile.characteristics[position] - lost + self.boost(Target::Score(name))).max(0)
     }
 
+    /// Whether their characteristics are sure to be as on the sheet, which spares working out again what follows from them.
+    pub(crate) fn is_as_written(self) -> bool {
+        let alters = |mark| matches!(mark, Mark::Lost(_) | Mark::Gained(_) | Mark::Sapped { .. } | Mark::Scaled { .. });
+        self.blind.scores.is_empty()
+            && !self.condition.marks.iter().any(|(mark, _)| alters(*mark))
+            && self.effects().next().is_none()
+    }
+
     /// A characteristic with only its permanent changes.
     pub(crate) fn lasting(self, characteristic: Name) -> i32 {
         self.blind.reads(characteristic);
@@ -223,6 +231,9 @@ impl<'a> Figure<'a> {
 
     /// How far a derived figure has moved since the sheet was written, which a stated figure moves too.
     pub(crate) fn drift(self, formula: &crate::formula::Formula) -> i32 {
+        if self.is_as_written() {
+            return 0;
+        }
         let written = formula.exact(&[], |position| self.profile.characteristics[position]);
         formula.of(self, &[]) - crate::amount::bounded(written.round())
     }
@@ -235,7 +246,8 @@ impl<'a> Figure<'a> {
 
     /// The characteristics that they had, have lost entirely, and whose loss is of the kind that `matters`.
     pub fn ruins(self, matters: fn(&AtZero) -> bool) -> impl Iterator<Item = Reason> {
-        self.rules.characters.characteristics.iter().enumerate().filter_map(move |(position, (name, row))| {
+        let altered = (!self.is_as_written()).then(|| self.rules.characters.characteristics.iter().enumerate());
+        altered.into_iter().flatten().filter_map(move |(position, (name, row))| {
             let at_zero = row.at_zero.as_ref().filter(|at_zero| matters(at_zero))?;
             let least = || self.species().characteristics.get(name).map_or(1, |dice| dice.min());
             let score = self.characteristic(position);

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 use crate::amount::bounded;
 use crate::formula::ratio;
 use crate::gear::Possession;
-use crate::wounds::{Kept, Location};
-use crate::{Name, Rules, Sheet, Table};
+use crate::wounds::{Kept, Location, Site};
+use crate::{Blind, Condition, Figure, Name, Routine, Rules, Setting, Sheet, Table};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Profile {
@@ -21,6 +21,8 @@ pub struct Profile {
     pub heavy_armour: bool,
     pub helmet: bool,
     pub shelter: u8,
+    /// In all and for each location, before anything has changed them.
+    pub(crate) hit_points: Vec<(Site, i32)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +47,8 @@ impl Profile {
         let body = species.body.0;
         let worn: Vec<_> = sheet.gear.iter().filter_map(|thing| Piece::worn(thing, body, rules)).collect();
         let shelter = sheet.gear.iter().map(|thing| rules.gear.item(thing.name).shelter);
-        Self {
+        let mut profile = Self {
+            hit_points: Vec::new(),
             enc: sheet.enc.map_or_else(carried, |stated| stated.0) + burden,
             heavy_armour: worn.iter().any(|piece| rules.gear.item(piece.item).heavy),
             helmet: worn.iter().any(|piece| rules.gear.item(piece.item).helmet),
@@ -54,7 +57,17 @@ impl Profile {
             characteristics,
             body,
             worn,
-        }
+        };
+        profile.hit_points = profile.written_hit_points(rules);
+        profile
+    }
+
+    fn written_hit_points(&self, rules: &Rules) -> Vec<(Site, i32)> {
+        let (routine, blind) = (&Routine::new(rules.routine.wait), &Blind::default());
+        let setting = Setting { rules, profile: self, routine, sky: None, now: 0, blind };
+        let me = Figure { setting: &setting, condition: &Condition::default() };
+        let locations = self.locations(rules).names().map(|name| (Site::At(name), me.location_max_hp(name)));
+        std::iter::once((Site::General, me.max_hp())).chain(locations).collect()
     }
 
     /// Their locations, of which there are none where wounds are kept in a pool.

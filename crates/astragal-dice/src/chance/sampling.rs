@@ -16,6 +16,9 @@ const TABLE_BUDGET: u64 = 10_000;
 /// The most keys of one sub-rule whose uses are counted, which bounds memory when keys rarely repeat.
 const MOST_KEYS: usize = 1 << 14;
 
+/// The most outcomes of one sub-rule that are remembered because they took no dice.
+const MOST_CERTAIN: usize = 1 << 15;
+
 /// Fast dice that record nothing, and draw the outcomes of much-used sub-rules from tables.
 ///
 /// The dice are the same for a seed and stream, but unlike [`Seeded`](super::Seeded)'s may change between releases.
@@ -24,7 +27,7 @@ pub struct Sampling {
     words: Xoshiro256PlusPlus,
     /// Each sub-rule's [`Uses`] in this stream. They alone decide when a table takes over.
     uses: TypeMap,
-    /// Each sub-rule's [`Built`] tables, which outlive the stream.
+    /// What has been [`Built`] for each sub-rule, which outlives the stream.
     built: TypeMap,
 }
 
@@ -38,7 +41,11 @@ struct Use<S: SubRule> {
     table: Table<S>,
 }
 
-struct Built<S: SubRule>(FxHashMap<S::Key, Table<S>>);
+struct Built<S: SubRule> {
+    tables: FxHashMap<S::Key, Table<S>>,
+    /// Outcomes that took no dice, so that recalling one leaves the stream as running it would.
+    certain: FxHashMap<S::Key, S::Outcome>,
+}
 
 impl<S: SubRule> Default for Uses<S> {
     fn default() -> Self {
@@ -48,7 +55,7 @@ impl<S: SubRule> Default for Uses<S> {
 
 impl<S: SubRule> Default for Built<S> {
     fn default() -> Self {
-        Self(FxHashMap::default())
+        Self { tables: FxHashMap::default(), certain: FxHashMap::default() }
     }
 }
 
@@ -68,7 +75,16 @@ impl Sampling {
     /// Kept out of line so that the caller's loop holds only the draw from a table.
     #[inline(never)]
     fn run_and_count<S: SubRule>(&mut self, rules: &S::Rules, key: S::Key, who: &str) -> S::Outcome {
+        if let Some(outcome) = self.built.get_or_default::<Built<S>>().certain.get(&key) {
+            return outcome.clone();
+        }
+        let before = self.words.clone();
         let outcome = S::run(rules, &key, who, self, &mut Silent);
+        if self.words == before {
+            let certain = &mut self.built.get_or_default::<Built<S>>().certain;
+            certain.extend((certain.len() < MOST_CERTAIN).then(|| (key, outcome.clone())));
+            return outcome;
+        }
         let Uses(uses) = self.uses.get_or_default::<Uses<S>>();
         if let Some(used) = uses.get_mut(&key) {
             used.count = used.count.saturating_add(1);
@@ -91,7 +107,7 @@ impl<S: SubRule> Built<S> {
             let outcomes = enumerating.outcomes(|chance| S::run(rules, key, who, chance, &mut Silent)).ok()?;
             Some(Alias::new(&outcomes.odds))
         };
-        self.0.entry(key.clone()).or_insert_with(build).clone()
+        self.tables.entry(key.clone()).or_insert_with(build).clone()
     }
 }
 

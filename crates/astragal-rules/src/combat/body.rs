@@ -141,18 +141,38 @@ pub(super) struct Form {
 }
 
 impl Kit {
-    fn of(arena: &Arena, seat: usize, whole: &Condition, old: Option<&Self>) -> Self {
+    fn of(arena: &Arena, seat: usize, whole: &Condition, old: Option<&Self>, chance: &mut impl Chance) -> Self {
         let mut condition =
             Condition { fatigue: whole.fatigue.clone(), marks: whole.marks.clone(), ..Condition::default() };
         condition.marks.retain(|(mark, _)| !matches!(mark, Mark::Useless(_) | Mark::Growth(_) | Mark::Used(_)));
         for timer in whole.timers.iter().filter(|timer| matches!(timer.due, Due::Expire(_) | Due::Magic(_))) {
             condition.schedule(NEVER, timer.due);
         }
-        if let Some(old) = old.filter(|old| old.condition == condition) {
-            return old.clone();
+        match old.filter(|old| old.condition == condition) {
+            Some(old) => old.clone(),
+            None => chance.tabulated::<Equip>(arena, (arena.serial, seat, condition), "", &mut Silent),
         }
-        let prowess = arena.look(seat, &condition, |me| Prowess::new(me, arena, seat));
-        Self::new(arena, seat, condition, prowess)
+    }
+}
+
+/// Works out a kit. It rolls nothing, and is a sub-rule only so that a forecast does it once.
+struct Equip;
+
+impl SubRule for Equip {
+    type Rules = Arena;
+    type Key = (u32, usize, Condition);
+    type Outcome = Kit;
+    type Note = Note;
+
+    fn run(
+        arena: &Arena,
+        (_, seat, condition): &Self::Key,
+        _: &str,
+        _: &mut impl Chance,
+        _: &mut impl Log<Note>,
+    ) -> Kit {
+        let prowess = arena.look(*seat, condition, |me| Prowess::new(me, arena, *seat));
+        Kit::new(arena, *seat, condition.clone(), prowess)
     }
 }
 
@@ -225,7 +245,7 @@ impl Arena {
 }
 
 impl Body {
-    fn of(arena: &Arena, seat: usize, mut condition: Condition, old: Option<&Kit>) -> Self {
+    fn of(arena: &Arena, seat: usize, mut condition: Condition, old: Option<&Kit>, chance: &mut impl Chance) -> Self {
         if arena.last {
             condition.cuts.clear();
         }
@@ -233,7 +253,7 @@ impl Body {
             let damage = me.condition.wounds.iter().map(|wound| wound.damage).chain(me.condition.wasted).sum::<i32>();
             let due = me.next_due().map(|timer| timer.at).filter(|at| arena.is_near(*at));
             Form {
-                kit: Kit::of(arena, seat, me.condition, old),
+                kit: Kit::of(arena, seat, me.condition, old, chance),
                 up: me.status() == Status::Up,
                 lame: me.is_lame(),
                 lost_arms: me.useless().filter(|location| me.part(*location).holds).count(),
@@ -250,7 +270,7 @@ impl Body {
     }
 }
 
-/// Makes a body of a condition. It rolls nothing, and is a sub-rule only so that a simulation does it once.
+/// Makes a body of a condition; a sub-rule for the same reason as [`Equip`].
 pub(super) struct Enter;
 
 impl SubRule for Enter {
@@ -263,10 +283,10 @@ impl SubRule for Enter {
         arena: &Arena,
         (_, seat, condition): &Self::Key,
         _: &str,
-        _: &mut impl Chance,
+        chance: &mut impl Chance,
         _: &mut impl Log<Note>,
     ) -> Body {
-        Body::of(arena, *seat, condition.clone(), None)
+        Body::of(arena, *seat, condition.clone(), None, chance)
     }
 }
 
@@ -319,7 +339,7 @@ impl SubRule for Undergo {
             actor.undergo(*change);
             actor.settle_blow();
         }
-        Body::of(arena, body.seat, condition, Some(&body.kit))
+        Body::of(arena, body.seat, condition, Some(&body.kit), chance)
     }
 }
 

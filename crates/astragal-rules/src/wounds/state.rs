@@ -18,7 +18,15 @@ impl<'a> Setting<'a> {
 }
 
 impl<'a> Figure<'a> {
+    /// Their hit points, or a location's, where nothing has changed them.
+    fn written_hp(self, site: Site) -> Option<i32> {
+        self.profile.hit_points.iter().find(|(at, _)| *at == site).filter(|_| self.is_as_written()).map(|(_, hp)| *hp)
+    }
+
     pub fn max_hp(self) -> i32 {
+        if let Some(hp) = self.written_hp(Site::General) {
+            return hp;
+        }
         let formula = &self.rules.characters.hit_points;
         self.profile.sheet.hp.map_or_else(|| formula.of(self, &[]), |stated| stated + self.drift(formula)).max(0)
     }
@@ -42,6 +50,9 @@ impl<'a> Figure<'a> {
     }
 
     pub fn location_max_hp(self, location: Name) -> i32 {
+        if let Some(hp) = self.written_hp(Site::At(location)) {
+            return hp;
+        }
         let printed = self.species().locations.get(location).and_then(|printed| printed.hp);
         let derived = || self.part(location).hp.of(self, &[ratio(self.max_hp())]);
         (printed.unwrap_or_else(derived) + self.profile.sheet.toughness).max(1)
