@@ -215,7 +215,7 @@ impl Director<'_> {
             aid.skill.as_mut().map(|typed| pick(typed, "skill for wounds", &rules.healing.skills)).transpose()?;
         let site = site(aid.location.as_deref(), &self.profile(patient), rules)?;
         self.join(&[healer, patient], JointCue::Care(healing::JointCue::Aid(healing::Aid { skill, site })));
-        Ok(())
+        self.spend_turn(healer)
     }
 
     fn treat(&mut self, treat: &mut Treat) -> Result<()> {

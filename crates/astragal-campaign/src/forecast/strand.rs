@@ -134,7 +134,7 @@ impl Run<'_> {
             *part = Part {
                 condition,
                 fell: part.fell || fell,
-                outcome: if counts && bout.ending.is_some() { fate } else { DONE },
+                outcome: if counts && bout.ending.is_some() { fate } else { part.outcome },
             };
         }
         scene.melee = melee;

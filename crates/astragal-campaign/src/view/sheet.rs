@@ -132,15 +132,7 @@ impl SheetView {
                 .characters
                 .attributes
                 .names()
-                .map(|name| {
-                    (
-                        name,
-                        Pool {
-                            now: me.attribute(name) - me.condition.mark(Mark::Spent(name)),
-                            most: me.attribute(name),
-                        },
-                    )
-                })
+                .map(|name| (name, Pool { now: me.left(name), most: me.attribute(name) }))
                 .collect(),
             magic: super::MagicView::new(me),
             growth: super::GrowthView::new(me),

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 
-use super::{Blow, Cut, Manner, Site, Stage, worked};
+use super::{Blow, Cut, Kept, Manner, Site, Stage, worked};
 use crate::amount::MOST;
 use crate::calendar::MINUTE;
 use crate::clock::Due;
@@ -84,10 +84,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             };
             let state = me.location_state(location).map(|state| format!(": {state}")).unwrap_or_default();
             let left = me.location_hp(location);
-            format!(
-                "{me} takes {taken}{kind}{capped} to the {location} ({left} of {hp}{state}); in all, {}.",
-                me.health()
-            )
+            let total = if me.rules.wounds.kept == Kept::Locations {
+                String::new()
+            } else {
+                format!("; in all, {}", me.health())
+            };
+            format!("{me} takes {taken}{kind}{capped} to the {location} ({left} of {hp}{state}){total}.")
         });
         if taken > 0 && !soft {
             self.condition.set_mark(Mark::Repaired(location), 0);

@@ -75,6 +75,14 @@ impl<'a> Figure<'a> {
         })
     }
 
+    /// As [`Self::stages`], without the loss of a limb whose stump has begun to heal: that no longer fells or kills.
+    fn acute(self, location: Name, lethal: bool) -> impl DoubleEndedIterator<Item = &'a Stage> {
+        let is_raw = move |stage: &Stage| {
+            self.condition.wound(Site::At(location)).damage >= stage.at.saturating_mul(self.location_max_hp(location))
+        };
+        self.stages(location, lethal).filter(move |stage| !stage.severs || is_raw(stage))
+    }
+
     fn wounded_locations(self) -> impl Iterator<Item = Name> {
         self.condition
             .wounds
@@ -117,7 +125,7 @@ impl<'a> Figure<'a> {
     /// Whether a location's lethal damage is enough to bleed, and how soon it would kill.
     pub(crate) fn perils(self, location: Name) -> (bool, Option<i64>) {
         let dies_in = self
-            .stages(location, true)
+            .acute(location, true)
             .filter_map(|stage| {
                 Some(stage.dies_in?.0 * i64::from(stage.lingers.as_ref().map_or(1, |it| it.of(self, &[]).max(1))))
             })
@@ -127,7 +135,8 @@ impl<'a> Figure<'a> {
 
     /// Whether they will die of their wounds unless tended.
     pub fn is_dying(self) -> bool {
-        self.condition.awaits(|due| matches!(due, Due::Succumb(_) | Due::Bleed(_)))
+        let drains = || self.rules.fatigue.levels.rows().any(|level| level.dead);
+        self.condition.awaits(|due| matches!(due, Due::Succumb(_) | Due::Bleed(_)) || (due == Due::Ooze && drains()))
     }
 
     pub(super) fn past(self, threshold: &Threshold, damage: i32) -> Option<Reason> {
@@ -140,9 +149,13 @@ impl<'a> Figure<'a> {
     pub(crate) fn felled_by_wounds(self) -> Option<Reason> {
         // Where there is shock, the total only knocks someone out for a time, unless it is about to kill them.
         let stays_down = self.rules.wounds.shock.is_none() || self.condition.awaits(|due| due == Due::Die);
+        let felling = |location| {
+            let stage = self.acute(location, false).rfind(|stage| stage.down)?;
+            Some(Reason { says: stage.says, from: Some(location) })
+        };
         self.past(&self.rules.wounds.down, self.damage())
             .filter(|_| stays_down)
-            .or_else(|| self.stricken(|stage| stage.down))
+            .or_else(|| self.wounded_locations().find_map(felling))
     }
 
     pub(crate) fn killed_by_wounds(self) -> Option<Reason> {
