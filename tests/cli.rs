@@ -101,6 +101,31 @@ fn the_ambush_replays_as_its_comments_say() {
 }
 
 #[test]
+fn each_story_goes_from_creation_to_improvement() {
+    for (rules, story, who, skill, gain) in [
+        ("bronze", "wolf-winter", "Ketta", "First Aid", 4),
+        ("heroic", "toll-ford", "Sella", "Physik", 4),
+        ("saga", "goblin-well", "Tavra", "Evade", 3),
+    ] {
+        let folder = Folder::new(&[&format!("new here --rules {rules} --seed 7")]);
+        let played = folder.json(&format!("run examples/{story}/story.plan"));
+        assert!(played.to_string().contains("The first side wins"), "{story}");
+        // Each line is an entry of its own, so undo gives the sheet after each, back to the one that made it.
+        let mut sheets = Vec::new();
+        while folder.run(&format!("show {who}"), "").status.success() {
+            sheets.push(folder.json(&format!("show {who}")));
+            folder.json("undo");
+        }
+        let (last, first) = (&sheets[0], &sheets[sheets.len() - 1]);
+        let unhurt = |sheet: &Value| sheet["hp"] == first["hp"] && sheet["locations"] == first["locations"];
+        assert!(sheets.iter().any(|sheet| !unhurt(sheet)), "{story}: {who} is never wounded");
+        assert!(unhurt(last), "{story}: {last}");
+        let score = |sheet: &Value| sheet["skills"][skill].as_i64().unwrap();
+        assert_eq!(score(last), score(first) + gain, "{story}");
+    }
+}
+
+#[test]
 fn flags_may_stand_anywhere() {
     let folder = Folder::new(&["new hills", "add examples/storm-hills/arlia.toml"]);
     for line in [
