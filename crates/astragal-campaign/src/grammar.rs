@@ -151,6 +151,7 @@ pub struct Odds {
 }
 
 #[derive(Clone, Debug, Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each line typed")]
 pub enum Question {
     /// Tomorrow's weather, or a later day's
     Weather {

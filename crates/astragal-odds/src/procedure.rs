@@ -28,6 +28,12 @@ pub trait Procedure {
         true
     }
 
+    /// Up to what number of counted steps [`Solution::by_count`](crate::Solution::by_count) tells the ends apart.
+    /// A count that matters only at the end costs far less here than in the state.
+    fn counts_up_to(&self) -> usize {
+        0
+    }
+
     /// The outcomes of the step from this state, if the procedure can work them out better than by enumerating its
     /// rolls: as when the step plays another procedure through, which can be solved by itself.
     fn leap(&self, _state: &Self::State, _limits: Limits) -> Result<Option<Leap<Self>>, TooLarge> {

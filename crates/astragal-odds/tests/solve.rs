@@ -74,7 +74,8 @@ fn a_long_path_needs_no_deep_stack() {
 
 #[test]
 fn a_procedure_may_be_over_at_the_start() {
-    let expected = Solution { ends: vec![(0, 1.0)], cut_off: 0.0, mean_steps: 0.0, states: 1, branches: 0 };
+    let expected =
+        Solution { ends: vec![(0, 1.0)], by_count: vec![1.0], cut_off: 0.0, mean_steps: 0.0, states: 1, branches: 0 };
     assert_eq!(solved(&Ruin { coins: 0, goal: 5, win: 50 }), expected);
 }
 
@@ -283,4 +284,36 @@ fn results_do_not_depend_on_hash_values() {
     let (plain, colliding) = (solved(&maze), solved(&Colliding(maze)));
     assert_eq!(plain.ends, colliding.ends.into_iter().map(|(Room(room), p)| (room, p)).collect::<Vec<_>>());
     assert_eq!(plain.mean_steps, colliding.mean_steps);
+}
+
+/// A fair gamble whose ends are told apart by their number of steps.
+struct Counted(Ruin);
+
+impl Procedure for Counted {
+    type State = i32;
+    type Stage = ();
+
+    fn start(&self) -> (i32, Option<()>) {
+        self.0.start()
+    }
+
+    fn step(&self, coins: &mut i32, chance: &mut impl Chance) -> Option<()> {
+        self.0.step(coins, chance)
+    }
+
+    fn counts_up_to(&self) -> usize {
+        4
+    }
+}
+
+#[test]
+fn ends_are_told_apart_by_their_count() {
+    // With one coin of three, ruin comes at an odd step and riches at an even one, each half as likely as the last.
+    let solution = solved(&Counted(Ruin { coins: 1, goal: 3, win: 50 }));
+    for ((end, _), shares) in solution.ends.iter().zip(solution.by_count.chunks(5)) {
+        let expected = if *end == 0 { [0.0, 0.5, 0.0, 0.125, 1.0 / 24.0] } else { [0.0, 0.0, 0.25, 0.0, 1.0 / 12.0] };
+        shares.iter().zip(expected).for_each(|(found, expected)| assert_close(*found, expected));
+    }
+    assert_eq!(solution.by_count.len(), 10);
+    assert_close(solution.mean_steps, 2.0);
 }

@@ -1,6 +1,6 @@
 //! A script as some of the characters live it: a procedure that can be solved or simulated.
 
-use astragal_dice::chance::{Chance, Seeded, Silent};
+use astragal_dice::chance::{Chance, Enumerating, Seeded, Silent};
 use astragal_odds::{Leap, Limits, Procedure, TooLarge, solve};
 use astragal_rules::calendar::Time;
 use astragal_rules::combat::{Arena, Bout, Ending, MOST_ROUNDS, Melee, Order};
@@ -212,28 +212,41 @@ impl Procedure for Run<'_> {
     /// A fight to the end is a procedure of its own, with loops and a far smaller state.
     fn leap(&self, scene: &Scene, limits: Limits) -> Result<Option<Leap<Self>>, TooLarge> {
         let Move::Fight { arena, order: Order::Auto, counts } = self.strand.moves[scene.next] else { return Ok(None) };
-        let solution = solve(&ToTheEnd { arena, opening: self.enter(scene, arena, &mut Seeded::new(0, 0)) }, limits)?;
+        let mut opening = self.enter(scene, arena, &mut Seeded::new(0, 0));
+        let long = opening.stop_counting(arena);
+        let solution = solve(&ToTheEnd { arena, opening, long }, limits)?;
         // A fight that may never end is called off in play, after more rounds than the solver counts.
         if solution.cut_off > 1e-9 || solution.mean_steps > MOST_ROUNDS as f64 / 10.0 {
             return Err(TooLarge::Branches);
         }
-        let land = |(bout, probability): &(Bout, f64)| {
+        let (mut landings, mut chance) = (Vec::new(), Enumerating::default());
+        let mut land = |bout: &Bout, probability: f64| {
             let mut scene = Scene { next: scene.next + 1, ..scene.clone() };
             self.leave(&mut scene, arena, bout, counts, (bout.ending.map_or(DONE, Ending::word), solution.mean_steps));
             let stage = self.stage(&scene);
-            (scene, stage, *probability)
+            landings.extend((probability > 0.0).then_some((scene, stage, probability)));
         };
-        Ok(Some(Leap {
-            landings: solution.ends.iter().map(land).collect(),
-            cut_off: solution.cut_off,
-            branches: solution.branches,
-        }))
+        for ((bout, _), shares) in solution.ends.iter().zip(solution.by_count.chunks(long.unwrap_or(0) + 1)) {
+            let (brief, tiring) = shares.split_at(long.unwrap_or(1));
+            land(bout, brief.iter().sum());
+            for share in tiring {
+                let tire = |chance: &mut Enumerating| {
+                    let mut bout = bout.clone();
+                    bout.tire(arena, chance);
+                    bout
+                };
+                chance.for_each(tire, |bout, probability| land(&bout, share * probability))?;
+            }
+        }
+        Ok(Some(Leap { landings, cut_off: solution.cut_off, branches: solution.branches }))
     }
 }
 
 struct ToTheEnd<'a> {
     arena: &'a Arena,
     opening: Bout,
+    /// The rounds that would make it a long fight, where that matters.
+    long: Option<usize>,
 }
 
 impl Procedure for ToTheEnd<'_> {
@@ -251,5 +264,9 @@ impl Procedure for ToTheEnd<'_> {
 
     fn counts(&self, bout: &Bout) -> bool {
         bout.is_round_over(self.arena)
+    }
+
+    fn counts_up_to(&self) -> usize {
+        self.long.unwrap_or(0)
     }
 }

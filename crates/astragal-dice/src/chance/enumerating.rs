@@ -23,7 +23,7 @@ pub struct Enumerating {
     lost: f64,
     branches: u64,
     budget: u64,
-    /// Each sub-rule's [`Tables`].
+    /// Each sub-rule's [`Tables`], and the results of work that is done once.
     tables: TypeMap,
     /// A rule cannot be interrupted, so a halted run is finished with these. Fixed dice might loop for ever.
     spare: Sampling,
@@ -179,6 +179,21 @@ impl Chance for Enumerating {
             Some((a, b)) => (Rolled::new(a, first_outcome), Rolled::new(b, second_outcome), a.cmp(&b)),
             None => self.spare.opposed(first, first_outcome, second, second_outcome),
         }
+    }
+
+    #[inline]
+    fn once<T: Clone + 'static>(&mut self, work: impl Fn() -> T) -> T {
+        // It is a choice with one way to go, and its result is filed under the place of its wheel.
+        let place = self.choose(|this| {
+            let (place, results) = (this.odometer.len(), this.tables.get_or_default::<Vec<Option<T>>>());
+            results.resize(results.len().max(place + 1), None);
+            results[place] = Some(work());
+            this.odometer.notches.push(Notch { value: place as i64, probability: 1.0 });
+            Ok(0.0)
+        });
+        place
+            .and_then(|place| self.tables.get_or_default::<Vec<Option<T>>>()[place as usize].clone())
+            .unwrap_or_else(work)
     }
 
     #[inline]

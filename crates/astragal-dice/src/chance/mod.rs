@@ -116,6 +116,12 @@ pub trait Chance: Sized {
         (first, second, first.total.cmp(&second.total))
     }
 
+    /// Does work that rolls nothing and changes nothing. An enumerator does it once for all the branches that follow.
+    #[inline]
+    fn once<T: Clone + 'static>(&mut self, work: impl Fn() -> T) -> T {
+        work()
+    }
+
     /// Runs a sub-rule, or draws its outcome from a table made by running it.
     ///
     /// Only [`Seeded`] and [`Entered`] are sure to write to `log`. Tables are found by `key` alone, so one chance

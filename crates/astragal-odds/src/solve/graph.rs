@@ -59,6 +59,18 @@ impl Graph {
         self.nodes.len()
     }
 
+    /// The same, but every step from the nodes marked in `leavers` leaves the graph.
+    pub fn without(&self, leavers: &[bool]) -> Self {
+        let mut graph = Self::default();
+        for (node, leaves) in leavers.iter().enumerate() {
+            for edge in self.edges(node).iter().filter(|_| !leaves) {
+                graph.add_edge(edge.to, edge.probability);
+            }
+            graph.finish_node(if *leaves { 1.0 } else { self.leaving(node) });
+        }
+        graph
+    }
+
     pub fn edge_count(&self) -> usize {
         self.edges.len()
     }

@@ -32,6 +32,9 @@ pub struct Limits {
 pub struct Solution<S> {
     /// Each state that it can end in, with its probability, in the order that they were first met.
     pub ends: Vec<(S, f64)>,
+    /// For each end in turn, its probability after no counted step, after one, and so on to
+    /// [`Procedure::counts_up_to`] or more.
+    pub by_count: Vec<f64>,
     /// The probability that is in no end: of loops with no way out, negligible states and the tails of exploding dice.
     pub cut_off: f64,
     /// The mean number of steps. A run that is cut off counts those that it took until then.
@@ -71,9 +74,9 @@ impl From<chance::TooLarge> for TooLarge {
 /// linear equations. Nothing depends on hash values, so the result is the same to the last bit each time.
 pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::State>, TooLarge> {
     let (start, stage) = procedure.start();
-    let mut stages = Stages::new(limits.states);
+    let mut stages = Stages::new(limits.states, procedure.counts_up_to() + 1);
     let place = stages.place(stage, &start)?;
-    stages.add_probability(place, 1.0);
+    stages.add_probability(place, 0, 1.0);
 
     let mut solver = Solver {
         procedure,
@@ -84,7 +87,14 @@ pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::
         graph: Graph::default(),
         exits: Vec::new(),
         flow: Flow::new(limits.branches.saturating_mul(ITERATIONS_PER_BRANCH)),
-        solution: Solution { ends: Vec::new(), cut_off: 0.0, mean_steps: 0.0, states: 0, branches: 0 },
+        solution: Solution {
+            ends: Vec::new(),
+            by_count: Vec::new(),
+            cut_off: 0.0,
+            mean_steps: 0.0,
+            states: 0,
+            branches: 0,
+        },
     };
     while solver.stages.open_next() {
         solver.solution.cut_off += solver.stages.prune(NEGLIGIBLE);
@@ -92,9 +102,15 @@ pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::
         solver.carry_forward()?;
     }
 
-    let ends = solver.stages.into_ends();
+    let (ends, by_count) = solver.stages.into_ends();
     let states = solver.solution.states + ends.len();
-    Ok(Solution { ends, states, branches: solver.solution.branches + solver.chance.branches(), ..solver.solution })
+    Ok(Solution {
+        ends,
+        by_count,
+        states,
+        branches: solver.solution.branches + solver.chance.branches(),
+        ..solver.solution
+    })
 }
 
 /// Everything here is reused from stage to stage.
@@ -170,18 +186,34 @@ impl<P: Procedure> Solver<'_, P> {
     /// Moves all the probability of the open stage on to later stages and ends.
     fn carry_forward(&mut self) -> Result<(), TooLarge> {
         let Self { procedure, stages, graph, exits, flow, solution, .. } = self;
-        solution.cut_off += flow.settle(graph, stages.open_probabilities())?;
-        let visits = flow.visits();
-        let counted = stages.open_states().zip(visits).filter(|(state, _)| procedure.counts(state));
-        solution.mean_steps += counted.map(|(_, visits)| visits).sum::<f64>();
-        solution.states += visits.len();
-        for Exit { from, to, probability } in exits.drain(..) {
-            let carried = visits[from as usize] * probability;
-            match to {
-                Some(place) => stages.add_probability(place, carried),
-                None => solution.cut_off += carried,
+        let counted: Vec<_> = stages.open_states().map(|state| procedure.counts(state)).collect();
+        let last = procedure.counts_up_to();
+        // Short of the last count, a counted step leaves the graph and comes back into it at the next count.
+        let uncounted = (last > 0).then(|| graph.without(&counted));
+        let mut returning = vec![0.0; graph.len()];
+        for count in 0..=last {
+            let short = uncounted.as_ref().filter(|_| count < last);
+            let entering =
+                stages.open_probabilities(count).zip(&mut returning).map(|(new, old)| new + std::mem::take(old));
+            solution.cut_off += flow.settle(short.unwrap_or(graph), entering)?;
+            let visits = flow.visits();
+            for from in (0..graph.len()).filter(|from| counted[*from]) {
+                solution.mean_steps += visits[from];
+                for edge in short.map_or(&[][..], |_| graph.edges(from)) {
+                    returning[edge.to] += visits[from] * edge.probability;
+                }
+            }
+            for &Exit { from, to, probability } in &*exits {
+                let (carried, count) =
+                    (visits[from as usize] * probability, count + usize::from(counted[from as usize]));
+                match to {
+                    Some(place) => stages.add_probability(place, count.min(last), carried),
+                    None => solution.cut_off += carried,
+                }
             }
         }
+        solution.states += graph.len();
+        exits.clear();
         Ok(())
     }
 }

@@ -274,13 +274,14 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.advance(by, at, i32::MAX);
         }
         // Foes of equal rank strike together, so this one keeps the blow that they were about to strike.
-        if self.of(at).before.is_none()
-            && self.bout.slot(arena, at).is_some_and(|slot| Some(slot) == self.bout.slot(arena, by))
-        {
+        let bout = &*self.bout;
+        let together = || bout.slot(arena, at).is_some_and(|slot| Some(slot) == bout.slot(arena, by));
+        let (owed, mut swing) =
+            self.chance.once(|| (bout.fighters[at].before.is_none() && together(), bout.swing(arena, attack, weapon)));
+        if owed {
             self.bout.fighters[at].before = Some(self.of(at).body.clone());
             self.set(at, Flags::OWED, true);
         }
-        let mut swing = self.bout.swing(arena, attack, weapon);
         self.use_turn(by);
         if arena.traits(by).any(|it| it.holding_back != 0) {
             self.set(by, Flags::ATTACKED, true);

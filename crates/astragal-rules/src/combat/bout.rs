@@ -125,7 +125,8 @@ impl Ending {
 #[derive(PartialEq, Eq, Hash)]
 pub struct Bout {
     pub(super) fighters: SmallVec<[Fighting; 4]>,
-    pub(super) rounds: u8,
+    /// `None` while a solver counts them.
+    pub(super) rounds: Option<u8>,
     /// The wind's STR.
     pub(super) wind: i16,
     /// Once it is over.
@@ -181,7 +182,13 @@ impl Bout {
             Fighting { before: stance.flags.contains(Flags::OWED).then(|| body.clone()), stance, body, idle: 0 }
         };
         let fighters = conditions.enumerate().map(fighting).collect();
-        Self { fighters, rounds: melee.rounds, wind: wind.clamp(0, i16::MAX.into()) as i16, ending: None, worst: 0 }
+        Self {
+            fighters,
+            rounds: Some(melee.rounds),
+            wind: wind.clamp(0, i16::MAX.into()) as i16,
+            ending: None,
+            worst: 0,
+        }
     }
 
     /// Puts the fight down again: its stances, and each fighter's condition as it is once `rounds` have passed on the
@@ -191,7 +198,7 @@ impl Bout {
         let melee = if self.ending.is_some() {
             Melee::default()
         } else {
-            Melee { stances: stances.collect(), rounds: self.rounds }
+            Melee { stances: stances.collect(), rounds: self.rounds.unwrap_or(0) }
         };
         let condition = move |fighter: &Fighting| {
             let mut condition = fighter.body.condition.clone();

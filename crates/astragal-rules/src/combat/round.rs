@@ -1,6 +1,6 @@
 //! The order of turns, the end of a round, and the end of a fight.
 
-use astragal_dice::chance::{Chance, Log};
+use astragal_dice::chance::{Chance, Log, Silent};
 use serde::Serialize;
 
 use super::body::Change;
@@ -100,8 +100,10 @@ impl Bout {
 
     /// Takes the next turn by tactics, or ends the round; whether it was the round that ended.
     pub fn step(&mut self, arena: &Arena, chance: &mut impl Chance, log: &mut impl Log<Report>) -> bool {
-        let decided = self.decided(arena);
-        let next = if decided.is_none() { self.next(arena) } else { None };
+        let (decided, next) = chance.once(|| {
+            let decided = self.decided(arena);
+            (decided, if decided.is_none() { self.next(arena) } else { None })
+        });
         let mut play = Play { arena, bout: self, chance, log };
         match next {
             Some(seat) => play.take_turn(seat),
@@ -125,6 +127,21 @@ impl Bout {
             }
         }
         rounds
+    }
+
+    /// Leaves the counting of rounds to the caller, who must [`tire`](Self::tire) the fighters if it lasts as many
+    /// more as this gives.
+    pub fn stop_counting(&mut self, arena: &Arena) -> Option<usize> {
+        let (rounds, most) = self.rounds.take().zip(arena.rules.fatigue.exertion.after_rounds)?;
+        Some((usize::from(most) + 1).saturating_sub(rounds.into()))
+    }
+
+    /// Makes the rolls that follow a long fight.
+    pub fn tire(&mut self, arena: &Arena, chance: &mut impl Chance) {
+        let mut play = Play { arena, bout: self, chance, log: &mut Silent };
+        for seat in 0..play.bout.fighters.len() {
+            play.change(seat, Change::Disengage { long: true });
+        }
     }
 
     /// Everyone, in the order that they act.
@@ -202,7 +219,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// Some rounds have passed, and everyone has their actions again.
     pub fn refresh(&mut self, rounds: i32) {
         let counted = self.arena.rules.fatigue.exertion.after_rounds.map_or(0, |most| i32::from(most) + 1);
-        self.bout.rounds = (i32::from(self.bout.rounds) + rounds).min(counted).min(u8::MAX.into()) as u8;
+        self.bout.rounds = self.bout.rounds.map(|old| (i32::from(old) + rounds).min(counted).min(u8::MAX.into()) as u8);
         for seat in 0..self.bout.fighters.len() {
             let fighter = &mut self.bout.fighters[seat];
             (fighter.stance.turns, fighter.stance.spent, fighter.stance.defences, fighter.before) = (0, 0, 0, None);
@@ -234,7 +251,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// The fight is over for everyone, and only what it did to them is kept.
     pub fn disengage(&mut self) {
         let exertion = &self.arena.rules.fatigue.exertion;
-        let long = exertion.after_rounds.is_some_and(|most| self.bout.rounds > most);
+        let long = exertion.after_rounds.is_some_and(|most| self.bout.rounds > Some(most));
         for seat in 0..self.bout.fighters.len() {
             if long || self.of(seat).idle > 0 || self.of(seat).body.condition.exerted != Default::default() {
                 self.change(seat, Change::Disengage { long });
@@ -242,6 +259,6 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             let flags = self.of(seat).stance.flags & (Flags::FALLEN | Flags::YIELDED | Flags::FLED);
             *self.stance(seat) = super::bout::Stance { flags, ..Default::default() };
         }
-        (self.bout.rounds, self.bout.worst) = (0, 0);
+        (self.bout.rounds, self.bout.worst) = (Some(0), 0);
     }
 }

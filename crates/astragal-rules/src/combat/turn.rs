@@ -113,19 +113,17 @@ impl Bout {
             .chain(acts.map(|(word, _)| word.to_owned()))
             .collect()
     }
-}
 
-impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
-    /// One turn, by their tactics.
-    pub fn take_turn(&mut self, seat: usize) {
-        let (arena, fighter) = (self.arena, self.of(seat));
+    /// What their tactics would do with a turn.
+    fn intent(&self, arena: &Arena, seat: usize) -> Intent {
+        let fighter = &self.fighters[seat];
         let tactics = &arena.fighters[seat].tactics;
         let beaten =
             |limit: Option<i32>| fighter.before.is_none() && limit.is_some_and(|limit| fighter.body.health <= limit);
-        let may = |act| self.bout.forbids(arena, seat, act).is_none();
-        let Some(target) = self.bout.target(arena, seat) else { return self.manoeuvre(seat, Manoeuvre::Wait) };
-        let distance = self.bout.distance(seat, target);
-        let hindered = self.bout.hindrance(seat).is_some();
+        let may = |act| self.forbids(arena, seat, act).is_none();
+        let Some(target) = self.target(arena, seat) else { return Intent::Manoeuvre(Manoeuvre::Wait) };
+        let distance = self.distance(seat, target);
+        let hindered = self.hindrance(seat).is_some();
 
         let act = if beaten(tactics.flees) && may(Manoeuvre::Flee) {
             Manoeuvre::Flee
@@ -142,24 +140,38 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         } else {
             // Someone with a missile to hand uses it, unless their tactics name a weapon for close work.
             let wants_close = tactics.weapon.is_some_and(|name| {
-                self.bout.weapon_for(arena, seat, 0).is_some_and(|it| name.is(arena.arms(seat, it).0.name.as_str()))
+                self.weapon_for(arena, seat, 0).is_some_and(|it| name.is(arena.arms(seat, it).0.name.as_str()))
             });
-            let shot = self.bout.weapon_for(arena, seat, distance).filter(|_| distance > 0 && !wants_close);
+            let shot = self.weapon_for(arena, seat, distance).filter(|_| distance > 0 && !wants_close);
             let close = self
-                .bout
                 .weapon_for(arena, seat, 0)
-                .filter(|_| distance == 0 || distance <= self.bout.reach(seat, &arena.combat().movement.step));
+                .filter(|_| distance == 0 || distance <= self.reach(seat, &arena.combat().movement.step));
             match close.or(shot) {
                 Some(_) if close.is_none() && fighter.stance.loading > 0 => Manoeuvre::Ready,
-                Some(weapon) => {
-                    self.attack(&Attack::plain(seat, target), weapon);
-                    return;
-                }
+                Some(weapon) => return Intent::Attack { target, weapon },
                 None if may(Manoeuvre::Close) => Manoeuvre::Close,
                 None => Manoeuvre::Wait,
             }
         };
-        self.manoeuvre(seat, act);
+        Intent::Manoeuvre(act)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Intent {
+    Attack { target: usize, weapon: u8 },
+    Manoeuvre(Manoeuvre),
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// One turn, by their tactics.
+    pub fn take_turn(&mut self, seat: usize) {
+        match self.chance.once(|| self.bout.intent(self.arena, seat)) {
+            Intent::Attack { target, weapon } => {
+                self.attack(&Attack::plain(seat, target), weapon);
+            }
+            Intent::Manoeuvre(act) => self.manoeuvre(seat, act),
+        }
     }
 
     /// Counts a turn as taken. A further part of a split attack costs no action.

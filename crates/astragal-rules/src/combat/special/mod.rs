@@ -229,7 +229,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                     .map(|(name, _)| name),
             )
         };
-        let open = attack.by_hand.then(|| format!(" (Open: {}.)", open(self))).unwrap_or_default();
+        let open = if attack.by_hand { format!(" (Open: {}.)", open(self)) } else { String::new() };
         let picked = || listed(won.effects.iter().map(|(name, _)| name));
         self.say(won.winner, |_| {
             format!(
