@@ -10,6 +10,7 @@ use astragal_campaign::Answer;
 use astragal_campaign::journal::Standing;
 use astragal_campaign::view::EntryView;
 use astragal_rules::Fault;
+use astragal_rules::name::listed;
 use comfy_table::{CellAlignment, Table};
 
 const BOLD: Style = Style::new().bold();
@@ -17,6 +18,11 @@ const DIM: Style = Style::new().dimmed();
 
 #[derive(Default)]
 struct Page(String);
+
+/// Names to stand before a verb in the singular: "Orsa", or "Each of Orsa and Dunn".
+fn each(names: impl ExactSizeIterator<Item = impl Display>) -> String {
+    format!("{}{}", if names.len() > 1 { "Each of " } else { "" }, listed(names))
+}
 
 impl Page {
     /// Control characters are dropped, so that words from someone's file cannot steer the terminal.

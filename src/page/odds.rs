@@ -3,9 +3,8 @@
 use astragal_campaign::forecast::{Basis, DiceOdds, Figure, Forecast, Odds, is_negligible};
 
 use astragal_rules::DONE;
-use astragal_rules::name::listed;
 
-use super::{DIM, Page};
+use super::{DIM, Page, each};
 
 const BAR_WIDTH: f64 = 40.0;
 const MOST_BARS: usize = 50;
@@ -100,7 +99,7 @@ impl Page {
         }
         let tactics: Vec<_> = forecast.fight.iter().flat_map(|fight| &fight.tactics).collect();
         for alike in tactics.chunk_by(|a, b| a.1 == b.1) {
-            self.styled(DIM, format_args!("{}: {}.", listed(alike.iter().map(|(name, _)| name)), alike[0].1));
+            self.styled(DIM, format_args!("{}: {}.", each(alike.iter().map(|(name, _)| name)), alike[0].1));
         }
         let assumes = if forecast.assumes.is_empty() {
             String::new()

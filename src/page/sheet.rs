@@ -4,7 +4,7 @@ use astragal_campaign::view::{Overview, SheetView, Upcoming};
 use astragal_rules::name::{counted, either, listed};
 use astragal_rules::{Status, Table};
 
-use super::{DIM, Page};
+use super::{DIM, Page, each};
 
 fn scores(table: &Table<i32>, between: &str) -> String {
     table.iter().map(|(name, score)| format!("{name} {score}")).collect::<Vec<_>>().join(between)
@@ -56,7 +56,7 @@ impl Page {
             self.gap();
             let alike = overview.upcoming.chunk_by(|a, b| (a.time, &a.what) == (b.time, &b.what));
             let row = |items: &[Upcoming]| {
-                let who = listed(items.iter().map(|item| item.who.map_or("Reminder", |who| who.as_str())));
+                let who = each(items.iter().map(|item| item.who.map_or("Reminder", |who| who.as_str())));
                 vec![items[0].when.clone(), format!("{who}: {}", items[0].what)]
             };
             self.table("", &["Coming up", ""], &[], alike.map(row));
@@ -73,6 +73,7 @@ impl Page {
     pub(super) fn sheet(&mut self, sheet: &SheetView) {
         let about = [
             Some(sheet.species.to_string()),
+            (!sheet.nature.is_empty()).then(|| listed(sheet.nature.rows())),
             sheet.age.map(|age| format!("age {age}")),
             sheet.npc.then(|| "not in the party".to_owned()),
             (sheet.status != Status::Up).then(|| sheet.status_in_words()),

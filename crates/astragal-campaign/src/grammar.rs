@@ -221,7 +221,7 @@ pub fn line_of(words: &[String]) -> String {
             _ => kept.push(word),
         }
     }
-    let quoted = |word: &String| match word.is_empty() || word.contains([' ', '\'', '"', '#']) {
+    let quoted = |word: &String| match word.is_empty() || word.contains([' ', '\'', '"', '#', '*', '(', ')']) {
         true => format!("\"{}\"", word.replace('"', "\"'\"'\"")),
         false => word.clone(),
     };

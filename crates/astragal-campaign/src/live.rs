@@ -8,7 +8,9 @@ use astragal_dice::chance::{Ask, Chance, Entered};
 use astragal_rules::calendar::Time;
 use astragal_rules::combat::{Arena, Bout, Melee, Order, Report};
 use astragal_rules::weather::Sky;
-use astragal_rules::{Actor, Blind, Condition, DONE, Figure, Note, Outcome, Result, Rules, Setting, Status, ensure};
+use astragal_rules::{
+    Actor, Blind, Condition, DONE, Figure, Note, Outcome, REFUSED, Result, Rules, Setting, Status, UNABLE, ensure,
+};
 
 use crate::journal::Event;
 use crate::stage::{Call, Halt, Joint, Stage, Stretch};
@@ -27,6 +29,8 @@ pub struct Live<'a> {
     pub events: Vec<Event>,
     /// How each cue came out, in order.
     pub outcomes: Vec<Outcome>,
+    /// Why each cue that came to nothing did so.
+    pub causes: Vec<String>,
     /// What a bare roll came to.
     pub total: Option<i64>,
     pub stopped: bool,
@@ -51,6 +55,7 @@ impl<'a> Live<'a> {
             dice,
             events,
             outcomes,
+            causes: Vec::new(),
             total: None,
             stopped: false,
             sky: None,
@@ -80,6 +85,14 @@ impl<'a> Live<'a> {
         self.events.extend(notes.map(|note| Event::new(at, who, note)));
         (result, [before, after])
     }
+
+    /// Keeps the last word of a rule that came to nothing. What it said before that may be taken back.
+    fn heed_refusal(&mut self, outcome: Outcome) {
+        if [REFUSED, UNABLE].contains(&outcome) {
+            let cause = self.events.iter().rfind(|event| event.who.is_some() && !event.routine);
+            self.causes.extend(cause.map(|event| event.text.clone()));
+        }
+    }
 }
 
 /// The news that someone has gone down or got up, if they have.
@@ -95,6 +108,7 @@ impl Stage for Live<'_> {
     fn cue(&mut self, Call { who, role, now, cue }: Call) {
         let (outcome, _) = self.act(who, &role, now, |actor| actor.take(&cue));
         self.outcomes.push(outcome);
+        self.heed_refusal(outcome);
     }
 
     fn join(&mut self, joint: Joint) {
@@ -102,9 +116,11 @@ impl Stage for Live<'_> {
             joint.parts.iter().map(|(who, role)| self.act(*who, role, joint.now, |_| ()).1[0]).collect();
         let (setting, mut notes) = ((self.rules, self.sky.map(|(_, sky)| sky), &Blind::default()), Vec::new());
         let cast = self.conditions.iter_mut().map(|(id, condition)| (*id, condition));
-        self.outcomes.push(joint.run(setting, cast, &mut self.dice, &mut notes));
+        let outcome = joint.run(setting, cast, &mut self.dice, &mut notes);
+        self.outcomes.push(outcome);
         let name = |part: usize| Some(joint.parts[part].1.profile.sheet.name);
         self.events.extend(notes.into_iter().map(|(part, note)| Event::new(joint.now, name(part), note)));
+        self.heed_refusal(outcome);
         for (part, (who, role)) in joint.parts.iter().enumerate() {
             let is_first = joint.parts.iter().position(|(other, _)| other == who) == Some(part);
             let change = role.look(self.rules, joint.now, &self.conditions[who], |me| change(me, before[part]));
@@ -146,6 +162,7 @@ impl Stage for Live<'_> {
                 }
             }
         }
+        self.heed_refusal(outcome);
         rounds
     }
 

@@ -39,7 +39,7 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
 
     let mut live = Live::new(rules, conditions, melee, dice);
     perform(&mut action, rules, world, &mut live, step.stops)?;
-    let Live { dice, mut events, outcomes, total, stopped, prompt, .. } = live;
+    let Live { dice, mut events, outcomes, causes, total, stopped, prompt, .. } = live;
     events.extend(prompt.filter(|_| world.fight.is_some()).map(|text| Event::new(world.now, None, Note::news(text))));
     if world.fight.is_none() {
         *melee = Melee::default();
@@ -48,16 +48,15 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     // A plan goes on past someone who happens to be down; the game master, asking outright, has made a slip.
     let fruitless = |outcome: &&str| *outcome == REFUSED || (*outcome == UNABLE && step.place.is_none());
     if !outcomes.is_empty() && outcomes.iter().all(fruitless) {
-        let reasons: Vec<_> =
-            events.iter().filter(|event| event.who.is_some() && !event.routine).map(|event| &*event.text).collect();
-        return Err(Fault::new(reasons.join(" ")).into());
+        return Err(Fault::new(causes.join(" ")).into());
     }
     let rolls = dice.finish().map_err(Hitch::Dice)?;
 
     conditions.retain(|id, _| world.members.contains_key(id));
     for (id, condition) in conditions.iter() {
-        let (status, lame) = world.role(*id, rules).look(rules, world.now, condition, |me| (me.status(), me.is_lame()));
-        world.members.entry(*id).and_modify(|member| (member.status, member.lame) = (status, lame));
+        let role = world.role(*id, rules);
+        let left = role.look(rules, world.now, condition, |me| (me.status(), me.is_lame(), me.is_beaten()));
+        world.members.entry(*id).and_modify(|member| (member.status, member.lame, member.beaten) = left);
     }
     let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
     Ok(Entry {

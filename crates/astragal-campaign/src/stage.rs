@@ -82,6 +82,11 @@ pub trait Stage {
 
     fn tell(&mut self, now: Time, note: Note);
 
+    /// Says what the time has come to.
+    fn tell_time(&mut self, now: Time, time: &str) {
+        self.tell(now, Note::news(format!("It is {time}.")));
+    }
+
     /// The action has ended before its time.
     fn stop(&mut self) {}
 }

@@ -56,9 +56,12 @@ pub struct Tracking {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub sheet: Sheet,
-    /// These two are as the last action left them. A forecast holds them fixed, whoever falls.
+    /// These three are as the last action left them. A forecast holds them fixed, whoever falls.
     pub status: Status,
     pub lame: bool,
+    /// They are dying or out of hit points, even if awake.
+    #[serde(default)]
+    pub beaten: bool,
     /// They are off stage, where no time passes for them.
     pub waiting: Option<Waiting>,
     pub standing: Option<Standing>,
@@ -134,6 +137,7 @@ impl Member {
             sheet,
             status: Status::Up,
             lame: false,
+            beaten: false,
             waiting: None,
             standing: None,
             marched: Meter::default(),

@@ -42,6 +42,15 @@ pub struct Characteristic {
     #[serde(default)]
     pub also: Vec<Name>,
     pub at_zero: Option<AtZero>,
+    /// What a score makes of someone, from the lowest up.
+    #[serde(default)]
+    pub makes: Vec<Nature>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Nature {
+    pub from: i32,
+    pub says: Name,
 }
 
 /// What becomes of someone who loses all of a characteristic.
@@ -61,6 +70,9 @@ pub struct AtZero {
 pub struct Species {
     pub body: BodyName,
     pub characteristics: Table<Dice>,
+    /// What a characteristic makes of them whatever its score, as when a beast's wits are only instinct.
+    #[serde(default)]
+    pub nature: Table<Name>,
     /// In place of the usual formula.
     pub hit_points: Option<Formula>,
     /// What one of them has when added as a foe; the skills are for average characteristics.
@@ -136,6 +148,15 @@ pub struct Beyond {
 }
 
 impl Figure<'_> {
+    /// What each characteristic makes of them, such as sapient.
+    pub fn nature(self) -> Table<Name> {
+        let made = self.rules.characters.characteristics.iter().filter_map(|(name, row)| {
+            let by_score = row.makes.iter().rfind(|nature| self.score(name) >= nature.from)?.says;
+            Some((name, self.species().nature.get(name).copied().unwrap_or(by_score)))
+        });
+        made.collect()
+    }
+
     /// The most that they have of an attribute.
     pub fn attribute(self, name: Name) -> i32 {
         let formula = &self.rules.characters.attributes[name];

@@ -146,7 +146,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if let Some(spell) = self.figure().in_force(effect) {
             spell.does.scores.names().for_each(|score| self.blind.reads(score));
         }
-        self.tell(|me| format!("{me}: {effect} ends."));
+        self.tell(|me| match effect.target {
+            Target::Helpless if me.rules.wounds.knocks_out(effect.label) => {
+                format!("{me} is no longer {}.", effect.label)
+            }
+            _ => format!("{me}: {effect} ends."),
+        });
         self.feel_fatigue_again();
     }
 

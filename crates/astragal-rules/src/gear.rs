@@ -17,6 +17,9 @@ row_name!(FitName, "@gear.fits");
 pub struct Gear {
     /// What a rider adds to a mount's load, besides their gear.
     pub rider_enc: Formula,
+    /// Armour is a load only while it is carried.
+    #[serde(default)]
+    pub worn_is_free: bool,
     pub fits: Table<Fit>,
     pub items: Table<Item>,
 }
@@ -143,8 +146,9 @@ impl Gear {
     /// The ENC of a line of gear, for a wearer with these characteristics.
     pub fn enc(&self, thing: &Possession, characteristics: &[i32]) -> Ratio {
         let item = self.item(thing.name);
+        let worn = u32::from(self.worn_is_free && item.armour.is_some() && !thing.packed);
         let size = |fit: FitName| self.fits[fit.0].size.exact(&[], |position| characteristics[position]);
         let each = thing.enc.map_or_else(|| item.enc.0 * item.fit.map_or(ratio(1), size), |stated| stated.0);
-        each * ratio(thing.count)
+        each * ratio(thing.count.saturating_sub(worn))
     }
 }

@@ -42,7 +42,7 @@ pub enum HarmAction {
     Cure(Things),
     /// Give back a characteristic lost for good, as divine magic can: restore Orsa DEX
     Restore(Restore),
-    /// Mend corroded armour, or ready a scaled location for healing spells: repair Orsa "light scale"
+    /// Mend damaged armour or a weapon, or ready a scaled location for healing spells: repair Orsa "light scale"
     Repair(Things),
 }
 

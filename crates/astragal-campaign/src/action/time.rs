@@ -92,7 +92,7 @@ arguments! {
 
     pub struct Assign {
         pub who: String,
-        /// rest, work, train ... or none
+        /// rest, work, train, practise, research or none
         pub activity: String,
         /// At what
         pub at: Vec<String>,

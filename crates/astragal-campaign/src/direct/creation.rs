@@ -64,8 +64,13 @@ impl Director<'_> {
     fn clear_away(&mut self, clear: &Clear) {
         let (members, from) = (&self.world.members, if clear.dead { Status::Dead } else { Status::Down });
         let is_partys = |name| members.values().any(|rider| !rider.sheet.npc && rider.sheet.mount == Some(name));
-        let has_fallen = |member: &Member| member.sheet.npc && member.status >= from && !is_partys(member.sheet.name);
-        let fallen: Vec<_> = self.world.on_stage().filter(|id| has_fallen(&members[id])).collect();
+        let has_fallen = |id: &Id| {
+            let member = &members[id];
+            // Someone who fights on with a mortal wound has not fallen yet.
+            let is_lost = member.beaten && !clear.dead && !self.world.is_fighting(*id);
+            member.sheet.npc && (member.status >= from || is_lost) && !is_partys(member.sheet.name)
+        };
+        let fallen: Vec<_> = self.world.on_stage().filter(has_fallen).collect();
         self.tell(match fallen.is_empty() {
             true => "No foe has fallen.".to_owned(),
             false => format!("Cleared away {}.", self.named(&fallen)),

@@ -112,11 +112,11 @@ impl Director<'_> {
             self.tell(format!("Stopped early, after {}: {why}.", self.rules.units.words(at - self.began)));
             self.stage.stop();
         }
-        let now = self.rules.calendar.in_full(self.world.now);
-        self.tell(match &self.world.fight {
-            Some(fight) => format!("It is round {} of the fight.", fight.round),
-            None => format!("It is {now}."),
-        });
+        let time = match &self.world.fight {
+            Some(fight) => format!("round {} of the fight", fight.round),
+            None => self.rules.calendar.in_full(self.world.now),
+        };
+        self.stage.tell_time(self.world.now, &time);
     }
 
     /// Moves the clock on for everyone, in stretches that end wherever a role or the weather may change.

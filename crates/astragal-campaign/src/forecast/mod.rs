@@ -15,7 +15,7 @@ use astragal_dice::chance::Sampling;
 use astragal_odds::{Limits, Procedure, Tally, Trials, run, simulate};
 use astragal_rules::clock::Due;
 use astragal_rules::combat::Arena;
-use astragal_rules::{Blind, DONE, Result, Rules, ensure, fault};
+use astragal_rules::{Blind, DONE, REFUSED, Result, Rules, UNABLE, ensure, fault};
 use rayon::prelude::*;
 
 use self::arrears::Arrears;
@@ -29,6 +29,7 @@ use crate::action::{Action, HarmAction};
 use crate::direct::perform;
 use crate::live::MOST_EVENTS;
 use crate::plan::Step;
+use crate::play::{Hitch, play};
 use crate::world::{Id, State, World};
 
 /// The work that an exact answer may take for each character: when it must be quick, and when it was asked for.
@@ -99,8 +100,25 @@ pub fn actions(steps: &[Step], state: &State, rules: &Arc<Rules>, settings: &Set
             }
             _ => Some(party(&totals, basis)),
         };
-        Ok(Forecast { party, ..question.report(&totals, basis) })
+        let mut forecast = Forecast { party, ..question.report(&totals, basis) };
+        if forecast.result.keys().all(|outcome| [REFUSED, UNABLE].contains(&outcome.as_str())) {
+            forecast.text.extend(refusal(steps, state, rules, settings.seed));
+        }
+        Ok(forecast)
     })
+}
+
+/// Why an action cannot be done. A forecast keeps no log, so it is played once on a copy to hear the cause.
+fn refusal(steps: &[Step], state: &State, rules: &Arc<Rules>, seed: u64) -> Option<String> {
+    let mut state = state.clone();
+    let hitch = (0..).zip(steps).find_map(|(number, step)| {
+        let step = Step { stops: false, ..Step::new(step.action.clone(), String::new()) };
+        play(&step, number, step.chance(seed, number), &mut state, rules).err()
+    });
+    match hitch? {
+        Hitch::Fault(fault) => Some(format!("It cannot be done: {fault}")),
+        Hitch::Dice(_) => None,
+    }
 }
 
 fn party(totals: &Totals, basis: Basis) -> Party {

@@ -140,6 +140,10 @@ impl Stage for Script<'_> {
 
     fn roll(&mut self, _: Time, _: &Dice) {}
 
+    fn tell_time(&mut self, now: Time, time: &str) {
+        self.notes.push((now, format!("It would then be {time}.")));
+    }
+
     fn tell(&mut self, now: Time, note: Note) {
         self.notes.extend((!note.routine).then_some((now, note.text)));
     }

@@ -209,7 +209,10 @@ impl Planner<'_> {
         let species: Vec<_> = rules.characters.species.names().map(Name::as_str).collect();
         let text = self.door.read(&path).map_err(|fault| match (path.extension(), nearest(from, &species)) {
             (Some(_), _) => fault,
-            (_, Some(near)) => fault!("{fault}, and no such species; did you mean \"{near}\"?"),
+            (_, Some(near)) => fault!(
+                "{fault}, and no such species; did you mean \"{near}\"? For a person, give some values, as in \
+                 `add {from} STR=13 CON=12`, or roll them up with `create {from}`"
+            ),
             _ => fault!(
                 "{fault}; name a file such as {from}.toml, or give some values, as in `add {from} hp=11`, or name a \
                  species: {}",

@@ -1,8 +1,11 @@
 //! An entry in words: in full for the log, and for a long skip, as one summary for each character.
 
+use std::collections::HashMap;
+
 use astragal_rules::calendar::{DAY, Time};
 use astragal_rules::name::counted;
-use astragal_rules::{Rules, Table};
+use astragal_rules::wounds::Kept;
+use astragal_rules::{Rules, Status, Table};
 use serde::Serialize;
 
 use super::SheetView;
@@ -12,6 +15,8 @@ use crate::world::State;
 /// The most events that are told in full after a day or more, and after less.
 const AFTER_DAYS: usize = 16;
 const AFTER_HOURS: usize = 60;
+/// The most times that one thing, such as bleeding, is told of someone outside a fight.
+const REPEATS: usize = 10;
 
 /// An entry of the journal, with every event in words.
 #[derive(Clone, Debug, Serialize)]
@@ -29,10 +34,23 @@ impl EntryView {
     }
 }
 
+fn is_fight(entry: &Entry) -> bool {
+    ["fight", "attack", "act"].iter().any(|action| entry.action.get(action).is_some())
+}
+
+/// Whether some routine line comes over and over, with only the figures after its colon changing.
+fn drones(entry: &Entry) -> bool {
+    let mut counts = HashMap::new();
+    entry.events.iter().filter(|event| event.routine).any(|event| {
+        let count = counts.entry(event.text.split(':').next()).or_insert(0);
+        *count += 1;
+        *count > REPEATS
+    })
+}
+
 /// An event with its time, unless that goes without saying: at the start or end of an entry, or round by round.
 fn stamped(event: &Event, entry: &Entry, ended: Option<Time>, rules: &Rules) -> String {
-    let in_fight = ["fight", "attack", "act"].iter().any(|action| entry.action.get(action).is_some());
-    match in_fight || event.at == entry.at || (event.who.is_none() && Some(event.at) == ended) {
+    match is_fight(entry) || event.at == entry.at || (event.who.is_none() && Some(event.at) == ended) {
         true => event.text.clone(),
         false => format!("[{}] {}", rules.calendar.brief(event.at, entry.at), event.text),
     }
@@ -44,7 +62,8 @@ pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> V
     let tell = |event: &Event| stamped(event, entry, Some(ended), rules);
     let skipped = entry.action.get("date").is_none() && ended > began;
     let is_long = skipped && ended - began >= DAY;
-    let too_many = skipped && entry.events.len() > if is_long { AFTER_DAYS } else { AFTER_HOURS };
+    let most = if is_long { AFTER_DAYS } else { AFTER_HOURS };
+    let too_many = skipped && (entry.events.len() > most || (!is_fight(entry) && drones(entry)));
     if !is_long && !too_many {
         return entry.events.iter().map(tell).collect();
     }
@@ -52,7 +71,12 @@ pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> V
     let closing =
         entry.events.iter().rposition(|event| event.at < ended || event.who.is_some()).map_or(0, |last| last + 1);
     let (body, closing) = entry.events.split_at(closing);
-    let mut room = if too_many { AFTER_DAYS } else { usize::MAX };
+    let mut room = match too_many {
+        // What follows from a blow makes no sense without the blow, so a fight is told by how it left everyone.
+        true if is_fight(entry) => 0,
+        true => AFTER_DAYS,
+        false => usize::MAX,
+    };
     let worth_telling = |event: &&Event| {
         let fits = !(too_many && event.routine) && (room > 0 || event.who.is_none());
         room = room.saturating_sub(fits.into());
@@ -64,7 +88,7 @@ pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> V
         let [was, is] = [before, after].map(|state| SheetView::new(*id, state, rules));
         if (is_long && before.world.members[id].in_party()) || was != is {
             let rolls = entry.rolls.iter().filter(|roll| roll.who == member.sheet.name.as_str()).count();
-            text.push(summary(&was, &is, rolls));
+            text.push(summary(&was, &is, rolls, rules));
         }
     }
     text.extend(closing.iter().map(tell));
@@ -73,7 +97,7 @@ pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> V
 }
 
 /// "Orsa: hit points 12 → 7 of 12; Weary (+6): 2 from thirst; water 4 → 0 (9 rolls)."
-fn summary(was: &SheetView, is: &SheetView, rolls: usize) -> String {
+fn summary(was: &SheetView, is: &SheetView, rolls: usize, rules: &Rules) -> String {
     fn moved<T: Copy + Default + PartialEq + std::fmt::Display>(was: &Table<T>, is: &Table<T>) -> Vec<String> {
         let change = |(name, old): (_, &T)| {
             let new = is.get(name).copied().unwrap_or_default();
@@ -83,18 +107,22 @@ fn summary(was: &SheetView, is: &SheetView, rolls: usize) -> String {
     }
 
     let mut parts = Vec::new();
-    if is.status != astragal_rules::Status::Up || was.status != is.status {
+    if is.status != Status::Up || was.status != is.status {
         parts.push(is.status_in_words());
     }
-    parts.push(match was.hp == is.hp {
-        true => format!("hit points {} of {}", is.hp, is.max_hp),
-        false => format!("hit points {} → {} of {}", was.hp, is.hp, is.max_hp),
-    });
+    if was.hp != is.hp {
+        parts.push(format!("hit points {} → {} of {}", was.hp, is.hp, is.max_hp));
+    } else if rules.wounds.kept != Kept::Locations || is.hp < is.max_hp {
+        parts.push(format!("hit points {} of {}", is.hp, is.max_hp));
+    } else if is.status != Status::Dead && is.hurts().next().is_none() {
+        // Where wounds go to locations alone, a full total says nothing of them.
+        parts.push("unwounded".to_owned());
+    }
     parts.extend(is.hurts());
-    parts.push(is.fatigue_in_words.clone());
+    parts.extend((is.status != Status::Dead).then(|| is.fatigue_in_words.clone()));
     parts.extend(is.age.filter(|_| is.age != was.age).map(|age| format!("aged {age}")));
     parts.extend(
-        [moved(&was.characteristics, &is.characteristics), moved(&was.skills, &is.skills), moved(&was.gear, &is.gear)]
+        [moved(&was.characteristics, &is.characteristics), moved(&was.learnt, &is.learnt), moved(&was.gear, &is.gear)]
             .concat(),
     );
     parts.extend(is.conditions.iter().filter(|condition| !condition.ends_with(" lost")).cloned());

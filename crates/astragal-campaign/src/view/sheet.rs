@@ -35,8 +35,13 @@ pub struct SheetView {
     pub damage_bonus: String,
     /// Those that the sheet gives, and any that have changed from the species' average.
     pub characteristics: Table<i32>,
+    /// What those make of them, such as sapient.
+    pub nature: Table<Name>,
     /// With passing effects.
     pub skills: Table<i32>,
+    /// The skills without passing effects.
+    #[serde(skip)]
+    pub learnt: Table<i32>,
     /// What is left of each, and the most.
     pub attributes: Table<Pool>,
     #[serde(flatten)]
@@ -125,6 +130,8 @@ impl SheetView {
             damage_bonus: signed(&me.damage_bonus()),
             characteristics: characteristics(me),
             skills: me.known_skills().map(|skill| (skill, me.skill(skill))).collect(),
+            learnt: me.known_skills().map(|skill| (skill, me.learnt(skill))).collect(),
+            nature: me.nature(),
             locations: me.body().names().map(|location| (location, LocationView::new(me, location))).collect(),
             wounds: me.condition.cuts.to_vec(),
             weapons: weapons.collect(),
@@ -241,8 +248,8 @@ fn conditions(me: Figure) -> Vec<String> {
         Mark::Lost(score) if *points > 0 => Some(format!("{points} {score} lost")),
         Mark::Shock => Some("in shock".to_owned()),
         Mark::Scaled { location, .. } => Some(format!("scaled {location}")),
-        Mark::Corroded { item, site: Site::General } => Some(format!("{item} corroded by {points}")),
-        Mark::Corroded { item, site } => Some(format!("{item} corroded by {points} ({site})")),
+        Mark::Corroded { item, site: Site::General } => Some(format!("{item} damaged by {points}")),
+        Mark::Corroded { item, site } => Some(format!("{item} damaged by {points} ({site})")),
         _ => None,
     });
     let major =

@@ -148,7 +148,8 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             skills.iter().filter_map(move |skill| patient.task(*skill, healer.skill(*skill), site, leisure))
         });
         tasks.max().ok_or(match (sites.next(), leisure) {
-            (None, _) => "there is no wound there",
+            (None, _) if named.is_some() => "there is no wound there",
+            (None, _) => "they are not wounded",
             (_, false) => "in a fight there is only time to stop a wound worsening",
             _ => "each wound has had its one try, or is not of a kind that it heals",
         })

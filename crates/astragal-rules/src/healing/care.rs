@@ -74,7 +74,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         });
         let Some(site) = neediest.map(|wound| wound.site) else {
             let wasted = site.is_none_or(|site| site == Site::General) && self.condition.wasted != [0; 2];
-            let why = if wasted { ": only food and water give back what hunger and thirst took" } else { " there" };
+            let there = if site.is_some() { " there" } else { "" };
+            let why = if wasted { ": only food and water give back what hunger and thirst took" } else { there };
             return self.decline(REFUSED, |me| format!("{me} has no wound to heal{why}."));
         };
         if !me.is_reached(site, means) {

@@ -1,11 +1,19 @@
 //! What someone's wounds come to: hit points left, and what each location can still do.
 
-use super::{Kept, Location, Part, Site, Stage, Threshold, Wound};
+use super::{Kept, Location, Part, Site, Stage, Threshold, Wound, Wounds};
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::figure::Reason;
 use crate::formula::ratio;
 use crate::{Figure, Name, Setting, Table};
+
+impl Wounds {
+    /// Whether a word is one for someone whom a wound has knocked out.
+    pub(crate) fn knocks_out(&self, says: Name) -> bool {
+        let mut ordeals = self.parts.rows().flat_map(|part| &part.stages).filter_map(|stage| stage.ordeal.as_ref());
+        says == self.down.says || ordeals.any(|ordeal| ordeal.says == says)
+    }
+}
 
 impl<'a> Setting<'a> {
     pub fn body(&self) -> &'a Table<Location> {
@@ -137,6 +145,11 @@ impl<'a> Figure<'a> {
     pub fn is_dying(self) -> bool {
         let drains = || self.rules.fatigue.levels.rows().any(|level| level.dead);
         self.condition.awaits(|due| matches!(due, Due::Succumb(_) | Due::Bleed(_)) || (due == Due::Ooze && drains()))
+    }
+
+    /// Whether they are dying or have run out of hit points, though they may have come round.
+    pub fn is_beaten(self) -> bool {
+        self.is_dying() || self.past(&self.rules.wounds.down, self.damage()).is_some()
     }
 
     pub(super) fn past(self, threshold: &Threshold, damage: i32) -> Option<Reason> {
