@@ -9,7 +9,7 @@ use astragal_dice::chance::{Chance, Log};
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::{NEVER, Time};
-use crate::effects::Effect;
+use crate::effects::{Effect, Target};
 use crate::fatigue::Cure;
 use crate::gear::Store;
 use crate::hazards::course::Step;
@@ -221,6 +221,7 @@ impl std::fmt::Display for Due {
             Self::Ooze => write!(f, "fatigue from bleeding"),
             Self::Rally(site) => write!(f, "non-lethal damage eases ({site})"),
             Self::Heal { site, .. } => write!(f, "heals ({site})"),
+            Self::Expire(Effect { label, target: Target::Helpless, .. }) => write!(f, "recovers ({label})"),
             Self::Expire(effect) => write!(f, "{effect} ends"),
             Self::Birthday | Self::Age { .. } | Self::Trial { .. } => write!(f, "birthday"),
         }
