@@ -114,7 +114,8 @@ impl Stage for Live<'_> {
     fn join(&mut self, joint: Joint) {
         let before: Vec<_> =
             joint.parts.iter().map(|(who, role)| self.act(*who, role, joint.now, |_| ()).1[0]).collect();
-        let (setting, mut notes) = ((self.rules, self.sky.map(|(_, sky)| sky), &Blind::default()), Vec::new());
+        let (setting, mut notes) =
+            ((self.rules, self.sky.map(|(_, sky)| sky), &Blind::default(), &*self.melee), Vec::new());
         let cast = self.conditions.iter_mut().map(|(id, condition)| (*id, condition));
         let outcome = joint.run(setting, cast, &mut self.dice, &mut notes);
         self.outcomes.push(outcome);

@@ -3,7 +3,7 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use astragal_rules::calendar::Time;
-use astragal_rules::combat::{Arena, Order};
+use astragal_rules::combat::{Arena, HINDERED, Melee, Order};
 use astragal_rules::weather::Sky;
 use astragal_rules::{Blind, Condition, Cue, JointCue, Note, Outcome, Result, Rules, Setting, Troupe};
 
@@ -24,17 +24,24 @@ pub struct Joint {
     pub parts: Vec<(Id, Role)>,
     pub now: Time,
     pub cue: JointCue,
+    /// The first part does it with a turn in a fight, which has its say on whether they can, and from how far.
+    pub in_turn: bool,
 }
 
 impl Joint {
     /// Runs the rule on `cast`, which has a condition for each part.
     pub fn run<'c>(
         &self,
-        (rules, sky, blind): (&Rules, Option<Sky>, &Blind),
+        (rules, sky, blind, melee): (&Rules, Option<Sky>, &Blind, &Melee),
         cast: impl Iterator<Item = (Id, &'c mut Condition)>,
         chance: &mut impl Chance,
         log: &mut impl Log<(usize, Note)>,
     ) -> Outcome {
+        let (first, last) = (self.parts[0].0, self.parts[self.parts.len() - 1].0);
+        if self.in_turn && !melee.is_busy(first) {
+            return HINDERED;
+        }
+        let placed = self.in_turn.then(|| self.cue.clone().across(melee.distance(first, last)));
         let (ids, mut conditions): (Vec<_>, Vec<_>) =
             cast.filter(|(id, _)| self.parts.iter().any(|part| part.0 == *id)).unzip();
         let seat = |id| ids.iter().position(|other| other == id).expect("the cast has every part");
@@ -44,7 +51,7 @@ impl Joint {
             .map(|(id, role)| (Setting { sky, ..role.setting(rules, self.now, blind) }, seat(id)))
             .collect();
         let mut conditions: Vec<_> = conditions.iter_mut().map(|condition| &mut **condition).collect();
-        Troupe { parts: &parts, conditions: &mut conditions, chance, log }.take(&self.cue)
+        Troupe { parts: &parts, conditions: &mut conditions, chance, log }.take(placed.as_ref().unwrap_or(&self.cue))
     }
 }
 

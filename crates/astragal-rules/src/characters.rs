@@ -94,6 +94,9 @@ pub struct Species {
     /// Rows of `combat.traits`.
     #[serde(default)]
     pub traits: Vec<Name>,
+    /// Over the pack's `combat.tactics`, and under a sheet's.
+    #[serde(default)]
+    pub tactics: Table<String>,
     /// Protection from cold and heat that needs no gear.
     #[serde(default)]
     pub shelter: u8,

@@ -2,6 +2,7 @@
 
 use astragal_dice::chance::{Chance, Log};
 
+use crate::amount::Distance;
 use crate::{Actor, Condition, Figure, Note, Outcome, Setting};
 
 /// What an action asks the rules to do to several characters together. Each kind says which part is whose.
@@ -10,6 +11,16 @@ pub enum JointCue {
     Care(crate::healing::JointCue),
     Check(crate::checks::JointCue),
     Magic(crate::magic::JointCue),
+}
+
+impl JointCue {
+    /// The same with its parts so far apart, unless the game master has said how far.
+    pub fn across(mut self, distance: Option<Distance>) -> Self {
+        if let Self::Magic(crate::magic::JointCue::Cast(casting)) = &mut self {
+            casting.distance = casting.distance.or(distance);
+        }
+        self
+    }
 }
 
 pub struct Troupe<'a, C, L> {

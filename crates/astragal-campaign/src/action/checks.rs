@@ -26,6 +26,15 @@ pub enum LuckUse {
     Swap,
 }
 
+impl From<LuckUse> for astragal_rules::checks::Luck {
+    fn from(luck: LuckUse) -> Self {
+        match luck {
+            LuckUse::Reroll => Self::Reroll,
+            LuckUse::Swap => Self::Swap,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GroupRoll {

@@ -1,6 +1,6 @@
 //! The arguments of actions in a fight.
 
-use super::{HIGHEST, arguments, between, up_to};
+use super::{HIGHEST, LuckUse, arguments, between, up_to};
 
 arguments! {
     pub struct Fight {
@@ -67,6 +67,15 @@ arguments! {
         /// The same for the target
         #[arg(long, value_name = "EFFECTS")]
         pub their_effects: Option<String>,
+        /// Where to strike, if they win the choice
+        #[arg(long)]
+        pub location: Option<String>,
+        /// Spend a luck point if the attack fails
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckUse>,
+        /// The same for the defence
+        #[arg(long, ignore_case = true, value_name = "LUCK")]
+        pub their_luck: Option<LuckUse>,
         /// Added to the chance to hit
         #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
         pub modifier: i32,

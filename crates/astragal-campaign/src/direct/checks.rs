@@ -7,7 +7,7 @@ use astragal_rules::wind::{self, Windage};
 use astragal_rules::{Cue, JointCue, Name, Result, Rules, ensure, fault};
 
 use super::{Director, phrase};
-use crate::action::{Check, CheckAction, GroupRoll, Lift, LuckUse, Move, Oppose, Resist, Terms};
+use crate::action::{Check, CheckAction, GroupRoll, Lift, Move, Oppose, Resist, Terms};
 use crate::world::Id;
 
 const HIGHEST_MULTIPLE: i32 = 100;
@@ -104,10 +104,7 @@ impl Director<'_> {
             self.heed_wind()?;
         }
         ensure!(check.luck.is_none() || self.rules.checks.luck.is_some(), "these rules have no luck points");
-        let luck = check.luck.map(|luck| match luck {
-            LuckUse::Reroll => Luck::Reroll,
-            LuckUse::Swap => Luck::Swap,
-        });
+        let luck = check.luck.map(Luck::from);
         let ids = self.all(&mut check.who)?;
         let vehicle = check.vehicle.as_mut().map(|typed| self.one(typed)).transpose()?;
         let mut company = self.any(&mut check.aboard)?;

@@ -1,14 +1,16 @@
 //! Fights: who is in one, and the orders that play it.
 
 use astragal_rules::amount::Distance;
+use astragal_rules::checks::Luck;
 use astragal_rules::combat::{self, Arena, Manoeuvre, Order};
 use astragal_rules::name::{counted, find};
-use astragal_rules::{Cue, Result, ensure, fault};
+use astragal_rules::{Cue, JointCue, Name, Result, ensure, fault};
 
 use super::passage::Duties;
 use super::stores::Larder;
 use super::{Director, pick};
 use crate::action::{Act, Attack, Entrance, Fight, Reinforce};
+use crate::stage::Joint;
 use crate::world::{self, Id};
 
 /// In metres.
@@ -42,12 +44,20 @@ impl Director<'_> {
         Ok(())
     }
 
-    /// Uses someone's turn on a spell or the like, if they are in a fight.
-    pub(super) fn spend_turn(&mut self, id: Id) -> Result<()> {
-        match self.world.is_fighting(id) {
-            true => self.order(|arena| seat(arena, id).map(Order::Busy)),
-            false => Ok(()),
+    /// The first of `ids` does something to the last. In a fight that takes their turn, and for a `touch`, getting there.
+    pub(super) fn join_in_turn(&mut self, ids: &[Id], cue: JointCue, touch: bool) -> Result<()> {
+        let (who, whom) = (ids[0], ids[ids.len() - 1]);
+        if !self.world.is_fighting(who) {
+            self.join(ids, cue);
+            return Ok(());
         }
+        let name = self.world.name(who);
+        self.order(|arena| {
+            Ok(Order::Busy { seat: seat(arena, who, name)?, touching: arena.seat(whom).filter(|_| touch) })
+        })?;
+        let joint = Joint { in_turn: true, ..self.joint(ids, cue) };
+        self.stage.join(joint);
+        self.order(|_| Ok(Order::Look))
     }
 
     pub(super) fn fight(&mut self, fight: &mut Fight) -> Result<()> {
@@ -138,16 +148,28 @@ impl Director<'_> {
             situations |=
                 rules.situations.position(pick(typed, "situation", &rules.situations)?).map_or(0, |at| 1 << at);
         }
+        let luck = [attack.luck, attack.their_luck].map(|luck| luck.map(Luck::from));
+        ensure!(
+            luck == [None; 2] || rules.special.as_ref().is_some_and(|it| it.luck.is_some()),
+            "these rules have no luck points"
+        );
+        ensure!(attack.location.is_none() || rules.special.is_some(), "under these rules the dice choose the location");
+        let (names, profile) = ([by, at].map(|id| self.world.name(id)), self.profile(at));
+        let kind = format!("location of {}'s", names[1]);
+        let location =
+            attack.location.as_mut().map(|typed| pick(typed, &kind, profile.locations(self.rules))).transpose()?;
         // With no fight on, it is one blow by itself.
         let sides = self.sides().unwrap_or([vec![by], vec![at]]);
         self.order_between(&sides, |arena| {
-            let (by, at) = (seat(arena, by)?, seat(arena, at)?);
+            let (by, at) = (seat(arena, by, names[0])?, seat(arena, at, names[1])?);
             Ok(Order::Attack(combat::Attack {
                 by,
                 at,
                 weapon: attack.with.as_ref().map(|typed| arena.weapon(by, typed)).transpose()?,
                 defence: attack.defence.as_deref().map(str::parse).transpose()?,
                 effects: [own?, theirs?],
+                luck,
+                location,
                 modifier: attack.modifier,
                 situations,
                 charge: attack.charge,
@@ -159,12 +181,13 @@ impl Director<'_> {
 
     pub(super) fn act(&mut self, act: &mut Act) -> Result<()> {
         let what = find("manoeuvre", &act.what, Manoeuvre::ALL)?;
-        self.all(&mut act.who)?
-            .into_iter()
-            .try_for_each(|id| self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id)?, what))))
+        self.all(&mut act.who)?.into_iter().try_for_each(|id| {
+            let name = self.world.name(id);
+            self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id, name)?, what)))
+        })
     }
 }
 
-fn seat(arena: &Arena, id: Id) -> Result<usize> {
-    arena.seat(id).ok_or_else(|| fault!("someone named is not in the fight; `reinforce` brings them in"))
+fn seat(arena: &Arena, id: Id, name: Name) -> Result<usize> {
+    arena.seat(id).ok_or_else(|| fault!("{name} is not in the fight; `reinforce` brings them in"))
 }

@@ -214,14 +214,16 @@ impl Director<'_> {
         let skill =
             aid.skill.as_mut().map(|typed| pick(typed, "skill for wounds", &rules.healing.skills)).transpose()?;
         let site = site(aid.location.as_deref(), &self.profile(patient), rules)?;
-        self.join(&[healer, patient], JointCue::Care(healing::JointCue::Aid(healing::Aid { skill, site })));
-        self.spend_turn(healer)
+        self.join_in_turn(
+            &[healer, patient],
+            JointCue::Care(healing::JointCue::Aid(healing::Aid { skill, site })),
+            true,
+        )
     }
 
     fn treat(&mut self, treat: &mut Treat) -> Result<()> {
         let (healer, patient) = (self.one(&mut treat.healer)?, self.one(&mut treat.patient)?);
-        self.join(&[healer, patient], JointCue::Care(healing::JointCue::TreatPoison));
-        Ok(())
+        self.join_in_turn(&[healer, patient], JointCue::Care(healing::JointCue::TreatPoison), true)
     }
 
     fn infect(&mut self, infect: &mut Infect) -> Result<()> {

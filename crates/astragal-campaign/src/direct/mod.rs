@@ -169,8 +169,13 @@ impl Director<'_> {
 
     /// Has one rule happen to several characters together; its outcome is reported for the last.
     fn join(&mut self, ids: &[Id], cue: JointCue) {
+        let joint = self.joint(ids, cue);
+        self.stage.join(joint);
+    }
+
+    fn joint(&mut self, ids: &[Id], cue: JointCue) -> Joint {
         let parts = ids.iter().map(|id| (*id, self.role(*id, self.world.routine(*id, self.rules)))).collect();
-        self.stage.join(Joint { parts, now: self.world.now, cue });
+        Joint { parts, now: self.world.now, cue, in_turn: false }
     }
 
     /// Gives each of some characters the cue that is made for them.

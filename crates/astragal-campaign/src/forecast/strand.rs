@@ -171,7 +171,8 @@ impl Procedure for Run<'_> {
             }
             Move::Joint { joint, counts } => {
                 let cast = self.strand.cast.iter().copied().zip(scene.parts.iter_mut().map(|part| &mut part.condition));
-                let outcome = joint.run((self.strand.rules, scene.sky, self.blind), cast, chance, &mut Silent);
+                let outcome =
+                    joint.run((self.strand.rules, scene.sky, self.blind, &scene.melee), cast, chance, &mut Silent);
                 for (position, (id, role)) in (1..).zip(&joint.parts) {
                     let part = self.part(*id);
                     self.act((scene, part), (role, joint.now), chance, |_| ());

@@ -30,7 +30,7 @@ pub enum Luck {
     Swap,
 }
 
-fn swapped(face: i64) -> i64 {
+pub(super) fn swapped(face: i64) -> i64 {
     if face == FACES as i64 { face } else { face % 10 * 10 + face / 10 }
 }
 

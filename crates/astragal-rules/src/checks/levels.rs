@@ -7,6 +7,7 @@ use astragal_dice::chance::{Ask, Chance, Log};
 use serde::Deserialize;
 
 use super::Checks;
+use super::check::{Luck, swapped};
 use crate::formula::{Formula, ratio, scope};
 use crate::table::row_name;
 use crate::{Actor, Name, Note};
@@ -83,6 +84,9 @@ impl Display for Try {
         write!(f, "{}, {}", self.throw, if self.made { "made" } else { "missed" })
     }
 }
+
+/// A roll with its level, and how it stands against another.
+pub type Graded = (Throw, Name, Standing);
 
 /// What each face of a d100 comes to, for one chance and one handicap.
 pub(super) struct Scale<'a> {
@@ -165,18 +169,36 @@ impl Checks {
     }
 
     /// Rolls for a level that others may have to beat. A failure's face never matters, so it is not kept.
-    pub fn standing(
-        &self,
-        dice: &mut impl Chance,
-        ask: Ask,
-        chance: i32,
-        handicap: Handicap,
-    ) -> (Throw, Name, Standing) {
+    pub fn standing(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Graded {
         let reading = |name, level: &Level, face| {
             (name, Standing { rank: level.rank, face: if level.succeeds { face } else { 0 } })
         };
         let (throw, (name, standing)) = self.throw(dice, ask, chance, handicap, reading);
         (throw, name, standing)
+    }
+
+    /// As [`Self::standing`], with what a point of luck makes of a failure, where it is worth spending.
+    pub fn with_luck(
+        &self,
+        dice: &mut impl Chance,
+        ask: Ask,
+        chance: i32,
+        handicap: Handicap,
+        luck: Luck,
+    ) -> (Graded, Option<Graded>) {
+        let scale = self.scale(chance, handicap);
+        let grade = |face| {
+            let (throw, (name, level)) = (scale.throw(face), scale.row(scale.throw(face)));
+            (throw, name, Standing { rank: level.rank, face: if level.succeeds { throw.counts } else { 0 } })
+        };
+        let face = dice.d100(ask, |face| (grade(face).2, (luck == Luck::Swap).then(|| grade(swapped(face)).2))).total;
+        let (first, if_swapped) = (grade(face), grade(swapped(face)));
+        let second = match luck {
+            _ if self.levels[first.1].succeeds => None,
+            Luck::Reroll => Some(self.standing(dice, ask, chance, handicap)),
+            Luck::Swap => Some(if_swapped).filter(|swap| swap.2.rank > first.2.rank),
+        };
+        (first, second)
     }
 
     /// Rolls to beat an earlier roll, which takes a success; with none to beat, a success is enough.

@@ -12,6 +12,8 @@ use crate::wounds::{Part, Site};
 use crate::{Blind, Condition, Figure, Name, Profile, Result, Routine, Rules, Setting, ensure};
 
 pub const MOST_FIGHTERS: usize = 250;
+/// How many kinds of thrown weapon are counted apart; any more share the last count.
+pub(super) const SHEAVES: usize = 4;
 
 /// Someone who is to be in a fight.
 pub struct Entrant {
@@ -58,6 +60,8 @@ pub(super) struct Weapon {
     pub dice: Dice,
     pub skill: Name,
     pub count: u32,
+    /// If it is thrown, which of a stance's counts of throws is its own.
+    pub sheaf: Option<usize>,
     pub is_shield: bool,
     pub non_lethal: bool,
     /// Its position among the pack's items, if it has figures there.
@@ -86,11 +90,16 @@ impl Weapon {
                 is_shield: item.shield > 0,
                 non_lethal: soft.contains(&name) && sheet.species == rules.characters.default_species.0,
                 item: rules.gear.items.position(name),
+                sheaf: None,
                 name,
                 count,
             })
         };
-        carried.chain(natural).filter_map(weapon).take(u8::MAX.into()).collect()
+        let mut weapons: Vec<_> = carried.chain(natural).filter_map(weapon).take(u8::MAX.into()).collect();
+        for (sheaf, weapon) in weapons.iter_mut().filter(|weapon| weapon.arms(rules).thrown).enumerate() {
+            weapon.sheaf = Some(sheaf.min(SHEAVES - 1));
+        }
+        weapons
     }
 
     /// The best on the sheet that has the weapon's name or is of its class; else the pack's.
@@ -113,9 +122,10 @@ impl Arena {
         ensure!(entrants.len() <= MOST_FIGHTERS, "a fight may have at most {MOST_FIGHTERS} fighters");
         let (mut lines, mut fighters) = ([0; 2], Vec::new());
         for Entrant { id, side, profile, routine } in entrants {
-            let (name, tactics) = (profile.sheet.name, Tactics::new(&rules.combat, &profile.sheet.tactics)?);
+            let (name, species) = (profile.sheet.name, &rules.characters.species[profile.sheet.species]);
+            let tactics = Tactics::new(&rules.combat, &[&species.tactics, &profile.sheet.tactics])?;
             let weapons = Weapon::all_of(&profile, &rules);
-            let names = rules.characters.species[profile.sheet.species].traits.iter().chain(&profile.sheet.traits);
+            let names = species.traits.iter().chain(&profile.sheet.traits);
             let traits = names.filter_map(|name| rules.combat.traits.position(*name)).collect();
             let shoots = weapons.iter().any(|weapon| !weapon.arms(&rules).ranges.is_empty());
             let file = lines[side];
@@ -132,6 +142,11 @@ impl Arena {
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
         };
         for (seat, fighter) in arena.fighters.iter().enumerate() {
+            ensure!(
+                !arena.traits(seat).any(|it| it.bodiless),
+                "{} has no body for a weapon to touch; use `spirit-combat`",
+                fighter.name
+            );
             fighter.tactics.weapon.map(|weapon| arena.weapon(seat, weapon.as_str())).transpose()?;
         }
         Ok(arena)
@@ -193,6 +208,11 @@ impl Arena {
     pub(super) fn arms(&self, seat: usize, weapon: u8) -> (&Weapon, &Arms) {
         let weapon = &self.fighters[seat].weapons[usize::from(weapon)];
         (weapon, weapon.arms(&self.rules))
+    }
+
+    /// Whether they have a weapon that could be dropped.
+    pub(super) fn is_armed(&self, seat: usize) -> bool {
+        self.fighters[seat].weapons.iter().any(|weapon| !weapon.is_shield && !weapon.arms(&self.rules).natural)
     }
 
     pub(super) fn traits(&self, seat: usize) -> impl Iterator<Item = &Trait> {

@@ -288,7 +288,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
         if swing.band.is_some() {
             let stance = self.stance(by);
-            (stance.loading, stance.thrown) = (arms.load, stance.thrown.saturating_add(arms.thrown.into()));
+            stance.loading = stance.loading.max(arms.load);
+            if let Some(sheaf) = arena.arms(by, weapon).0.sheaf {
+                stance.thrown[sheaf] = stance.thrown[sheaf].saturating_add(1);
+            }
         }
         let level = self.exchange(attack, &swing);
         // A spell's further missiles are rolled for, and can't be defended against.

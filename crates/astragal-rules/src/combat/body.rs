@@ -133,6 +133,8 @@ pub(super) struct Form {
     pub lame: bool,
     /// How many arms they have lost the use of.
     pub lost_arms: usize,
+    /// Their weapon arm, which is the first, is among them.
+    pub lost_grip: bool,
     /// All their damage, wherever it is, and what that leaves of their hit points as a percentage.
     pub damage: i32,
     pub health: i32,
@@ -238,6 +240,16 @@ impl Wield {
 }
 
 impl Arena {
+    /// Someone's weapons as they would choose them when fresh, with those for close work first.
+    pub fn favourites(&self, seat: usize) -> Vec<Name> {
+        let mut weapons = self.look(seat, &Condition::default(), |me| Prowess::new(me, self, seat)).preferred;
+        weapons.sort_by_key(|weapon| {
+            let arms = self.arms(seat, *weapon).1;
+            (arms.natural, !arms.ranges.is_empty())
+        });
+        weapons.into_iter().map(|weapon| self.arms(seat, weapon).0.name).collect()
+    }
+
     /// Timers further off than any fight can last are left on the campaign's clock.
     pub(super) fn is_near(&self, at: Time) -> bool {
         at - self.now <= (MOST_ROUNDS + 1) * self.rules.units.round
@@ -252,11 +264,14 @@ impl Body {
         let form = arena.look(seat, &condition, |me| {
             let damage = me.condition.wounds.iter().map(|wound| wound.damage).chain(me.condition.wasted).sum::<i32>();
             let due = me.next_due().map(|timer| timer.at).filter(|at| arena.is_near(*at));
+            let lost_arms = || me.useless().filter(|location| me.part(*location).holds);
             Form {
                 kit: Kit::of(arena, seat, me.condition, old, chance),
                 up: me.status() == Status::Up,
                 lame: me.is_lame(),
-                lost_arms: me.useless().filter(|location| me.part(*location).holds).count(),
+                lost_arms: lost_arms().count(),
+                lost_grip: lost_arms()
+                    .any(|arm| me.body().names().find(|location| me.part(*location).holds) == Some(arm)),
                 health: if damage > 0 {
                     100 - (100 * i64::from(damage) / i64::from(me.max_hp().max(1))) as i32
                 } else {

@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Arena;
+use super::arena::SHEAVES;
 use super::body::{Body, Change, Enter, Undergo};
+use crate::amount::Distance;
 use crate::{Condition, Note, Outcome};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     #[serde(transparent)]
-    pub(super) struct Flags: u16 {
+    pub(super) struct Flags: u32 {
         const PRONE = 1;
         /// Their weapon is on the ground.
         const DISARMED = 1 << 1;
@@ -36,6 +38,10 @@ bitflags::bitflags! {
         const FALLEN = 1 << 13;
         /// A foe of their own rank has struck them, and they still have their blow.
         const OWED = 1 << 14;
+        /// Their weapon arm is useless, and has dropped what it held.
+        const OFF_HAND = 1 << 15;
+        /// They have just given a turn to a spell or the like, which may now go ahead.
+        const BUSY = 1 << 16;
     }
 }
 
@@ -57,7 +63,7 @@ pub(super) struct Stance {
     pub blinded: u8,
     /// Turns of loading still to do.
     pub loading: u8,
-    pub thrown: u8,
+    pub thrown: [u8; SHEAVES],
     /// Grades that a weapon left in them, or a net round them, adds to their skills.
     pub hampered: u8,
 }
@@ -68,6 +74,23 @@ pub struct Melee {
     stances: Vec<(u32, Stance)>,
     /// Counted only as far as any rule cares.
     rounds: u8,
+}
+
+impl Melee {
+    fn stance(&self, id: u32) -> Option<Stance> {
+        self.stances.iter().find(|(whose, _)| *whose == id).map(|(_, stance)| *stance)
+    }
+
+    /// Whether [`Order::Busy`](super::Order::Busy) has just let someone go ahead.
+    pub fn is_busy(&self, id: u32) -> bool {
+        self.stance(id).is_some_and(|stance| stance.flags.contains(Flags::BUSY))
+    }
+
+    /// How far apart two are, if both are in the fight.
+    pub fn distance(&self, a: u32, b: u32) -> Option<Distance> {
+        let metres = self.stance(a)?.at.abs_diff(self.stance(b)?.at);
+        Some(Distance { millimetres: i64::from(metres) * 1000 })
+    }
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -101,6 +124,13 @@ impl Fighting {
     pub fn actions_left(&self) -> u8 {
         let most = self.acting().kit.actions.map_or(u8::MAX, |most| most + u8::from(self.has(Flags::LUCKY)));
         most.saturating_sub(self.stance.spent)
+    }
+
+    /// A weapon arm that has just become useless drops what it holds; whether it did.
+    fn lose_grip(&mut self, arena: &Arena) -> bool {
+        let drops = self.body.lost_grip && !self.has(Flags::OFF_HAND) && arena.is_armed(self.body.seat);
+        self.stance.flags |= if drops { Flags::OFF_HAND | Flags::DISARMED } else { Flags::empty() };
+        drops
     }
 
     /// Uses an action. Where there is no limit they aren't counted, so that states merge.
@@ -175,11 +205,16 @@ impl Bout {
         chance: &mut impl Chance,
     ) -> Self {
         let fighting = |(seat, condition): (usize, &Condition)| {
-            let stored = melee.stances.iter().find(|(id, _)| *id == arena.fighters[seat].id);
-            let mut stance = stored.map(|(_, stance)| *stance).unwrap_or_default();
-            stance.flags.remove(Flags::FALLEN);
+            let stored = melee.stance(arena.fighters[seat].id);
+            let mut stance = stored.unwrap_or_default();
+            stance.flags.remove(Flags::FALLEN | Flags::BUSY);
             let body = chance.tabulated::<Enter>(arena, (arena.serial, seat, condition.clone()), "", &mut Silent);
-            Fighting { before: stance.flags.contains(Flags::OWED).then(|| body.clone()), stance, body, idle: 0 }
+            // Whoever comes to a fight with a useless arm has changed hands already.
+            stance.flags |= if stored.is_none() && body.lost_grip { Flags::OFF_HAND } else { Flags::empty() };
+            let mut fighter =
+                Fighting { before: stance.flags.contains(Flags::OWED).then(|| body.clone()), stance, body, idle: 0 };
+            fighter.lose_grip(arena);
+            fighter
         };
         let fighters = conditions.enumerate().map(fighting).collect();
         Self {
@@ -260,7 +295,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let fighter = &mut self.bout.fighters[seat];
         let (was_up, key) = (fighter.body.up, (fighter.body.clone(), std::mem::take(&mut fighter.idle), change));
         fighter.body = self.chance.tabulated::<Undergo>(arena, key, name, &mut Voice(seat, self.log));
-        if was_up && !fighter.body.up {
+        if fighter.body.up && fighter.lose_grip(arena) {
+            self.say(seat, |me| format!("{me} drops their weapon, and must take it in the other hand."));
+        } else if was_up && !fighter.body.up {
             // How the fallen stood no longer matters, unless they have a blow still to strike.
             let Stance { flags, at, initiative, .. } = fighter.stance;
             if fighter.before.is_none() {

@@ -9,6 +9,7 @@ mod blow;
 mod body;
 mod bout;
 mod exchange;
+mod manoeuvre;
 mod orders;
 mod round;
 mod special;
@@ -20,7 +21,8 @@ use serde::Deserialize;
 
 pub use self::arena::{Arena, Entrant};
 pub use self::bout::{Bout, Ending, Melee, Report};
-pub use self::orders::{Attack, Manoeuvre, Order};
+pub use self::manoeuvre::Manoeuvre;
+pub use self::orders::{Attack, HINDERED, Order};
 pub use self::round::{MOST_ROUNDS, Standing};
 pub use self::tactics::{Defence, Tactics};
 use crate::amount::Distance;
@@ -260,6 +262,10 @@ pub enum Mishap {
 pub struct Trait {
     /// Wounds neither stun them nor call for an ordeal, and they don't bleed.
     pub ignores_pain: bool,
+    /// No wound fells them or leaves them dying, but the worst to one of these parts destroys them.
+    pub animated_by: Vec<Name>,
+    /// They can be met only in spirit combat.
+    pub bodiless: bool,
     /// Hit points back each round.
     pub regenerates: i32,
     /// They can parry with their own body, as a weapon of at least this size.
@@ -345,7 +351,7 @@ impl Combat {
                 format!("characters.species.{species}.traits"),
                 format!("has \"{name}\", which is not in combat.traits"),
             ))
-        } else if let Err(fault) = Tactics::new(self, &Table::new()) {
+        } else if let Err(fault) = Tactics::new(self, &[]) {
             flaw(".tactics", &format!("is at fault: {fault}"))
         } else {
             self.matrix.as_ref().and_then(|matrix| stray("combat.matrix.hits", &matrix.hits, &rules.checks.levels))

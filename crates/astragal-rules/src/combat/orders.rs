@@ -4,10 +4,13 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::body::Change;
 use super::bout::{Flags, Play};
-use super::{Arena, Bout, Defence, Report};
-use crate::condition::Mark;
+use super::{Arena, Bout, Defence, Manoeuvre, Report};
+use crate::checks::Luck;
 use crate::name::listed;
 use crate::{DONE, Name, Note, Outcome, REFUSED, UNABLE};
+
+/// The turn is spent, and nothing comes of it.
+pub const HINDERED: Outcome = "hindered";
 
 #[derive(Clone, Debug)]
 pub enum Order {
@@ -19,8 +22,14 @@ pub enum Order {
     },
     Attack(Attack),
     Manoeuvre(usize, Manoeuvre),
-    /// Their turn goes on something that is not the fight's business, such as a spell.
-    Busy(usize),
+    /// Their turn goes on something that is not the fight's business, such as a spell, for which they may have to
+    /// get to someone. [`Melee::is_busy`](super::Melee::is_busy) then tells whether they can.
+    Busy {
+        seat: usize,
+        touching: Option<usize>,
+    },
+    /// Nothing, but to see how things stand after such business.
+    Look,
     /// So many rounds have passed on the campaign's clock.
     Rounds(i32),
     /// To the end, by everyone's tactics.
@@ -44,6 +53,10 @@ pub struct Attack {
     pub defence: Option<Defence>,
     /// Special effects that the attacker and the defender would like.
     pub effects: [Vec<Name>; 2],
+    /// What each would have a luck point do, should their roll fail.
+    pub luck: [Option<Luck>; 2],
+    /// Where the attacker would strike, if they win the choice.
+    pub location: Option<Name>,
     pub modifier: i32,
     /// A bit for each row of the situations.
     pub situations: u64,
@@ -56,51 +69,6 @@ pub struct Attack {
 impl Attack {
     pub(super) fn plain(by: usize, at: usize) -> Self {
         Self { by, at, ..Self::default() }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Manoeuvre {
-    Stand,
-    /// Pick up a weapon, or load one.
-    Ready,
-    Close,
-    Withdraw,
-    /// Get free of a grip, a net, or a weapon that was left in them.
-    Struggle,
-    Outmanoeuvre,
-    Brace,
-    Ward,
-    /// Buy one more action.
-    Luck,
-    Wait,
-    Flee,
-    Yield,
-}
-
-impl Manoeuvre {
-    pub const ALL: [(&str, Self); 12] = [
-        ("stand", Self::Stand),
-        ("ready", Self::Ready),
-        ("close", Self::Close),
-        ("withdraw", Self::Withdraw),
-        ("struggle", Self::Struggle),
-        ("outmanoeuvre", Self::Outmanoeuvre),
-        ("brace", Self::Brace),
-        ("ward", Self::Ward),
-        ("luck", Self::Luck),
-        ("wait", Self::Wait),
-        ("flee", Self::Flee),
-        ("yield", Self::Yield),
-    ];
-
-    /// Those that are always open would only lengthen every prompt.
-    pub(super) fn is_worth_offering(self) -> bool {
-        !matches!(self, Self::Flee | Self::Yield | Self::Brace | Self::Withdraw)
-    }
-
-    fn takes_a_turn(self) -> bool {
-        !matches!(self, Self::Ward | Self::Luck | Self::Yield)
     }
 }
 
@@ -120,10 +88,15 @@ impl Bout {
             Order::Manoeuvre(seat, act) => {
                 play.in_turn(*seat, act.takes_a_turn(), |play| play.try_manoeuvre(*seat, *act))
             }
-            Order::Busy(seat) => play.in_turn(*seat, true, |play| {
-                play.use_turn(*seat);
-                DONE
-            }),
+            // What someone who is down can still do is for the business itself to say.
+            Order::Busy { seat, .. } if !play.of(*seat).acting().up => {
+                play.set(*seat, Flags::BUSY, true);
+                (DONE, 0)
+            }
+            Order::Busy { seat, touching } => {
+                (DONE, play.in_turn(*seat, true, |play| play.set_about(*seat, *touching)).1)
+            }
+            Order::Look => (DONE, 0),
             Order::Rounds(rounds) => {
                 play.refresh(*rounds);
                 (DONE, 0)
@@ -133,9 +106,13 @@ impl Bout {
                 return (self.ending.map_or(DONE, super::Ending::word), rounds);
             }
             Order::Peace => {
+                let begun = play.bout.fighters.iter().any(|fighter| fighter.stance.turns > 0);
+                if begun {
+                    play.end_round();
+                }
                 play.disengage();
                 play.bout.ending = Some(super::Ending::Draw);
-                return (DONE, 0);
+                return (DONE, begun.into());
             }
         };
         // A body must be up to date before anything else can happen to it.
@@ -145,51 +122,6 @@ impl Bout {
             }
         }
         (outcome, rounds)
-    }
-
-    /// Why a manoeuvre makes no sense for them now, if it doesn't.
-    pub(super) fn forbids(&self, arena: &Arena, seat: usize, act: Manoeuvre) -> Option<&'static str> {
-        let (fighter, combat) = (&self.fighters[seat], arena.combat());
-        let moves = || self.reach(seat, &combat.movement.run) > 0;
-        let has_shield = || {
-            (0..)
-                .zip(&arena.fighters[seat].weapons)
-                .any(|(at, it)| it.arms(&arena.rules).wards > 0 && self.can_use(arena, seat, at))
-        };
-        let luck = || {
-            combat
-                .special
-                .as_ref()
-                .and_then(|it| it.luck)
-                .is_some_and(|luck| fighter.body.look(arena, |me| me.left(luck.0) > 0))
-        };
-        let (holds, why) = match act {
-            Manoeuvre::Stand => (fighter.has(Flags::PRONE) && !fighter.body.lame, "is standing already, or cannot"),
-            Manoeuvre::Ready => {
-                (fighter.has(Flags::DISARMED) || fighter.stance.loading > 0, "has nothing to pick up or load")
-            }
-            Manoeuvre::Close => {
-                (!self.is_engaged(arena, seat) && moves(), "is at close quarters already, or cannot move")
-            }
-            Manoeuvre::Withdraw | Manoeuvre::Flee => (moves(), "cannot move"),
-            Manoeuvre::Struggle => {
-                (fighter.has(Flags::HELD) || fighter.stance.hampered > 0, "has nothing to get free of")
-            }
-            Manoeuvre::Outmanoeuvre => (
-                combat.special.is_some() && moves() && self.foes(arena, seat).count() > 1,
-                "cannot outmanoeuvre anyone",
-            ),
-            Manoeuvre::Brace => (combat.knockback.is_some(), "has nothing to brace against"),
-            Manoeuvre::Ward => {
-                (!fighter.has(Flags::WARDING) && has_shield(), "has no shield to ward with, or is warding already")
-            }
-            Manoeuvre::Luck => (
-                fighter.actions_left() == 0 && !fighter.has(Flags::LUCKY) && luck(),
-                "cannot buy an action with luck now",
-            ),
-            Manoeuvre::Wait | Manoeuvre::Yield => (true, ""),
-        };
-        (!holds).then_some(why)
     }
 }
 
@@ -267,9 +199,28 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         (act(self), new_round.into())
     }
 
-    fn refuse(&mut self, seat: usize, why: &str) -> Outcome {
+    pub(super) fn refuse(&mut self, seat: usize, why: &str) -> Outcome {
         self.tell(seat, |me| format!("{me} {why}."));
         REFUSED
+    }
+
+    fn set_about(&mut self, seat: usize, touching: Option<usize>) -> Outcome {
+        let (movement, distraction) = (&self.arena.combat().movement, self.bout.distraction(seat));
+        let [step, run] = [&movement.step, &movement.run].map(|way| self.bout.reach(seat, way));
+        let away = touching.map(|other| (other, self.bout.distance(seat, other))).filter(|(_, metres)| *metres > 0);
+        self.use_turn(seat);
+        match (distraction, away) {
+            (Some(why), _) => self.tell(seat, |me| format!("{me} {why}.")),
+            (_, Some((other, metres))) if metres > step => {
+                self.tell(seat, |me| format!("{me} is {metres} m away, and the turn goes on getting there."));
+                self.advance(seat, other, run);
+            }
+            _ => {
+                away.into_iter().for_each(|(other, _)| self.advance(seat, other, step));
+                self.set(seat, Flags::BUSY, true);
+            }
+        }
+        DONE
     }
 
     fn try_attack(&mut self, attack: &Attack) -> Outcome {
@@ -277,7 +228,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if let Some(why) = self.bout.hindrance(by) {
             self.tell(by, |me| format!("{me} {why}."));
             self.use_turn(by);
-            return "hindered";
+            return HINDERED;
         }
         if self.of(at).has(Flags::FLED) || self.of(at).body.condition.dead {
             self.tell(at, |foe| format!("{foe} is dead or gone."));
@@ -286,103 +237,21 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (movement, distance) = (&arena.combat().movement, self.bout.distance(by, at));
         let way = movement.charge.as_ref().filter(|_| attack.charge).map_or(&movement.step, |charge| &charge.reach);
         let in_reach = distance <= self.bout.reach(by, way);
-        let chosen =
-            || self.bout.weapon_for(arena, by, 0).filter(|_| in_reach).or(self.bout.weapon_for(arena, by, distance));
-        let Some(weapon) = attack.weapon.or_else(chosen) else {
+        let Some(weapon) = attack.weapon.or_else(|| self.bout.choice(arena, by, distance.max(1), in_reach)) else {
             return self.refuse(by, &format!("has nothing that reaches {distance} m; `act` can close"));
         };
         let (held, arms) = arena.arms(by, weapon);
         match arms.ranges.last() {
+            _ if self.of(by).has(Flags::DISARMED) && !self.bout.can_use(arena, by, weapon) => {
+                self.refuse(by, "has no weapon in hand; `act` can ready one")
+            }
             _ if !self.bout.can_use(arena, by, weapon) => self.refuse(by, &format!("cannot use the {} now", held.name)),
             None if !in_reach => self.refuse(by, &format!("is {distance} m away; `act` can close")),
             Some(most) if i64::from(distance) * 1000 > most.millimetres => {
                 self.refuse(by, &format!("is {distance} m away, past the {}'s range", held.name))
             }
-            Some(_) if self.of(by).stance.loading > 0 => self.refuse(by, "must load first; `act` can ready"),
+            Some(_) if self.bout.must_load(arena, by, weapon) => self.refuse(by, "must load first; `act` can ready"),
             _ => self.attack(attack, weapon),
         }
-    }
-
-    fn try_manoeuvre(&mut self, seat: usize, act: Manoeuvre) -> Outcome {
-        if let Some(why) = self.bout.forbids(self.arena, seat, act) {
-            return self.refuse(seat, why);
-        }
-        self.manoeuvre(seat, act);
-        DONE
-    }
-
-    pub fn manoeuvre(&mut self, seat: usize, act: Manoeuvre) {
-        let arena = self.arena;
-        let hindrance = self.bout.hindrance(seat);
-        let run = self.bout.reach(seat, &arena.combat().movement.run);
-        if act.takes_a_turn() {
-            self.use_turn(seat);
-            // Whatever else they do with their turn is the whole of it, however they would have split an attack.
-            self.stance(seat).turns +=
-                if arena.combat().turns.passes || !arena.fighters[seat].tactics.splits { 0 } else { 100 };
-        }
-        let says = match act {
-            Manoeuvre::Stand | Manoeuvre::Withdraw | Manoeuvre::Flee | Manoeuvre::Struggle
-                if !self.gets_free(seat, act) =>
-            {
-                return;
-            }
-            Manoeuvre::Stand => self.flag(seat, Flags::PRONE, false, "gets up"),
-            Manoeuvre::Ready if self.of(seat).has(Flags::DISARMED) => {
-                self.flag(seat, Flags::DISARMED, false, "picks up their weapon")
-            }
-            Manoeuvre::Ready => {
-                self.stance(seat).loading -= 1;
-                "loads"
-            }
-            Manoeuvre::Close => {
-                return self.bout.target(arena, seat).into_iter().for_each(|foe| self.advance(seat, foe, run));
-            }
-            Manoeuvre::Withdraw => return self.fall_back(seat, run),
-            Manoeuvre::Struggle => {
-                self.stance(seat).hampered = 0;
-                self.flag(seat, Flags::HELD, false, "gets free")
-            }
-            Manoeuvre::Outmanoeuvre => return self.outmanoeuvre(seat),
-            Manoeuvre::Brace => self.flag(seat, Flags::BRACED, true, "braces"),
-            Manoeuvre::Ward => self.flag(seat, Flags::WARDING, true, "wards with their shield"),
-            Manoeuvre::Luck => {
-                let luck = arena.combat().special.as_ref().and_then(|special| special.luck);
-                luck.into_iter().for_each(|luck| self.change(seat, Change::Mark(Mark::Spent(luck.0), 1)));
-                self.flag(seat, Flags::LUCKY, true, "spends a point of luck on one more action")
-            }
-            Manoeuvre::Wait => hindrance.unwrap_or("waits"),
-            Manoeuvre::Flee => return self.give_up(seat, Flags::FLED, "flees"),
-            Manoeuvre::Yield => return self.give_up(seat, Flags::YIELDED, "yields"),
-        };
-        self.say(seat, |me| format!("{me} {says}."));
-    }
-
-    fn flag(&mut self, seat: usize, flag: Flags, on: bool, says: &'static str) -> &'static str {
-        self.set(seat, flag, on);
-        says
-    }
-
-    fn give_up(&mut self, seat: usize, flags: Flags, says: &str) {
-        *self.stance(seat) = super::bout::Stance { flags, at: self.of(seat).stance.at, ..Default::default() };
-        self.tell(seat, |me| format!("{me} {says}."));
-    }
-
-    /// Moves up to so many metres toward a foe.
-    pub fn advance(&mut self, seat: usize, foe: usize, most: i32) {
-        let (from, to) = (i32::from(self.of(seat).stance.at), i32::from(self.of(foe).stance.at));
-        self.stance(seat).at = (from + (to - from).clamp(-most, most)) as i16;
-        let (left, foe) = (self.bout.distance(seat, foe), self.name(foe));
-        self.say(seat, |me| {
-            if left > 0 { format!("{me} closes to {left} m from {foe}.") } else { format!("{me} closes with {foe}.") }
-        });
-    }
-
-    /// Moves so many metres toward their own side's rear.
-    pub fn fall_back(&mut self, seat: usize, metres: i32) {
-        let back = if self.arena.fighters[seat].side == 0 { -metres } else { metres };
-        self.stance(seat).at =
-            (i32::from(self.of(seat).stance.at) + back).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        self.say(seat, |me| format!("{me} is now {metres} m further back."));
     }
 }

@@ -192,7 +192,12 @@ impl Fighting {
             (self.has(Flags::UNAWARE), "surprised"),
             (self.has(Flags::HELD), "held"),
             (self.has(Flags::WARDING), "warding"),
-            (self.has(Flags::NO_ATTACK | Flags::HESITANT) || self.stance.reeling > 0, "cannot attack"),
+            (
+                self.has(Flags::NO_ATTACK | Flags::HESITANT)
+                    || self.stance.reeling > 0
+                    || self.body.kit.edge.cannot_attack,
+                "cannot attack",
+            ),
             (self.has(Flags::NO_DEFENCE), "loses a defence"),
             (self.stance.blinded > 0, "blinded"),
             (self.stance.hampered > 0, "hampered"),

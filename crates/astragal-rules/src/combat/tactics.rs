@@ -61,10 +61,10 @@ impl std::str::FromStr for Defence {
 }
 
 impl Tactics {
-    /// The pack's tactics, with a fighter's own over them.
-    pub fn new(combat: &Combat, own: &Table<String>) -> Result<Self> {
+    /// The pack's tactics, with each of `own` over them in turn.
+    pub fn new(combat: &Combat, own: &[&Table<String>]) -> Result<Self> {
         let mut tactics = Self::default();
-        for (kind, choice) in combat.tactics.iter().chain(own.iter()) {
+        for (kind, choice) in combat.tactics.iter().chain(own.iter().flat_map(|own| own.iter())) {
             tactics.choose(combat, combat.tactic(kind.as_str())?, choice)?;
         }
         Ok(tactics)

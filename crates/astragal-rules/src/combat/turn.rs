@@ -29,8 +29,20 @@ impl Bout {
         let body = fighter.acting();
         let hands = if arms.two_handed || held.is_shield || (!arms.ranges.is_empty() && !arms.thrown) { 2 } else { 1 };
         let at_hand = (held.is_shield || !fighter.has(Flags::DISARMED))
-            && !(arms.thrown && u32::from(fighter.stance.thrown) >= held.count);
+            && held.sheaf.is_none_or(|sheaf| u32::from(fighter.stance.thrown[sheaf]) < held.count);
         arms.natural || (at_hand && body.lost_arms + hands <= 2 && !body.kit.wields[usize::from(weapon)].broken)
+    }
+
+    pub(super) fn must_load(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
+        self.fighters[seat].stance.loading > 0 && arena.arms(seat, weapon).1.load > 0
+    }
+
+    /// What they would attack with, given whether they can get to close quarters. Any missile beats bare hands.
+    pub(super) fn choice(&self, arena: &Arena, seat: usize, distance: i32, in_reach: bool) -> Option<u8> {
+        let close = self.weapon_for(arena, seat, 0).filter(|_| in_reach);
+        let is_bare = |weapon: u8| arena.arms(seat, weapon).0.non_lethal && arena.arms(seat, weapon).1.natural;
+        let shot = || self.weapon_for(arena, seat, distance).filter(|_| distance > 0);
+        close.filter(|weapon| !is_bare(*weapon)).or_else(shot).or(close)
     }
 
     /// Their best weapon for a foe at this distance, or the one that their tactics name.
@@ -79,13 +91,21 @@ impl Bout {
     /// Why they cannot attack with their next turn, if they can't.
     pub(super) fn hindrance(&self, seat: usize) -> Option<&'static str> {
         let fighter = &self.fighters[seat];
-        let body = fighter.acting();
         let reasons = [
             (fighter.has(Flags::NO_ATTACK), "has lost this attack"),
             (fighter.has(Flags::HESITANT), "is not ready to attack this round"),
+            (fighter.acting().kit.overloaded, "is too laden to fight"),
+        ];
+        reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why).or_else(|| self.distraction(seat))
+    }
+
+    /// Why they cannot so much as cast a spell with it, if they can't.
+    pub(super) fn distraction(&self, seat: usize) -> Option<&'static str> {
+        let fighter = &self.fighters[seat];
+        let reasons = [
+            (fighter.has(Flags::UNAWARE), "is taken by surprise"),
             (fighter.stance.reeling > 0, "is reeling, and can only defend"),
-            (body.kit.edge.cannot_attack, "can only defend"),
-            (body.kit.overloaded, "is too laden to fight"),
+            (fighter.acting().kit.edge.cannot_attack, "can only defend"),
         ];
         reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why)
     }
@@ -99,7 +119,7 @@ impl Bout {
         let step = self.reach(seat, &arena.combat().movement.step);
         let armed = |foe: &usize| {
             let distance = self.distance(seat, *foe);
-            self.weapon_for(arena, seat, distance).is_some() && (distance == 0 || fighter.stance.loading == 0)
+            self.weapon_for(arena, seat, distance).is_some_and(|weapon| !self.must_load(arena, seat, weapon))
                 || distance <= step
         };
         let foes = self.foes(arena, seat).filter(armed).filter(|_| self.hindrance(seat).is_none());
@@ -118,8 +138,7 @@ impl Bout {
     fn intent(&self, arena: &Arena, seat: usize) -> Intent {
         let fighter = &self.fighters[seat];
         let tactics = &arena.fighters[seat].tactics;
-        let beaten =
-            |limit: Option<i32>| fighter.before.is_none() && limit.is_some_and(|limit| fighter.body.health <= limit);
+        let beaten = |limit: Option<i32>| limit.is_some_and(|limit| fighter.acting().health <= limit);
         let may = |act| self.forbids(arena, seat, act).is_none();
         let Some(target) = self.target(arena, seat) else { return Intent::Manoeuvre(Manoeuvre::Wait) };
         let distance = self.distance(seat, target);
@@ -142,12 +161,9 @@ impl Bout {
             let wants_close = tactics.weapon.is_some_and(|name| {
                 self.weapon_for(arena, seat, 0).is_some_and(|it| name.is(arena.arms(seat, it).0.name.as_str()))
             });
-            let shot = self.weapon_for(arena, seat, distance).filter(|_| distance > 0 && !wants_close);
-            let close = self
-                .weapon_for(arena, seat, 0)
-                .filter(|_| distance == 0 || distance <= self.reach(seat, &arena.combat().movement.step));
-            match close.or(shot) {
-                Some(_) if close.is_none() && fighter.stance.loading > 0 => Manoeuvre::Ready,
+            let in_reach = distance == 0 || distance <= self.reach(seat, &arena.combat().movement.step);
+            match self.choice(arena, seat, if wants_close { 0 } else { distance }, in_reach) {
+                Some(weapon) if self.must_load(arena, seat, weapon) => Manoeuvre::Ready,
                 Some(weapon) => return Intent::Attack { target, weapon },
                 None if may(Manoeuvre::Close) => Manoeuvre::Close,
                 None => Manoeuvre::Wait,

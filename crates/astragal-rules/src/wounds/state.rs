@@ -88,7 +88,8 @@ impl<'a> Figure<'a> {
         let is_raw = move |stage: &Stage| {
             self.condition.wound(Site::At(location)).damage >= stage.at.saturating_mul(self.location_max_hp(location))
         };
-        self.stages(location, lethal).filter(move |stage| !stage.severs || is_raw(stage))
+        let lives = !self.has_trait(|it| !it.animated_by.is_empty());
+        self.stages(location, lethal).filter(move |stage| lives && (!stage.severs || is_raw(stage)))
     }
 
     fn wounded_locations(self) -> impl Iterator<Item = Name> {
@@ -175,6 +176,13 @@ impl<'a> Figure<'a> {
         let wounds = &self.rules.wounds;
         let soft: i32 = self.pooled().map(|wound| wound.soft).sum();
         let spared = if soft > 0 { soft - wounds.non_lethal.deadly.given(&[ratio(soft)]) } else { 0 };
-        self.past(&wounds.dead, self.damage() - spared).or_else(|| self.stricken(|stage| stage.dead))
+        let destroyed = |location| {
+            let animates = self.has_trait(|it| it.animated_by.contains(&self.body()[location].part.0));
+            let stage = animates.then(|| self.stages(location, false).rfind(|stage| stage.down))??;
+            Some(Reason { says: stage.says, from: Some(location) })
+        };
+        self.past(&wounds.dead, self.damage() - spared)
+            .or_else(|| self.stricken(|stage| stage.dead))
+            .or_else(|| self.wounded_locations().find_map(destroyed))
     }
 }

@@ -41,14 +41,26 @@ fn points(asked: Option<i32>, spell: Name, sheet: &Sheet, rules: &Rules) -> Resu
     Ok(points)
 }
 
-/// The weapon that is named, or else the first that the spell suits.
-fn weapon(typed: Option<&str>, spell: Name, suits: &Enchantment, sheet: &Sheet, rules: &Rules) -> Result<Name> {
+/// The weapon that is named, or else the first of their `favourites` that the spell suits.
+fn weapon(
+    typed: Option<&str>,
+    spell: Name,
+    suits: &Enchantment,
+    sheet: &Sheet,
+    favourites: &[Name],
+    rules: &Rules,
+) -> Result<Name> {
     let carried = sheet.gear.iter().filter(|it| it.damage.is_some() || rules.gear.item(it.name).damage.is_some());
     let natural = rules.characters.species[sheet.species].weapons.iter().map(|weapon| weapon.0);
-    let mut weapons = carried.map(|thing| thing.name).chain(natural);
+    let weapons = carried.map(|thing| thing.name).chain(natural);
     let fits = |weapon: &Name| suits.fits(&rules.gear.item(*weapon).fights);
     let Some(typed) = typed else {
-        return weapons.find(fits).ok_or_else(|| fault!("{} has no weapon that {spell} works on", sheet.name));
+        return favourites
+            .iter()
+            .copied()
+            .chain(weapons)
+            .find(fits)
+            .ok_or_else(|| fault!("{} has no weapon that {spell} works on", sheet.name));
     };
     let weapon = find(&format!("weapon of {}'s", sheet.name), typed, weapons.map(|name| (name.as_str(), name)))?;
     ensure!(fits(&weapon), "{spell} does not work on a {weapon}");
@@ -56,7 +68,7 @@ fn weapon(typed: Option<&str>, spell: Name, suits: &Enchantment, sheet: &Sheet, 
 }
 
 /// What of the target's a spell is cast on, for a spell that needs to be told.
-fn aim(spell: Name, on: Option<&str>, target: &Profile, rules: &Rules) -> Result<Aim> {
+fn aim(spell: Name, on: Option<&str>, target: &Profile, favourites: &[Name], rules: &Rules) -> Result<Aim> {
     let (does, sheet) = (&rules.magic.spells[spell], &target.sheet);
     let needed = |what| on.ok_or_else(|| fault!("say which {what} {spell} is cast on, with --on"));
     let on = match (&does.instant, &does.lasting.weapon) {
@@ -66,7 +78,7 @@ fn aim(spell: Name, on: Option<&str>, target: &Profile, rules: &Rules) -> Result
             let kind = format!("item or location of {}'s", sheet.name);
             Some(find(&kind, needed("item or location")?, names.map(|name| (name.as_str(), name)))?)
         }
-        (None, Some(suits)) => Some(weapon(on, spell, suits, sheet, rules)?),
+        (None, Some(suits)) => Some(weapon(on, spell, suits, sheet, favourites, rules)?),
         (None, None) if does.lasting.chosen.is_stated() => {
             Some(find("characteristic", needed("characteristic")?, rules.characteristic_spellings())?)
         }
@@ -107,11 +119,13 @@ impl Director<'_> {
         let today = || self.world.weather_on(self.world.today(), self.rules).cloud;
         casting.cloud = cast.cloud.or_else(|| self.world.tracking.weather.then(today));
         let parts: Vec<_> = [caster].into_iter().chain(counterer).chain([target]).collect();
-        self.join(&parts, JointCue::Magic(magic::JointCue::Cast(casting.into())));
-        self.spend_turn(caster)
+        let touch = self.rules.magic.spells[casting.aim.spell].touch && casting.distance.is_none();
+        self.join_in_turn(&parts, JointCue::Magic(magic::JointCue::Cast(casting.into())), touch)
     }
 
     fn casting(&mut self, cast: &mut Cast, caster: Id, target: Id) -> Result<Casting> {
+        let alone = self.world.arena(&[vec![target], Vec::new()], self.shared);
+        let favourites = alone.map(|arena| arena.favourites(0)).unwrap_or_default();
         let (rules, target) = (self.rules, self.profile(target));
         let (magic, sheet) = (&rules.magic, self.sheet(caster));
         let name = known_spell(&mut cast.spell, sheet, rules)?;
@@ -127,7 +141,7 @@ impl Director<'_> {
         ensure!(cast.ceremony.is_none() || magic.ceremony.is_some(), "these rules have no ceremony");
         ensure!(!cast.unseen || !rules.checks.grades.is_empty(), "these rules have no grades; use --modifier");
 
-        let first = aim(name, cast.on.as_deref(), &target, rules)?;
+        let first = aim(name, cast.on.as_deref(), &target, &favourites, rules)?;
         let mut with: Vec<Aim> = Vec::new();
         for typed in &mut cast.with {
             let other = known_spell(typed, sheet, rules)?;
@@ -135,7 +149,7 @@ impl Director<'_> {
             ensure!(other != name && with.iter().all(|it| it.spell != other), "{other} is named twice");
             // --on is for the first spell that can use it.
             let on = cast.on.as_deref().filter(|_| first.on.is_none() && with.iter().all(|it| it.on.is_none()));
-            with.push(aim(other, on, &target, rules)?);
+            with.push(aim(other, on, &target, &favourites, rules)?);
         }
         let is_aimed = first.on.is_some() || with.iter().any(|it| it.on.is_some());
         ensure!(cast.on.is_none() || is_aimed, "{name} is not cast on any one thing; leave out --on");

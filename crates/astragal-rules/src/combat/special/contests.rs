@@ -1,11 +1,13 @@
-//! Manoeuvres that a foe can oppose.
+//! Rolls that a foe can oppose.
 
 use astragal_dice::chance::{Ask, Chance, Log};
 
 use crate::Name;
-use crate::checks::Standing;
+use crate::checks::{Luck, Standing, Throw};
+use crate::combat::body::{Change, Kit};
 use crate::combat::bout::{Flags, Play};
 use crate::combat::{Manoeuvre, Report};
+use crate::condition::Mark;
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// Someone's best of some skills, at so many grades harder than they are, and its chance.
@@ -26,6 +28,31 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         checks.levels[level].succeeds.then_some(roll)
     }
 
+    /// Rolls an attack or a defence, and spends a point of luck on a failure if that is wanted and can be done.
+    pub(super) fn roll_blow(
+        &mut self,
+        kit: &Kit,
+        purpose: &str,
+        chance: i32,
+        luck: Option<Luck>,
+    ) -> (Throw, Name, Standing) {
+        let (arena, seat) = (self.arena, kit.seat);
+        let (checks, ask) = (&arena.rules.checks, Ask { who: self.name(seat), purpose: &purpose });
+        let points = arena.combat().special.as_ref().and_then(|special| special.luck).map(|points| points.0);
+        let has_some = |(_, points): &(Luck, Name)| self.of(seat).body.look(arena, |me| me.left(*points) > 0);
+        let Some((luck, points)) = luck.zip(points).filter(has_some) else {
+            return checks.standing(self.chance, ask, chance, kit.handicap);
+        };
+        let (first, second) = checks.with_luck(self.chance, ask, chance, kit.handicap, luck);
+        if second.is_some() {
+            self.say(seat, |me| {
+                format!("{me} spends a point of luck on the {purpose}, which was {}: {}.", first.0, first.1)
+            });
+            self.change(seat, Change::Mark(Mark::Spent(points), 1));
+        }
+        second.unwrap_or(first)
+    }
+
     /// Whether they can get up, away or loose. Where there are special effects, a foe at close quarters opposes that.
     pub fn gets_free(&mut self, seat: usize, act: Manoeuvre) -> bool {
         let arena = self.arena;
@@ -39,8 +66,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             _ => std::slice::from_ref(&arena.combat().dodge).iter(),
         };
         let [own, theirs] = [seat, foe].map(|seat| self.contend(seat, skills().map(|skill| skill.0)));
-        // With neither roll made, nobody stops them.
-        let free = own >= theirs;
+        // With neither roll made nobody stops them leaving, but they have not got up or loose.
+        let free = own >= theirs && (own.is_some() || matches!(act, Manoeuvre::Withdraw | Manoeuvre::Flee));
         if !free {
             let foe = self.name(foe);
             self.say(seat, |me| format!("{me} is kept where they are by {foe}."));

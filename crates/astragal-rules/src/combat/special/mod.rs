@@ -145,10 +145,9 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         specials: &'a Specials,
     ) -> (Name, Option<Name>) {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
-        let (checks, [who, foe]) = (&arena.rules.checks, swing.who(arena));
+        let (checks, [_, foe]) = (&arena.rules.checks, swing.who(arena));
         let chances = checks.contested(swing.chances);
-        let (throw, level, roll) =
-            checks.standing(self.chance, Ask { who, purpose: &"attack" }, chances[0], swing.by.handicap);
+        let (throw, level, roll) = self.roll_blow(&swing.by, "attack", chances[0], attack.luck[0]);
         self.say(by, |me| {
             format!(
                 "{me} attacks {foe} with the {} ({}): {throw}: {level}.",
@@ -162,8 +161,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         let fumbled = roll.rank < checks.levels[specials.undefended.0].rank;
         let guard = swing.guard.filter(|guard| hits || attack.defence.is_some() || (fumbled && *guard != Guard::Dodge));
         let defence = guard.map(|_| {
-            let (throw, level, roll) =
-                checks.standing(self.chance, Ask { who: foe, purpose: &"defence" }, chances[1], swing.at.handicap);
+            let (throw, level, roll) = self.roll_blow(&swing.at, "defence", chances[1], attack.luck[1]);
             self.say(at, |me| format!("{me} {} ({}): {throw}: {level}.", swing.defence_in_words(arena), chances[1]));
             (level, roll)
         });
@@ -202,8 +200,11 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         let gifts =
             arena.traits(by).filter_map(|it| it.with_missiles).filter(|_| won.winner == by && swing.band.is_some());
         won.effects.extend(gifts.filter_map(|name| Some((name, specials.effects.get(name)?))));
-        let landed =
-            if hits { self.land(swing, &won, parry.filter(|_| defends), roll, specials) } else { Landed::default() };
+        let landed = if hits {
+            self.land(swing, &won, parry.filter(|_| defends), roll, attack.location, specials)
+        } else {
+            Landed::default()
+        };
         self.follow_up(swing, &won, landed, specials);
         (level, defence.map(|(level, _)| level))
     }
@@ -284,7 +285,15 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 .is_none_or(|(of, times)| score(won.loser, of) <= times.saturating_mul(score(won.winner, of)))
     }
 
-    fn land(&mut self, swing: &Swing, won: &Won, parry: Option<u8>, roll: Standing, specials: &Specials) -> Landed {
+    fn land(
+        &mut self,
+        swing: &Swing,
+        won: &Won,
+        parry: Option<u8>,
+        roll: Standing,
+        wanted: Option<Name>,
+        specials: &Specials,
+    ) -> Landed {
         let (arena, by, at) = (self.arena, swing.by.seat, swing.at.seat);
         let mine = |does| if won.winner == by { won.count(does) } else { 0 };
         let dice = (mine(Does::Maximise) > 0).then(|| maximised(swing.dice(arena), mine(Does::Maximise)));
@@ -296,10 +305,13 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         }
         let site = match mine(Does::ChooseLocation) {
             0 => swing.roll_site(arena, self.chance),
-            _ => self.weakest(at, |_| true),
+            _ => wanted.map_or_else(|| self.weakest(at, |_| true), Site::At),
         };
-        let site =
-            if mine(Does::ShiftLocation) > 0 { self.weakest(at, |other| arena.adjoins(at, site, other)) } else { site };
+        let near = |other| arena.adjoins(at, site, other);
+        let site = match mine(Does::ShiftLocation) {
+            0 => site,
+            _ => wanted.filter(|it| near(*it)).map_or_else(|| self.weakest(at, near), Site::At),
+        };
 
         let ward = self
             .bout
@@ -310,7 +322,10 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             let smaller = self.size_of(swing) - self.parry_size(swing, item, specials);
             let enhanced = won.winner == at && won.has(Does::EnhanceParry);
             damage = if enhanced { 0 } else { specials.parried.given(&[ratio(force), ratio(smaller)]) };
-            self.say(at, |me| format!("{me}'s {} lets {damage} through.", arena.arms(at, item).0.name));
+            self.say(at, |me| {
+                let how = if damage == 0 { "stops it all".to_owned() } else { format!("lets {damage} through") };
+                format!("{me}'s {} {how}.", arena.arms(at, item).0.name)
+            });
         }
         if damage > 0 && swing.overcomes_ward(arena, damage, self.chance, &mut Voice(by, self.log)) {
             let mut layers = swing.armour(arena, site, self.chance);
