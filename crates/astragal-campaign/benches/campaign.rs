@@ -1,9 +1,10 @@
-//! Forecasts and play for a party of six, through the real pack.
+//! Forecasts and play, through the real packs.
 
 use astragal_campaign::grammar::{read, words};
 use astragal_campaign::plan::Shut;
 use astragal_campaign::{Campaign, answer, usual_layers};
 use astragal_rules::Rules;
+use astragal_rules::load::Layer;
 use criterion::{Criterion, criterion_group, criterion_main};
 
 const PARTY: [&str; 6] = [
@@ -27,19 +28,35 @@ const QUESTIONS: [&str; 9] = [
     "odds burn party large --rounds 2",
 ];
 
-fn bench(criterion: &mut Criterion) {
-    let layers = usual_layers().unwrap();
-    criterion.bench_function("load the rules", |bencher| bencher.iter(|| Rules::load(&layers).unwrap()));
+const DUEL: [&str; 2] = [
+    "add Orsa STR=14 CON=13 SIZ=13 DEX=13 Sword=70 Shield=55 Dodge=40 \"gear=broadsword,ringmail,medium shield\"",
+    "add Dunn STR=13 CON=12 SIZ=14 DEX=11 Axe=60 Dodge=45 \"gear=battleaxe,leather and rings\"",
+];
 
-    let mut campaign = Campaign::create(None, layers, 1).unwrap();
-    PARTY.iter().for_each(|line| drop(campaign.say(line, &mut Shut).unwrap()));
-    for text in QUESTIONS.into_iter().chain(["check Orsa scan"]) {
+/// Each pack, with the foes that four of its characters face six of.
+const MELEES: [(&str, &str); 3] = [("bronze", "brigand"), ("heroic", "brigand"), ("saga", "goblin")];
+
+fn ask(criterion: &mut Criterion, pack: &str, setup: &[&str], questions: &[&str]) {
+    let mut campaign = Campaign::create(None, vec![Layer::Pack { pack: pack.to_owned(), chapter: None }], 1).unwrap();
+    setup.iter().for_each(|line| drop(campaign.say(line, &mut Shut).unwrap()));
+    for text in questions {
         let line = read(&words(text).unwrap()).unwrap();
-        criterion.bench_function(text, |bencher| {
+        criterion.bench_function(&format!("{pack}: {text}"), |bencher| {
             bencher.iter(|| answer(line.clone(), String::new(), &mut campaign, &mut Shut).unwrap());
         });
     }
 }
 
+fn bench(criterion: &mut Criterion) {
+    let layers = usual_layers().unwrap();
+    criterion.bench_function("load the rules", |bencher| bencher.iter(|| Rules::load(&layers).unwrap()));
+
+    ask(criterion, "bronze", &PARTY, &[&QUESTIONS[..], &["check Orsa scan"]].concat());
+    ask(criterion, "heroic", &DUEL, &["odds fight Orsa vs Dunn", "odds fight Orsa vs Dunn --method exact"]);
+    for (pack, foe) in MELEES {
+        let setup = ["create Hero --count 4", &format!("add {foe} --count 6")];
+        ask(criterion, pack, &setup, &[&format!("odds fight Hero* vs {foe}*")]);
+    }
+}
 criterion_group!(name = benches; config = Criterion::default().sample_size(10); targets = bench);
 criterion_main!(benches);

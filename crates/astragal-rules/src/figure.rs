@@ -136,7 +136,7 @@ impl<'a> Figure<'a> {
         let alters = |mark| matches!(mark, Mark::Lost(_) | Mark::Gained(_) | Mark::Sapped { .. } | Mark::Scaled { .. });
         self.blind.scores.is_empty()
             && !self.condition.marks.iter().any(|(mark, _)| alters(*mark))
-            && self.effects().next().is_none()
+            && self.effects().all(|(effect, _)| matches!(effect.target, Target::Helpless | Target::Nothing))
     }
 
     /// A characteristic with only its permanent changes.

@@ -3,8 +3,9 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log};
 
-use super::body::{Change, Kit, Wield};
+use super::body::{Kit, Wield};
 use super::bout::{Flags, Play};
+use super::change::Change;
 use super::{Arena, Arms, Attack, Bout, Defence, Report, SituationName};
 use crate::amount::bounded;
 use crate::checks::Standing;

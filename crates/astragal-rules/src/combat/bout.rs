@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::Arena;
 use super::arena::SHEAVES;
-use super::body::{Body, Change, Enter, Undergo};
+use super::body::{Body, Enter};
+use super::change::{Change, Undergo};
 use crate::amount::Distance;
 use crate::{Condition, Note, Outcome};
 

@@ -2,8 +2,8 @@
 
 use astragal_dice::chance::{Chance, Log};
 
-use super::body::Change;
 use super::bout::{Flags, Play};
+use super::change::Change;
 use super::{Arena, Bout, Report};
 use crate::condition::Mark;
 use crate::{DONE, Outcome};

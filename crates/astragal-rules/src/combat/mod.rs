@@ -8,6 +8,7 @@ mod arena;
 mod blow;
 mod body;
 mod bout;
+mod change;
 mod exchange;
 mod manoeuvre;
 mod orders;

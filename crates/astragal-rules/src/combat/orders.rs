@@ -2,8 +2,8 @@
 
 use astragal_dice::chance::{Ask, Chance, Log};
 
-use super::body::Change;
 use super::bout::{Flags, Play};
+use super::change::Change;
 use super::{Arena, Bout, Defence, Manoeuvre, Report};
 use crate::checks::Luck;
 use crate::name::listed;
@@ -194,9 +194,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
         if !able(self) || (takes_a_turn && self.bout.slot(self.arena, seat).is_none()) {
             self.tell(seat, |me| format!("{me} is out of the fight, or has no actions."));
-            return (UNABLE, new_round.into());
+            return (if new_round { HINDERED } else { UNABLE }, new_round.into());
         }
-        (act(self), new_round.into())
+        // What the round's end has made impossible is no refusal, for that would take the round back.
+        let outcome = act(self);
+        (if new_round && outcome == UNABLE { HINDERED } else { outcome }, new_round.into())
     }
 
     pub(super) fn refuse(&mut self, seat: usize, why: &str) -> Outcome {

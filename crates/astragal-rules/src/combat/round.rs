@@ -3,8 +3,8 @@
 use astragal_dice::chance::{Chance, Log, Silent};
 use serde::Serialize;
 
-use super::body::Change;
 use super::bout::{Fighting, Flags, Play};
+use super::change::Change;
 use super::{Arena, Bout, Ending, Report};
 use crate::name::listed;
 use crate::{Name, Note};
@@ -76,7 +76,14 @@ impl Bout {
 
     /// Whose turn it is; nobody's once the round is over.
     pub(super) fn next(&self, arena: &Arena) -> Option<usize> {
-        (0..self.fighters.len()).filter_map(|seat| Some((self.slot(arena, seat)?, seat))).min().map(|(_, seat)| seat)
+        let (passes, mut first) = (arena.combat().turns.passes, None::<(Slot, usize)>);
+        for (seat, fighter) in self.fighters.iter().enumerate() {
+            // Anyone who is a pass ahead has to wait, whatever their rank.
+            if !passes || first.is_none_or(|(slot, _)| fighter.stance.turns <= slot.pass) {
+                first = first.into_iter().chain(self.slot(arena, seat).map(|slot| (slot, seat))).min();
+            }
+        }
+        first.map(|(_, seat)| seat)
     }
 
     /// How it ends, if a side has nobody left and no blow is owed.
@@ -242,9 +249,14 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn finish(&mut self, ending: Ending) {
         let (arena, bout) = (self.arena, &*self.bout);
         self.log.note(|| {
-            let left = bout.fighters.iter().zip(&arena.fighters).filter(|(fighter, _)| fighter.is_in());
-            let left = listed(left.map(|(_, entrant)| entrant.name));
-            let standing = if left.is_empty() { left } else { format!(" Still standing: {left}.") };
+            let those = |word: &str, which: fn(&Fighting) -> bool| {
+                let those = bout.fighters.iter().zip(&arena.fighters).filter(|(fighter, _)| which(fighter));
+                let names = listed(those.map(|(_, entrant)| entrant.name));
+                if names.is_empty() { names } else { format!(" {word}: {names}.") }
+            };
+            let standing = those("Still standing", Fighting::is_in)
+                + &those("Yielded", |it| it.has(Flags::YIELDED))
+                + &those("Fled", |it| it.has(Flags::FLED));
             let end =
                 if ending == Ending::Draw { "Neither side".to_owned() } else { format!("The {} side", ending.word()) };
             Report::Note(None, Note::news(format!("{end} wins.{standing}")))

@@ -186,6 +186,18 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Intent::Attack { target, weapon } => {
                 self.attack(&Attack::plain(seat, target), weapon);
             }
+            // Foes of equal rank who are both beaten give up together, as they would have struck together.
+            Intent::Manoeuvre(act @ (Manoeuvre::Yield | Manoeuvre::Flee)) => {
+                let (arena, bout) = (self.arena, &*self.bout);
+                let peers = bout.foes(arena, seat).filter(|foe| bout.slot(arena, *foe) == bout.slot(arena, seat));
+                let quits = |foe| match bout.intent(arena, foe) {
+                    Intent::Manoeuvre(act @ (Manoeuvre::Yield | Manoeuvre::Flee)) => Some((foe, act)),
+                    _ => None,
+                };
+                for (seat, act) in [(seat, act)].into_iter().chain(peers.filter_map(quits).collect::<Vec<_>>()) {
+                    self.manoeuvre(seat, act);
+                }
+            }
             Intent::Manoeuvre(act) => self.manoeuvre(seat, act),
         }
     }

@@ -4,8 +4,9 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use crate::Name;
 use crate::checks::{Luck, Standing, Throw};
-use crate::combat::body::{Change, Kit};
+use crate::combat::body::Kit;
 use crate::combat::bout::{Flags, Play};
+use crate::combat::change::Change;
 use crate::combat::{Manoeuvre, Report};
 use crate::condition::Mark;
 
