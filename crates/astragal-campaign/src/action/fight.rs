@@ -54,6 +54,7 @@ arguments! {
 
     pub struct Attack {
         pub who: String,
+        /// Or several, for a weapon that sweeps
         pub target: String,
         /// In place of the weapon that their tactics would pick
         #[arg(long, value_name = "WEAPON")]
@@ -82,6 +83,15 @@ arguments! {
         /// Rows of combat.situations, with commas, such as "from behind"
         #[arg(long, value_delimiter = ',')]
         pub situation: Vec<String>,
+        /// The armour points of what the target is behind
+        #[arg(long, value_name = "POINTS", value_parser = up_to(HIGHEST))]
+        pub cover: Option<i32>,
+        /// The locations that the cover leaves open, with commas
+        #[arg(long, value_delimiter = ',', value_name = "LOCATIONS", requires = "cover")]
+        pub exposed: Vec<String>,
+        /// Bear the target down, in place of a blow
+        #[arg(long, conflicts_with_all = ["with", "charge", "cover"])]
+        pub leap: bool,
         /// At a run
         #[arg(long)]
         pub charge: bool,
@@ -92,7 +102,7 @@ arguments! {
 
     pub struct Act {
         pub who: String,
-        /// stand, ready, close, withdraw, struggle, outmanoeuvre, brace, ward, luck, wait, flee or yield
+        /// stand, ready, close, withdraw, struggle, outmanoeuvre, aim, brace, ward, luck, wait, flee or yield
         pub what: String,
     }
 }

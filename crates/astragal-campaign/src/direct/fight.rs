@@ -137,8 +137,11 @@ impl Director<'_> {
     }
 
     pub(super) fn attack(&mut self, attack: &mut Attack) -> Result<()> {
-        let (by, at, rules) = (self.one(&mut attack.who)?, self.one(&mut attack.target)?, &self.rules.combat);
-        ensure!(by != at, "{} cannot attack themselves; `wound` deals damage", attack.who);
+        let (by, rules) = (self.one(&mut attack.who)?, &self.rules.combat);
+        let targets = self.all(&mut attack.target)?;
+        let at = *targets.first().ok_or_else(|| fault!("name someone to attack"))?;
+        ensure!(targets.len() == 1 || !attack.leap, "a leap has one target");
+        ensure!(!targets.contains(&by), "{} cannot attack themselves; `wound` deals damage", attack.who);
         ensure!(!attack.charge || rules.movement.charge.is_some(), "these rules have no charge");
         let named = [&attack.effects, &attack.their_effects];
         ensure!(rules.special.is_some() || named == [&None; 2], "these rules have no special effects");
@@ -158,8 +161,11 @@ impl Director<'_> {
         let kind = format!("location of {}'s", names[1]);
         let location =
             attack.location.as_mut().map(|typed| pick(typed, &kind, profile.locations(self.rules))).transpose()?;
+        let exposed = attack.exposed.iter_mut().map(|typed| pick(typed, &kind, profile.locations(self.rules)));
+        let exposed = exposed.collect::<Result<_>>()?;
+        let others: Vec<_> = targets[1..].iter().map(|id| (*id, self.world.name(*id))).collect();
         // With no fight on, it is one blow by itself.
-        let sides = self.sides().unwrap_or([vec![by], vec![at]]);
+        let sides = self.sides().unwrap_or([vec![by], targets]);
         self.order_between(&sides, |arena| {
             let (by, at) = (seat(arena, by, names[0])?, seat(arena, at, names[1])?);
             Ok(Order::Attack(combat::Attack {
@@ -172,6 +178,10 @@ impl Director<'_> {
                 location,
                 modifier: attack.modifier,
                 situations,
+                cover: attack.cover.unwrap_or(0),
+                exposed,
+                also: others.iter().map(|(id, name)| seat(arena, *id, *name)).collect::<Result<_>>()?,
+                leap: attack.leap,
                 charge: attack.charge,
                 subdue: attack.subdue,
                 by_hand: true,

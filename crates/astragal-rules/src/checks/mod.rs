@@ -18,7 +18,7 @@ use serde::Deserialize;
 pub use self::check::{Check, Luck, LuckPoints};
 pub use self::grades::{Difficulty, Grade, GradeName, Simplified};
 pub use self::group::Group;
-pub use self::levels::{AtChance, Handicap, Level, LevelName, Standing, Throw, Try};
+pub use self::levels::{AtChance, Graded, Handicap, Level, LevelName, Standing, Throw, Try};
 pub use self::multiples::{Multiple, Target};
 pub use self::passions::{Passions, Stirring};
 pub use self::resistance::{Contest, Opposed};

@@ -231,6 +231,13 @@ impl Arena {
             + usize::from(species.hide > 0 || species.locations.rows().any(|it| it.hide > Some(0)))
     }
 
+    /// A bit for the site's place among their locations; none for a site that is no location.
+    pub(super) fn site_bit(&self, seat: usize, site: Site) -> u64 {
+        let Site::At(location) = site else { return 0 };
+        let place = self.fighters[seat].profile.locations(&self.rules).position(location);
+        place.and_then(|place| 1_u64.checked_shl(place as u32)).unwrap_or(0)
+    }
+
     /// Whether a location is at a site or next to it.
     pub(super) fn adjoins(&self, seat: usize, site: Site, other: Name) -> bool {
         let (Site::At(location), body) = (site, self.fighters[seat].profile.locations(&self.rules)) else {

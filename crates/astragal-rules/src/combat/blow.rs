@@ -7,8 +7,8 @@ use super::body::{Kit, Wield};
 use super::bout::{Flags, Play};
 use super::change::Change;
 use super::{Arena, Arms, Attack, Bout, Defence, Report, SituationName};
-use crate::amount::bounded;
-use crate::checks::Standing;
+use crate::amount::{MOST, bounded};
+use crate::checks::{Graded, Standing};
 use crate::formula::ratio;
 use crate::wounds::{Manner, Site};
 use crate::{Figure, Name, Note, Outcome};
@@ -32,9 +32,26 @@ pub(super) struct Swing {
     pub band: Option<u8>,
     /// Steps up the weapon's size and the damage bonus.
     pub impetus: u8,
+    /// What the foe's cover stops, and a bit for each of their locations that it leaves open.
+    pub cover: (i32, u64),
 }
 
 impl Swing {
+    /// A blow that simply lands.
+    pub fn unopposed(by: Kit, at: Kit, weapon: u8) -> Self {
+        Self { by, at, weapon, guard: None, chances: [0; 2], band: None, impetus: 0, cover: (0, 0) }
+    }
+
+    /// What is left of some damage once it is through any cover.
+    pub fn past_cover(&self, arena: &Arena, site: Site, damage: i32, log: &mut impl Log<Note>) -> i32 {
+        let (points, open) = self.cover;
+        if points == 0 || open & arena.site_bit(self.at.seat, site) != 0 {
+            return damage;
+        }
+        log.note(|| routine(format!("Cover stops {}.", points.min(damage))));
+        (damage - points).max(0)
+    }
+
     pub fn arms<'a>(&self, arena: &'a Arena) -> &'a Arms {
         arena.arms(self.by.seat, self.weapon).1
     }
@@ -68,7 +85,9 @@ impl Swing {
         let dice = stepped.as_ref().unwrap_or(&self.by.bonus);
         let mut roll = |purpose: &str, dice| bounded(chance.roll(Ask { who, purpose: &purpose }, dice));
         let bonus = match &missiles.thrown_bonus {
-            _ if self.band.is_none() || arms.drawn => roll("damage bonus", dice),
+            _ if self.band.is_none() || arms.drawn => {
+                (0..=arms.further_bonuses).map(|_| roll("damage bonus", dice)).fold(0, i32::saturating_add).min(MOST)
+            }
             Some(thrown) if arms.thrown => thrown.given(&[ratio(roll("damage bonus", dice))]),
             _ => 0,
         };
@@ -135,7 +154,7 @@ impl Arena {
         kit: &Kit,
         (skill, added, plain): (Name, i32, i32),
         situations: u64,
-        harder: u8,
+        [harder, aimed]: [u8; 2],
         defending: bool,
     ) -> i32 {
         if situations == 0 && harder == 0 {
@@ -152,6 +171,7 @@ impl Arena {
                 grade = row.grade.map_or(grade, |it| checks.hardest(grade, checks.grade(it.0)));
             }
         }
+        grade = grade.harder(-i32::from(aimed)).max(grade.min(checks.standard()));
         let at = |me: Figure| me.skill_at(skill, added + add, checks.hardest(grade, me.grade()).harder(harder.into()));
         // The plain chance may have been scaled by a spell, and the situation changes it by as much as the skill.
         (plain + kit.look(self, |me| at(me) - me.skill_at(skill, added, checks.standard()))).max(0)
@@ -191,7 +211,7 @@ impl Bout {
         let kit = &fighter.body.kit;
         let situations = self.own_situations(arena, seat) | attack.situations & !self.named_own(arena);
         let chance = |skill| {
-            arena.situated(kit, skill, situations, fighter.stance.hampered, true)
+            arena.situated(kit, skill, situations, [fighter.stance.hampered, 0], true)
                 + combat.further_defence * i32::from(fighter.stance.defences)
         };
         let parry = || {
@@ -235,7 +255,14 @@ impl Bout {
             | arena.bit(when.foe_prone, !helpless && foe.is_prone() && arms.ranges.is_empty())
             | arena.bit(when.foe_surprised, foe.has(Flags::UNAWARE))
             | arena.bit(charge.map(|charge| charge.situation), true);
-        let skill = arena.situated(kit, (held.skill, wield.added, wield.chance), situations, by.stance.hampered, false);
+        let aimed = if by.has(Flags::AIMING) && !arms.ranges.is_empty() { combat.missiles.aiming } else { 0 };
+        let skill = arena.situated(
+            kit,
+            (held.skill, wield.added, wield.chance),
+            situations,
+            [by.stance.hampered, aimed],
+            false,
+        );
         let mut chance = (skill + wield.edge.attack) * (100 + wield.edge.attack_percent).max(0) / 100;
         chance /= i32::from(self.parts(arena, attack.by, weapon));
 
@@ -262,6 +289,10 @@ impl Bout {
             ],
             band: band.map(|band| band as u8),
             impetus: charge.map_or(0, |charge| charge.steps),
+            cover: (
+                attack.cover,
+                attack.exposed.iter().fold(0, |open, it| open | arena.site_bit(attack.at, Site::At(*it))),
+            ),
         }
     }
 }
@@ -283,6 +314,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.bout.fighters[at].before = Some(self.of(at).body.clone());
             self.set(at, Flags::OWED, true);
         }
+        let sweep = |at: &usize| {
+            let attack = Attack { at: *at, ..attack.clone() };
+            (self.bout.swing(arena, &attack, weapon), attack)
+        };
+        let swept: Vec<_> = attack.also.iter().map(sweep).collect();
         self.use_turn(by);
         if arena.traits(by).any(|it| it.holding_back != 0) {
             self.set(by, Flags::ATTACKED, true);
@@ -294,11 +330,15 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 stance.thrown[sheaf] = stance.thrown[sheaf].saturating_add(1);
             }
         }
-        let level = self.exchange(attack, &swing);
+        let roll = (!swept.is_empty()).then(|| self.roll_blow(&swing.by, "attack", swing.chances[0], attack.luck[0]));
+        let level = self.exchange(attack, &swing, roll);
+        for (swing, attack) in &swept {
+            self.exchange(attack, swing, roll);
+        }
         // A spell's further missiles are rolled for, and can't be defended against.
         swing.guard = None;
         for _ in 0..swing.wield().edge.missiles {
-            self.exchange(attack, &swing);
+            self.exchange(attack, &swing, None);
         }
         for (seat, change, wanted) in [(by, Change::Loose, swing.band.is_some()), (at, Change::Threaten, true)] {
             if wanted && self.of(seat).body.kit.has_effects {
@@ -308,9 +348,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         level.as_str()
     }
 
-    fn exchange(&mut self, attack: &Attack, swing: &Swing) -> Name {
+    /// `roll` is the attack's, if it has been made already.
+    fn exchange(&mut self, attack: &Attack, swing: &Swing, roll: Option<Graded>) -> Name {
         let (level, defended) = match &self.arena.combat().special {
-            Some(specials) => self.exchange_by_effects(attack, swing, specials),
+            Some(specials) => self.exchange_by_effects(attack, swing, roll, specials),
             None => self.exchange_by_matrix(attack, swing),
         };
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);

@@ -43,6 +43,7 @@ bitflags::bitflags! {
         const OFF_HAND = 1 << 15;
         /// They have just given a turn to a spell or the like, which may now go ahead.
         const BUSY = 1 << 16;
+        const AIMING = 1 << 17;
     }
 }
 

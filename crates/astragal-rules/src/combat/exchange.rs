@@ -88,7 +88,7 @@ impl SubRule for Exchange {
         if rolled > parried && swing.overcomes_ward(arena, rolled - parried, chance, log) {
             let site = swing.roll_site(arena, chance);
             armour = if hit.ignores_armour { 0 } else { swing.armour(arena, site, chance).iter().sum() };
-            clash.damage = (rolled - parried - armour).max(0);
+            clash.damage = (swing.past_cover(arena, site, rolled - parried, log) - armour).max(0);
             clash.site = if clash.damage > 0 { site } else { Site::General };
         }
         if parried + armour > 0 || hit.ignores_armour {
@@ -212,18 +212,24 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
 
     /// A plain hit on someone that it wasn't meant for.
     pub fn strike_amiss(&mut self, by: usize, at: usize, weapon: u8) {
-        let (arena, victim) = (self.arena, if by == at { "themselves" } else { self.name(at) });
+        let victim = if by == at { "themselves" } else { self.name(at) };
         self.say(by, |me| format!("{me} strikes {victim} by mistake."));
+        self.strike(by, at, weapon);
+    }
+
+    /// A plain hit that takes no roll.
+    pub fn strike(&mut self, by: usize, at: usize, weapon: u8) {
+        let arena = self.arena;
         let [by_kit, at_kit] = [by, at].map(|seat| self.of(seat).body.kit.clone());
-        let swing = Swing { by: by_kit, at: at_kit, weapon, guard: None, chances: [0; 2], band: None, impetus: 0 };
-        let (site, damage) = self.chance.tabulated::<Amiss>(arena, swing, "", &mut Voice(by, self.log));
+        let swing = Swing::unopposed(by_kit, at_kit, weapon);
+        let (site, damage) = self.chance.tabulated::<PlainHit>(arena, swing, "", &mut Voice(by, self.log));
         self.wound(at, site, damage, arena.arms(by, weapon).0.non_lethal, None);
     }
 }
 
-struct Amiss;
+struct PlainHit;
 
-impl SubRule for Amiss {
+impl SubRule for PlainHit {
     type Rules = Arena;
     type Key = Swing;
     type Outcome = (Site, i32);

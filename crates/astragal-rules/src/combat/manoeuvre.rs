@@ -18,6 +18,8 @@ pub enum Manoeuvre {
     /// Get free of a grip, a net, or a weapon that was left in them.
     Struggle,
     Outmanoeuvre,
+    /// For the whole round.
+    Aim,
     Brace,
     Ward,
     /// Buy one more action.
@@ -28,13 +30,14 @@ pub enum Manoeuvre {
 }
 
 impl Manoeuvre {
-    pub const ALL: [(&str, Self); 12] = [
+    pub const ALL: [(&str, Self); 13] = [
         ("stand", Self::Stand),
         ("ready", Self::Ready),
         ("close", Self::Close),
         ("withdraw", Self::Withdraw),
         ("struggle", Self::Struggle),
         ("outmanoeuvre", Self::Outmanoeuvre),
+        ("aim", Self::Aim),
         ("brace", Self::Brace),
         ("ward", Self::Ward),
         ("luck", Self::Luck),
@@ -45,7 +48,7 @@ impl Manoeuvre {
 
     /// Those that are always open would only lengthen every prompt.
     pub(super) fn is_worth_offering(self) -> bool {
-        !matches!(self, Self::Flee | Self::Yield | Self::Brace | Self::Withdraw)
+        !matches!(self, Self::Flee | Self::Yield | Self::Brace | Self::Aim | Self::Withdraw)
     }
 
     pub(super) fn takes_a_turn(self) -> bool {
@@ -87,6 +90,10 @@ impl Bout {
             Manoeuvre::Outmanoeuvre => (
                 combat.special.is_some() && moves() && self.foes(arena, seat).count() > 1,
                 "cannot outmanoeuvre anyone",
+            ),
+            Manoeuvre::Aim => (
+                combat.missiles.aiming > 0 && arena.fighters[seat].shoots && fighter.stance.turns == 0,
+                "has nothing to gain by aiming, or not the whole round for it",
             ),
             Manoeuvre::Brace => (combat.knockback.is_some(), "has nothing to brace against"),
             Manoeuvre::Ward => {
@@ -144,6 +151,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 self.flag(seat, Flags::HELD, false, "gets free")
             }
             Manoeuvre::Outmanoeuvre => return self.outmanoeuvre(seat),
+            Manoeuvre::Aim => {
+                self.stance(seat).spent = self.of(seat).body.kit.actions.unwrap_or(0);
+                self.flag(seat, Flags::AIMING, true, "takes the round to aim")
+            }
             Manoeuvre::Brace => self.flag(seat, Flags::BRACED, true, "braces"),
             Manoeuvre::Ward => self.flag(seat, Flags::WARDING, true, "wards with their shield"),
             Manoeuvre::Luck => {

@@ -27,7 +27,7 @@ pub use self::orders::{Attack, HINDERED, Order};
 pub use self::round::{MOST_ROUNDS, Standing};
 pub use self::tactics::{Defence, Tactics};
 use crate::amount::Distance;
-use crate::characters::{AttributeName, SkillName};
+use crate::characters::{AttributeName, CharacteristicName, SkillName};
 use crate::checks::{GradeName, LevelName, Multiple};
 use crate::formula::{Formula, scope};
 use crate::rules::{Flaw, stray};
@@ -134,6 +134,9 @@ pub struct Missiles {
     /// Any missile can be dodged, and not only a thrown one.
     #[serde(default)]
     pub dodged: bool,
+    /// The grades of penalty that a round of aiming takes off a shot.
+    #[serde(default)]
+    pub aiming: u8,
 }
 
 #[derive(Debug, Deserialize)]
@@ -267,6 +270,12 @@ pub struct Trait {
     pub animated_by: Vec<Name>,
     /// They can be met only in spirit combat.
     pub bodiless: bool,
+    /// Rungs of `magic.die_steps` for a weapon with each kind of harm against them; the attacker has the best.
+    pub suffers: Table<i8>,
+    /// So many of them side by side cost each foe at close quarters an action a round.
+    pub formation: Option<usize>,
+    /// A leap that brings a foe down strikes them too.
+    pub pounces: bool,
     /// Hit points back each round.
     pub regenerates: i32,
     /// They can parry with their own body, as a weapon of at least this size.
@@ -316,6 +325,12 @@ pub struct Arms {
     pub thrown: bool,
     /// It takes the wielder's damage bonus though it is a missile.
     pub drawn: bool,
+    /// How many more times the damage bonus counts.
+    pub further_bonuses: u8,
+    /// The wielder must have so many times the foe's score in this.
+    pub overbears: Option<(CharacteristicName, i32)>,
+    /// One roll with it can strike several foes.
+    pub sweeps: bool,
     /// The turns that it takes to load.
     pub load: u8,
     /// The locations that a shield covers without a parry.

@@ -60,6 +60,12 @@ pub struct Attack {
     pub modifier: i32,
     /// A bit for each row of the situations.
     pub situations: u64,
+    /// What the foe's cover stops, and the locations that it leaves open.
+    pub cover: i32,
+    pub exposed: Vec<Name>,
+    /// Any others in the path of a sweep.
+    pub also: Vec<usize>,
+    pub leap: bool,
     pub charge: bool,
     pub subdue: bool,
     /// Someone is choosing, and would like to be told what they could.
@@ -146,6 +152,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             let newly_met = self.bout.foes(arena, seat).filter(|foe| !old(&seat) || !old(foe)).collect::<Vec<_>>();
             self.face(seat, &newly_met);
         }
+        self.meet_formations();
         let bout = &*self.bout;
         self.log.note(|| {
             let order = bout.standings(arena).into_iter().map(|it| format!("{} {}", it.name, it.rank));
@@ -232,9 +239,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.use_turn(by);
             return HINDERED;
         }
-        if self.of(at).has(Flags::FLED) || self.of(at).body.condition.dead {
-            self.tell(at, |foe| format!("{foe} is dead or gone."));
+        let is_gone = |foe: &usize| self.of(*foe).has(Flags::FLED) || self.of(*foe).body.condition.dead;
+        if let Some(foe) = attack.also.iter().copied().chain([at]).find(is_gone) {
+            self.tell(foe, |foe| format!("{foe} is dead or gone."));
             return UNABLE;
+        }
+        if attack.leap {
+            return self.leap(by, at);
         }
         let (movement, distance) = (&arena.combat().movement, self.bout.distance(by, at));
         let way = movement.charge.as_ref().filter(|_| attack.charge).map_or(&movement.step, |charge| &charge.reach);
@@ -243,7 +254,17 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             return self.refuse(by, &format!("has nothing that reaches {distance} m; `act` can close"));
         };
         let (held, arms) = arena.arms(by, weapon);
+        let too_big =
+            arms.overbears.is_some_and(|(of, times)| self.score(by, of) < times.saturating_mul(self.score(at, of)));
+        let sweeps = arms.sweeps && arena.combat().special.is_some();
         match arms.ranges.last() {
+            _ if too_big => self.refuse(by, &format!("is too small to use the {} on {}", held.name, self.name(at))),
+            _ if !attack.also.is_empty() && !sweeps => {
+                self.refuse(by, &format!("cannot sweep with the {}; name one target", held.name))
+            }
+            _ if attack.also.iter().any(|other| self.bout.distance(at, *other) > 0) => {
+                self.refuse(by, "can sweep only those who stand together")
+            }
             _ if self.of(by).has(Flags::DISARMED) && !self.bout.can_use(arena, by, weapon) => {
                 self.refuse(by, "has no weapon in hand; `act` can ready one")
             }

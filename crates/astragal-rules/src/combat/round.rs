@@ -199,6 +199,7 @@ impl Fighting {
             (self.has(Flags::UNAWARE), "surprised"),
             (self.has(Flags::HELD), "held"),
             (self.has(Flags::WARDING), "warding"),
+            (self.has(Flags::AIMING), "aiming"),
             (
                 self.has(Flags::NO_ATTACK | Flags::HESITANT)
                     || self.stance.reeling > 0
@@ -242,6 +243,28 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             if fighter.body.kit.regenerates > 0 && fighter.body.damage > 0 && !fighter.body.condition.dead {
                 let points = fighter.body.kit.regenerates.saturating_mul(rounds);
                 self.change(seat, Change::Regenerate(points));
+            }
+        }
+        self.meet_formations();
+    }
+
+    /// Whoever faces a formation at close quarters, and is in none, loses an action.
+    pub fn meet_formations(&mut self) {
+        let arena = self.arena;
+        let needs = |seat: usize| arena.traits(seat).filter_map(|it| it.formation).min();
+        let seats = 0..arena.fighters.len();
+        if seats.clone().all(|seat| needs(seat).is_none()) {
+            return;
+        }
+        for seat in seats.filter(|seat| needs(*seat).is_none()) {
+            let close =
+                || self.bout.foes(arena, seat).filter(|foe| self.bout.distance(seat, *foe) == 0).filter_map(needs);
+            if close().any(|needed| close().count() >= needed)
+                && self.of(seat).is_in()
+                && self.of(seat).stance.spent == 0
+            {
+                self.bout.fighters[seat].spend();
+                self.say(seat, |me| format!("{me} loses an action against the formation."));
             }
         }
     }

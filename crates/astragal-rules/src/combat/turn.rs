@@ -211,7 +211,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
         let stance = &mut fighter.stance;
         stance.turns = stance.turns.saturating_add(1);
-        stance.flags.remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED);
+        stance.flags.remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED | Flags::AIMING);
         (stance.reeling, stance.blinded) = (stance.reeling.saturating_sub(1), stance.blinded.saturating_sub(1));
         fighter.before = None;
     }

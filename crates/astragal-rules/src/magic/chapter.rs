@@ -70,7 +70,7 @@ pub struct SpiritCombat {
 #[derive(Debug, Deserialize)]
 pub struct DieSteps {
     pub ladder: Vec<Dice>,
-    /// What a step adds to dice that have no rung above them.
+    /// What a step adds to or takes from dice that have no rung to go to.
     pub otherwise: i32,
 }
 

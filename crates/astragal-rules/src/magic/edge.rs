@@ -35,13 +35,18 @@ fn plus(dice: &Dice, more: &Dice) -> Dice {
 }
 
 impl DieSteps {
-    /// Dice whose first term has gone a rung up.
-    fn raised(&self, dice: &Dice) -> Dice {
+    /// Dice whose first term has gone so many rungs up, or down.
+    pub(crate) fn moved(&self, dice: &Dice, rungs: i32) -> Dice {
+        (0..rungs.abs()).fold(dice.clone(), |dice, _| self.shifted(&dice, rungs.signum()))
+    }
+
+    fn shifted(&self, dice: &Dice, way: i32) -> Dice {
         let text = dice.to_string();
         let (first, rest) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-        let next = self.ladder.iter().skip_while(|rung| rung.to_string() != first.trim()).nth(1);
+        let at = self.ladder.iter().position(|rung| rung.to_string() == first.trim());
+        let next = at.and_then(|at| self.ladder.get(at.checked_add_signed(way as isize)?));
         next.and_then(|next| format!("{next}{rest}").parse().ok())
-            .unwrap_or_else(|| plus(dice, &Dice::constant(self.otherwise.into())))
+            .unwrap_or_else(|| plus(dice, &Dice::constant((self.otherwise * way).into())))
     }
 }
 
@@ -54,7 +59,7 @@ impl Edge {
             self.damage = Some(self.damage.as_ref().map_or_else(|| more.clone(), |dice| plus(dice, more)));
         }
         for steps in std::iter::repeat_n(steps, spell.steps.into()).flatten() {
-            self.dice = Some(steps.raised(self.dice.as_ref().unwrap_or(own)));
+            self.dice = Some(steps.moved(self.dice.as_ref().unwrap_or(own), 1));
         }
         // Dice that stand in for the weapon's own leave nothing to multiply, whichever spell came first.
         let multiplied = spell.times.and_then(|times| own.times(times.into()).ok());

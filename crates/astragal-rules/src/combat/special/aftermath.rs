@@ -163,14 +163,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (theirs, damage) = match won.item {
             _ if winner == swing.by.seat => (self.bout.parrying(arena, loser, false), landed.force),
             Some(weapon) => {
-                let back = Swing {
-                    by: swing.at.clone(),
-                    at: swing.by.clone(),
-                    weapon,
-                    band: None,
-                    impetus: 0,
-                    ..swing.clone()
-                };
+                let back = Swing::unopposed(swing.at.clone(), swing.by.clone(), weapon);
                 let own =
                     bounded(self.chance.roll(Ask { who: self.name(winner), purpose: &"damage" }, back.dice(arena)));
                 (Some(swing.weapon), back.add_bonuses(arena, own, self.chance, &mut Voice(winner, self.log)))

@@ -2,13 +2,14 @@
 
 use astragal_dice::chance::{Ask, Chance, Log};
 
-use crate::Name;
-use crate::checks::{Luck, Standing, Throw};
+use crate::characters::CharacteristicName;
+use crate::checks::{Graded, Luck, Standing};
 use crate::combat::body::Kit;
 use crate::combat::bout::{Flags, Play};
 use crate::combat::change::Change;
 use crate::combat::{Manoeuvre, Report};
 use crate::condition::Mark;
+use crate::{Name, Outcome};
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// Someone's best of some skills, at so many grades harder than they are, and its chance.
@@ -21,8 +22,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     /// Rolls their best of some skills; `None` unless it succeeds.
-    fn contend(&mut self, seat: usize, skills: impl Iterator<Item = Name>) -> Option<Standing> {
-        let ((chance, skill), checks) = (self.best(seat, skills, 0)?, &self.arena.rules.checks);
+    fn contend(&mut self, seat: usize, skills: impl Iterator<Item = Name>, harder: i32) -> Option<Standing> {
+        let ((chance, skill), checks) = (self.best(seat, skills, harder)?, &self.arena.rules.checks);
         let (ask, handicap) = (Ask { who: self.name(seat), purpose: &skill }, self.of(seat).body.kit.handicap);
         let (throw, level, roll) = checks.standing(self.chance, ask, chance, handicap);
         self.say(seat, |me| format!("{me}, {skill} {chance}: {throw}: {level}."));
@@ -30,13 +31,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     /// Rolls an attack or a defence, and spends a point of luck on a failure if that is wanted and can be done.
-    pub(super) fn roll_blow(
-        &mut self,
-        kit: &Kit,
-        purpose: &str,
-        chance: i32,
-        luck: Option<Luck>,
-    ) -> (Throw, Name, Standing) {
+    pub fn roll_blow(&mut self, kit: &Kit, purpose: &str, chance: i32, luck: Option<Luck>) -> Graded {
         let (arena, seat) = (self.arena, kit.seat);
         let (checks, ask) = (&arena.rules.checks, Ask { who: self.name(seat), purpose: &purpose });
         let points = arena.combat().special.as_ref().and_then(|special| special.luck).map(|points| points.0);
@@ -66,7 +61,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Stand | Manoeuvre::Struggle => specials.struggle.iter(),
             _ => std::slice::from_ref(&arena.combat().dodge).iter(),
         };
-        let [own, theirs] = [seat, foe].map(|seat| self.contend(seat, skills().map(|skill| skill.0)));
+        let [own, theirs] = [seat, foe].map(|seat| self.contend(seat, skills().map(|skill| skill.0), 0));
         // With neither roll made nobody stops them leaving, but they have not got up or loose.
         let free = own >= theirs && (own.is_some() || matches!(act, Manoeuvre::Withdraw | Manoeuvre::Flee));
         if !free {
@@ -76,14 +71,47 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         free
     }
 
+    pub fn score(&self, seat: usize, of: CharacteristicName) -> i32 {
+        self.of(seat).body.kit.look(self.arena, |me| me.score(of.0))
+    }
+
+    /// One leaps at another, to bear them down.
+    pub fn leap(&mut self, by: usize, at: usize) -> Outcome {
+        let arena = self.arena;
+        let Some(leap) = arena.combat().special.as_ref().and_then(|it| it.leap.as_ref()) else {
+            return self.refuse(by, "cannot leap at anyone under these rules");
+        };
+        let ((size, times), foe) = (leap.limit, self.name(at));
+        if self.score(at, size) > times.saturating_mul(self.score(by, size)) {
+            return self.refuse(by, &format!("is too small to bring {foe} down"));
+        }
+        if self.of(by).is_prone() || self.bout.distance(by, at) > self.bout.reach(by, &arena.combat().movement.run) {
+            return self.refuse(by, &format!("cannot get to {foe}"));
+        }
+        self.use_turn(by);
+        self.stance(by).at = self.of(at).stance.at;
+        let legs = self.of(at).body.look(arena, |me| me.body().names().filter(|it| me.part(*it).walks).count());
+        let own = self.contend(by, std::iter::once(leap.skill.0), if legs > 2 { leap.many_legs.into() } else { 0 });
+        let resists = own.is_some() && self.of(at).is_in() && !self.of(at).has(Flags::UNAWARE);
+        if own <= resists.then(|| self.contend(at, leap.resist.iter().map(|skill| skill.0), 0)).flatten() {
+            self.say(by, |me| format!("{me} leaps at {foe}, to no avail."));
+            return "lost";
+        }
+        self.set(at, Flags::PRONE | Flags::HELD, true);
+        self.say(by, |me| format!("{me} bears {foe} down, and holds them there."));
+        let claws = self.bout.weapon_for(arena, by, 0).filter(|_| arena.traits(by).any(|it| it.pounces));
+        claws.into_iter().for_each(|weapon| self.strike(by, at, weapon));
+        "won"
+    }
+
     /// Each foe who spends an action and beats them may still attack this round.
     pub fn outmanoeuvre(&mut self, seat: usize) {
         let dodge = self.arena.combat().dodge.0;
-        let own = self.contend(seat, std::iter::once(dodge));
+        let own = self.contend(seat, std::iter::once(dodge), 0);
         for foe in self.bout.foes(self.arena, seat).collect::<Vec<_>>() {
             let able = self.of(foe).actions_left() > 0;
             self.bout.fighters[foe].spend();
-            if !able || self.contend(foe, std::iter::once(dodge)) <= own {
+            if !able || self.contend(foe, std::iter::once(dodge), 0) <= own {
                 self.set(foe, Flags::HESITANT, true);
                 self.say(foe, |me| format!("{me} is outmanoeuvred, and cannot attack this round."));
             }

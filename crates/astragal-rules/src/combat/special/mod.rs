@@ -13,7 +13,7 @@ use super::bout::{Flags, Play, Voice};
 use super::{Attack, OfBlow, Report};
 use crate::amount::bounded;
 use crate::characters::{AttributeName, CharacteristicName, SkillName};
-use crate::checks::{LevelName, Standing};
+use crate::checks::{Graded, LevelName, Standing};
 use crate::formula::{Formula, ratio, scope};
 use crate::name::{counted, listed};
 use crate::wounds::Site;
@@ -38,7 +38,19 @@ pub struct Specials {
     /// The skills that get someone out of a grip or off the ground, against a foe's.
     pub struggle: Vec<SkillName>,
     pub luck: Option<AttributeName>,
+    pub leap: Option<Leap>,
     pub effects: Table<Special>,
+}
+
+/// Bearing a foe to the ground, and holding them there.
+#[derive(Debug, Deserialize)]
+pub struct Leap {
+    pub skill: SkillName,
+    pub resist: Vec<SkillName>,
+    /// The foe may have at most so many times the leaper's score in this.
+    pub limit: (CharacteristicName, i32),
+    /// Grades harder against a foe with more than two legs.
+    pub many_legs: u8,
 }
 
 #[derive(Debug, Deserialize)]
@@ -142,12 +154,14 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         &mut self,
         attack: &Attack,
         swing: &Swing,
+        rolled: Option<Graded>,
         specials: &'a Specials,
     ) -> (Name, Option<Name>) {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
         let (checks, [_, foe]) = (&arena.rules.checks, swing.who(arena));
         let chances = checks.contested(swing.chances);
-        let (throw, level, roll) = self.roll_blow(&swing.by, "attack", chances[0], attack.luck[0]);
+        let (throw, level, roll) =
+            rolled.unwrap_or_else(|| self.roll_blow(&swing.by, "attack", chances[0], attack.luck[0]));
         self.say(by, |me| {
             format!(
                 "{me} attacks {foe} with the {} ({}): {throw}: {level}.",
@@ -246,7 +260,6 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
     fn is_open(&self, swing: &Swing, won: &Won, (name, effect): (Name, &Special), [own, foes]: [Name; 2]) -> bool {
         let (arena, attacking) = (self.arena, won.winner == swing.by.seat);
         let (me, foe) = (self.of(won.winner), self.of(won.loser));
-        let score = |seat: usize, of: CharacteristicName| self.of(seat).body.kit.look(arena, |me| me.score(of.0));
         let armed =
             |seat| self.bout.weapon_for(arena, seat, 0).is_some_and(|weapon| !arena.arms(seat, weapon).1.natural);
         let allowed = effect.side != if attacking { Side::Defender } else { Side::Attacker }
@@ -267,6 +280,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 Does::Maximise => won.count(effect.does) < dice_in(swing.dice(arena)),
                 Does::ChooseLocation => {
                     swing.band.is_none()
+                        || (swing.band == Some(0) && foe.has(Flags::UNAWARE))
                         || arena.rules.checks.levels[own].rank > arena.rules.checks.levels[foes].rank + 1
                 }
                 Does::CircumventParry => {
@@ -282,7 +296,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             }
             && effect
                 .limit
-                .is_none_or(|(of, times)| score(won.loser, of) <= times.saturating_mul(score(won.winner, of)))
+                .is_none_or(|(of, times)| self.score(won.loser, of) <= times.saturating_mul(self.score(won.winner, of)))
     }
 
     fn land(
@@ -296,8 +310,18 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
     ) -> Landed {
         let (arena, by, at) = (self.arena, swing.by.seat, swing.at.seat);
         let mine = |does| if won.winner == by { won.count(does) } else { 0 };
-        let dice = (mine(Does::Maximise) > 0).then(|| maximised(swing.dice(arena), mine(Does::Maximise)));
-        let (dice, ask) = (dice.as_ref().unwrap_or(swing.dice(arena)), Ask { who: self.name(by), purpose: &"damage" });
+        let suffered = arena.traits(at).flat_map(|it| it.suffers.iter());
+        let rungs =
+            suffered.filter(|(harm, _)| swing.arms(arena).effects.contains(harm)).map(|(_, rungs)| *rungs).max();
+        let moved = rungs
+            .zip(arena.rules.magic.die_steps.as_ref())
+            .map(|(rungs, steps)| steps.moved(swing.dice(arena), rungs.into()));
+        let plain = moved.as_ref().unwrap_or(swing.dice(arena));
+        if moved.is_some() {
+            self.say(at, |me| format!("Against {me} the weapon does {plain}."));
+        }
+        let dice = (mine(Does::Maximise) > 0).then(|| maximised(plain, mine(Does::Maximise)));
+        let (dice, ask) = (dice.as_ref().unwrap_or(plain), Ask { who: self.name(by), purpose: &"damage" });
         let own = (0..=mine(Does::Impale)).map(|_| bounded(self.chance.roll(ask, dice))).max().unwrap_or(0);
         let force = swing.add_bonuses(arena, own, self.chance, &mut Voice(by, self.log));
         if mine(Does::DamageWeapon) > 0 {
@@ -327,6 +351,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 format!("{me}'s {} {how}.", arena.arms(at, item).0.name)
             });
         }
+        damage = swing.past_cover(arena, site, damage, &mut Voice(by, self.log));
         if damage > 0 && swing.overcomes_ward(arena, damage, self.chance, &mut Voice(by, self.log)) {
             let mut layers = swing.armour(arena, site, self.chance);
             layers.sort_unstable_by_key(|points| -points);
