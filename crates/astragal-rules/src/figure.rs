@@ -134,7 +134,8 @@ impl<'a> Figure<'a> {
     /// Whether their characteristics are sure to be as on the sheet, which spares working out again what follows from them.
     pub(crate) fn is_as_written(self) -> bool {
         let alters = |mark| matches!(mark, Mark::Lost(_) | Mark::Gained(_) | Mark::Sapped { .. } | Mark::Scaled { .. });
-        self.blind.scores.is_empty()
+        // Until a roll has been put off, no reading can miss one, so none need be recorded.
+        !self.blind.scores.iter().any(|(_, put_off, _)| put_off.get())
             && !self.condition.marks.iter().any(|(mark, _)| alters(*mark))
             && self.effects().all(|(effect, _)| matches!(effect.target, Target::Helpless | Target::Nothing))
     }

@@ -12,6 +12,10 @@ use super::type_map::TypeMap;
 use super::{Ask, Chance, Log, Rolled, Sampling, Silent, SubRule, bands};
 use crate::Dice;
 
+/// After every so many branches, a walk that looks set to take [`HOPELESS`] times the budget is given up.
+const REVIEW: u64 = 1 << 14;
+const HOPELESS: f64 = 20.0;
+
 /// Runs a rule once for every way that its dice can fall.
 ///
 /// A little probability may be *lost*, in no branch: the far tail of exploding dice, and whatever follows a run of
@@ -45,7 +49,7 @@ impl Default for Enumerating {
 }
 
 impl Enumerating {
-    /// An enumerator that gives up after `budget` branches in all, those of sub-rules included.
+    /// An enumerator that gives up after `budget` branches in all, those of sub-rules included, or sooner if it plainly would.
     pub fn with_budget(budget: u64) -> Self {
         let (odometer, tables) = Default::default();
         Self { odometer, lost: 0.0, branches: 0, budget, tables, spare: Sampling::new(0, 0) }
@@ -90,7 +94,7 @@ impl Enumerating {
     #[inline]
     pub fn walk(&mut self) -> Walk<'_> {
         let outer = (mem::take(&mut self.odometer.reading), mem::take(&mut self.lost));
-        Walk { first: self.odometer.len(), more: true, outer, chance: self }
+        Walk { first: self.odometer.len(), more: true, run: 0, outer, chance: self }
     }
 
     /// Makes a choice, or gives `None` if the run is halted. `list` pushes the notches and gives the probability that
@@ -255,6 +259,8 @@ pub struct Walk<'a> {
     /// That run's reading and loss, to be put back.
     outer: (Reading, f64),
     more: bool,
+    /// The branches of this walk so far.
+    run: u64,
 }
 
 impl Walk<'_> {
@@ -263,7 +269,12 @@ impl Walk<'_> {
     pub fn next<T>(&mut self, mut rule: impl FnMut(&mut Enumerating) -> T) -> Result<Option<(T, f64)>, TooLarge> {
         let chance = &mut *self.chance;
         while self.more {
-            if chance.branches >= chance.budget {
+            self.run += 1;
+            let is_hopeless = || {
+                chance.budget < u64::MAX
+                    && self.run as f64 / chance.odometer.progress(self.first) > chance.budget as f64 * HOPELESS
+            };
+            if chance.branches >= chance.budget || (self.run.is_multiple_of(REVIEW) && is_hopeless()) {
                 return Err(TooLarge::Branches);
             }
             chance.branches += 1;

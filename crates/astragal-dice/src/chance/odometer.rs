@@ -97,6 +97,18 @@ impl Odometer {
         true
     }
 
+    /// The share of the branches from `first` on that have been run, were each choice to lead to equally many.
+    pub fn progress(&self, first: usize) -> f64 {
+        let mut start = self.wheels[..first].last().map_or(0, |wheel| wheel.end);
+        let (mut done, mut share) = (0.0, 1.0);
+        for wheel in &self.wheels[first..] {
+            share /= (wheel.end - start) as f64;
+            done += share * (wheel.at - start) as f64;
+            start = wheel.end;
+        }
+        done
+    }
+
     #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.wheels.truncate(len);

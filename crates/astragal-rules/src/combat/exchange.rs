@@ -3,9 +3,9 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log, SubRule};
 
-use super::blow::{Guard, Swing, routine};
 use super::bout::{Flags, Play, Voice};
 use super::change::Change;
+use super::swing::{Guard, Swing, routine};
 use super::{Arena, Attack, Hit, Matrix, Meeting, Mishap, Report, Stops};
 use crate::amount::{MOST, bounded};
 use crate::checks::LevelName;

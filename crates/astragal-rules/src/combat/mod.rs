@@ -14,6 +14,7 @@ mod manoeuvre;
 mod orders;
 mod round;
 mod special;
+mod swing;
 mod tactics;
 mod turn;
 

@@ -8,8 +8,8 @@ use astragal_dice::chance::{Ask, Chance, Log};
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use super::blow::{Guard, Swing};
 use super::bout::{Flags, Play, Voice};
+use super::swing::{Guard, Swing};
 use super::{Attack, OfBlow, Report};
 use crate::amount::bounded;
 use crate::characters::{AttributeName, CharacteristicName, SkillName};

@@ -1,0 +1,141 @@
+//! What every blow has once its chances are known, however it is settled: its damage, and what that must get past.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Ask, Chance, Log};
+
+use super::body::{Kit, Wield};
+use super::{Arena, Arms};
+use crate::Note;
+use crate::amount::{MOST, bounded};
+use crate::formula::ratio;
+use crate::wounds::Site;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Guard {
+    Parry(u8),
+    Dodge,
+}
+
+/// All that a blow's rolls depend on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Swing {
+    pub by: Kit,
+    pub at: Kit,
+    pub weapon: u8,
+    pub guard: Option<Guard>,
+    /// The chances to hit, and to defend.
+    pub chances: [i32; 2],
+    /// A missile's band of range.
+    pub band: Option<u8>,
+    /// Steps up the weapon's size and the damage bonus.
+    pub impetus: u8,
+    /// What the foe's cover stops, and a bit for each of their locations that it leaves open.
+    pub cover: (i32, u64),
+}
+
+impl Swing {
+    /// A blow that simply lands.
+    pub fn unopposed(by: Kit, at: Kit, weapon: u8) -> Self {
+        Self { by, at, weapon, guard: None, chances: [0; 2], band: None, impetus: 0, cover: (0, 0) }
+    }
+
+    /// What is left of some damage once it is through any cover.
+    pub fn past_cover(&self, arena: &Arena, site: Site, damage: i32, log: &mut impl Log<Note>) -> i32 {
+        let (points, open) = self.cover;
+        if points == 0 || open & arena.site_bit(self.at.seat, site) != 0 {
+            return damage;
+        }
+        log.note(|| routine(format!("Cover stops {}.", points.min(damage))));
+        (damage - points).max(0)
+    }
+
+    pub fn arms<'a>(&self, arena: &'a Arena) -> &'a Arms {
+        arena.arms(self.by.seat, self.weapon).1
+    }
+
+    pub fn wield(&self) -> &Wield {
+        &self.by.wields[usize::from(self.weapon)]
+    }
+
+    /// The weapon's own dice, as any spell has left them.
+    pub fn dice<'a>(&'a self, arena: &'a Arena) -> &'a Dice {
+        self.wield().edge.dice.as_ref().unwrap_or(&arena.arms(self.by.seat, self.weapon).0.dice)
+    }
+
+    pub fn who(&self, arena: &Arena) -> [&'static str; 2] {
+        [&self.by, &self.at].map(|kit| arena.fighters[kit.seat].name.as_str())
+    }
+
+    /// "parries with the kite shield"
+    pub fn defence_in_words(&self, arena: &Arena) -> String {
+        match self.guard {
+            Some(Guard::Parry(item)) => format!("parries with the {}", arena.arms(self.at.seat, item).0.name),
+            _ => format!("tries to {}", arena.combat().dodge.0.as_str().to_lowercase()),
+        }
+    }
+
+    /// Adds the damage bonus and any magic to what the weapon's own dice came to, and logs the sum.
+    pub fn add_bonuses(&self, arena: &Arena, own: i32, chance: &mut impl Chance, log: &mut impl Log<Note>) -> i32 {
+        let ([who, _], arms, missiles) = (self.who(arena), self.arms(arena), &arena.combat().missiles);
+        let stepped =
+            (self.impetus > 0).then(|| self.by.look(arena, |me| me.damage_bonus_stepped(self.impetus.into())));
+        let dice = stepped.as_ref().unwrap_or(&self.by.bonus);
+        let mut roll = |purpose: &str, dice| bounded(chance.roll(Ask { who, purpose: &purpose }, dice));
+        let bonus = match &missiles.thrown_bonus {
+            _ if self.band.is_none() || arms.drawn => {
+                (0..=arms.further_bonuses).map(|_| roll("damage bonus", dice)).fold(0, i32::saturating_add).min(MOST)
+            }
+            Some(thrown) if arms.thrown => thrown.given(&[ratio(roll("damage bonus", dice))]),
+            _ => 0,
+        };
+        let magic = self.wield().edge.damage.as_ref().map_or(0, |dice| roll("magical damage", dice));
+        let whole = (own + bonus + magic).max(0);
+        let spent = self.band.and_then(|band| missiles.bands[usize::from(band)].damage.as_ref());
+        let damage = spent.map_or(whole, |spent| spent.given(&[ratio(whole)]));
+        log.note(|| {
+            let added = [(bonus, "bonus"), (magic, "magic")].into_iter().filter(|(points, _)| *points != 0);
+            let added: String = added.map(|(points, why)| format!(" {points:+} {why}")).collect();
+            let far = if damage == whole { String::new() } else { format!(", {damage} at this range") };
+            routine(format!(
+                "Damage: {own} ({}){added}{}{far}.",
+                self.dice(arena),
+                if added.is_empty() { String::new() } else { format!(" = {whole}") }
+            ))
+        });
+        damage
+    }
+
+    pub fn roll_site(&self, arena: &Arena, chance: &mut impl Chance) -> Site {
+        self.at.act(arena, chance, |actor| actor.roll_location_for(self.band.is_some()))
+    }
+
+    /// What the armour at a site stops: worn with any magic, and natural.
+    pub fn armour(&self, arena: &Arena, site: Site, chance: &mut impl Chance) -> [i32; 2] {
+        self.at.act(arena, chance, |actor| {
+            let worn = actor.worn_armour(site) + actor.figure().added_armour() + actor.figure().protection();
+            [worn, actor.figure().natural_armour(site)]
+        })
+    }
+
+    /// Whether damage gets past a spell that resists it.
+    pub fn overcomes_ward(
+        &self,
+        arena: &Arena,
+        damage: i32,
+        chance: &mut impl Chance,
+        log: &mut impl Log<Note>,
+    ) -> bool {
+        let (ward, checks) = (self.at.edge.resists_damage, &arena.rules.checks);
+        ward == 0 || damage == 0 || {
+            let (odds, ask) =
+                (checks.overcomes(damage, ward), Ask { who: self.who(arena)[0], purpose: &"damage against a spell" });
+            let roll = checks.attempt(chance, ask, odds, crate::checks::Handicap { add: 0, ..self.by.handicap });
+            log.note(|| routine(format!("Damage {damage} against a spell of {ward} ({odds}%): {roll}.")));
+            roll.made
+        }
+    }
+}
+
+pub(super) fn routine(text: String) -> Note {
+    Note { routine: true, ..Note::news(text) }
+}
