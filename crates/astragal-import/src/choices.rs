@@ -2,12 +2,13 @@
 
 use astragal_rules::creation::Choices;
 use astragal_rules::load::{Node, Value};
-use astragal_rules::{Result, Rules};
+use astragal_rules::{Result, Rules, ensure};
 
 /// Reads choices from the text of a TOML file.
 pub fn choices(file: &str, text: &str, rules: &Rules) -> Result<Choices> {
     let root = Node::parse(file, text)?;
     root.refuse_twins()?;
+    ensure!(!root.entries().is_empty(), "{file} has no choices in it; leave out --from to roll them all");
     let mut choices = Choices::default();
     root.entries().iter().try_for_each(|(key, node)| read(&mut choices, key, node, rules))?;
     Ok(choices)

@@ -158,6 +158,10 @@ impl Director<'_> {
         );
         ensure!(attack.location.is_none() || rules.special.is_some(), "under these rules the dice choose the location");
         let (names, profile) = ([by, at].map(|id| self.world.name(id)), self.profile(at));
+        ensure!(
+            attack.exposed.is_empty() || !profile.locations(self.rules).is_empty(),
+            "these rules have no hit locations; leave out --exposed"
+        );
         let kind = format!("location of {}'s", names[1]);
         let location =
             attack.location.as_mut().map(|typed| pick(typed, &kind, profile.locations(self.rules))).transpose()?;

@@ -144,7 +144,7 @@ impl Arena {
         for (seat, fighter) in arena.fighters.iter().enumerate() {
             ensure!(
                 !arena.traits(seat).any(|it| it.bodiless),
-                "{} has no body for a weapon to touch; use `spirit-combat`",
+                "{} has no body for a weapon to touch, and can be met only with magic",
                 fighter.name
             );
             fighter.tactics.weapon.map(|weapon| arena.weapon(seat, weapon.as_str())).transpose()?;

@@ -91,9 +91,10 @@ impl Bout {
                 combat.special.is_some() && moves() && self.foes(arena, seat).count() > 1,
                 "cannot outmanoeuvre anyone",
             ),
+            Manoeuvre::Aim if combat.missiles.aiming == 0 => (false, "gains nothing by aiming under these rules"),
             Manoeuvre::Aim => (
-                combat.missiles.aiming > 0 && arena.fighters[seat].shoots && fighter.stance.turns == 0,
-                "has nothing to gain by aiming, or not the whole round for it",
+                arena.fighters[seat].shoots && fighter.stance.turns == 0,
+                "needs a missile weapon and the whole round to aim",
             ),
             Manoeuvre::Brace => (combat.knockback.is_some(), "has nothing to brace against"),
             Manoeuvre::Ward => {

@@ -274,7 +274,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 self.refuse(by, &format!("is {distance} m away, past the {}'s range", held.name))
             }
             Some(_) if self.bout.must_load(arena, by, weapon) => self.refuse(by, "must load first; `act` can ready"),
-            _ => self.attack(attack, weapon),
+            _ => {
+                if self.of(by).has(Flags::DISARMED) {
+                    self.say(by, |me| format!("{me} has dropped their weapon, and fights without it."));
+                }
+                self.attack(attack, weapon)
+            }
         }
     }
 }

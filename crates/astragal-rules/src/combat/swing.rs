@@ -42,7 +42,7 @@ impl Swing {
     /// What is left of some damage once it is through any cover.
     pub fn past_cover(&self, arena: &Arena, site: Site, damage: i32, log: &mut impl Log<Note>) -> i32 {
         let (points, open) = self.cover;
-        if points == 0 || open & arena.site_bit(self.at.seat, site) != 0 {
+        if points == 0 || damage == 0 || open & arena.site_bit(self.at.seat, site) != 0 {
             return damage;
         }
         log.note(|| routine(format!("Cover stops {}.", points.min(damage))));
