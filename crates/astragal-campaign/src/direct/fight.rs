@@ -152,10 +152,7 @@ impl Director<'_> {
                 rules.situations.position(pick(typed, "situation", &rules.situations)?).map_or(0, |at| 1 << at);
         }
         let luck = [attack.luck, attack.their_luck].map(|luck| luck.map(Luck::from));
-        ensure!(
-            luck == [None; 2] || rules.special.as_ref().is_some_and(|it| it.luck.is_some()),
-            "these rules have no luck points"
-        );
+        ensure!(luck == [None; 2] || rules.luck().is_some(), "these rules have no luck points");
         ensure!(attack.location.is_none() || rules.special.is_some(), "under these rules the dice choose the location");
         let (names, profile) = ([by, at].map(|id| self.world.name(id)), self.profile(at));
         ensure!(

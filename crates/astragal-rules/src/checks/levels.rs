@@ -108,6 +108,13 @@ impl<'a> Scale<'a> {
         self.checks.levels.nth(self.ladder[throw.counts as usize - 1].into())
     }
 
+    /// A failure's face never matters, so its standing doesn't keep it.
+    fn grade(&self, face: i64) -> Graded {
+        let throw = self.throw(face);
+        let (name, level) = self.row(throw);
+        (throw, name, Standing { rank: level.rank, face: if level.succeeds { throw.counts } else { 0 } })
+    }
+
     pub fn level(&self, face: i64) -> Name {
         self.row(self.throw(face)).0
     }
@@ -168,13 +175,14 @@ impl Checks {
         self.throw(dice, ask, chance, handicap, |name, _, _| name)
     }
 
-    /// Rolls for a level that others may have to beat. A failure's face never matters, so it is not kept.
+    /// Rolls for a level that others may have to beat.
     pub fn standing(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Graded {
-        let reading = |name, level: &Level, face| {
-            (name, Standing { rank: level.rank, face: if level.succeeds { face } else { 0 } })
-        };
-        let (throw, (name, standing)) = self.throw(dice, ask, chance, handicap, reading);
-        (throw, name, standing)
+        let scale = self.scale(chance, handicap);
+        let rolled = dice.d100(ask, |face| {
+            let (_, name, standing) = scale.grade(face);
+            (name, standing)
+        });
+        scale.grade(rolled.total)
     }
 
     /// As [`Self::standing`], with what a point of luck makes of a failure, where it is worth spending.
@@ -187,10 +195,7 @@ impl Checks {
         luck: Luck,
     ) -> (Graded, Option<Graded>) {
         let scale = self.scale(chance, handicap);
-        let grade = |face| {
-            let (throw, (name, level)) = (scale.throw(face), scale.row(scale.throw(face)));
-            (throw, name, Standing { rank: level.rank, face: if level.succeeds { throw.counts } else { 0 } })
-        };
+        let grade = |face| scale.grade(face);
         let face = dice.d100(ask, |face| (grade(face).2, (luck == Luck::Swap).then(|| grade(swapped(face)).2))).total;
         let (first, if_swapped) = (grade(face), grade(swapped(face)));
         let second = match luck {

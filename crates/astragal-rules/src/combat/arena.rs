@@ -125,8 +125,7 @@ impl Arena {
             let (name, species) = (profile.sheet.name, &rules.characters.species[profile.sheet.species]);
             let tactics = Tactics::new(&rules.combat, &[&species.tactics, &profile.sheet.tactics])?;
             let weapons = Weapon::all_of(&profile, &rules);
-            let names = species.traits.iter().chain(&profile.sheet.traits);
-            let traits = names.filter_map(|name| rules.combat.traits.position(*name)).collect();
+            let traits = super::traits(&profile, &rules).collect();
             let shoots = weapons.iter().any(|weapon| !weapon.arms(&rules).ranges.is_empty());
             let file = lines[side];
             fighters.push(Fighter { id, name, side, file, profile, routine, tactics, weapons, shoots, traits });
@@ -208,6 +207,12 @@ impl Arena {
     pub(super) fn arms(&self, seat: usize, weapon: u8) -> (&Weapon, &Arms) {
         let weapon = &self.fighters[seat].weapons[usize::from(weapon)];
         (weapon, weapon.arms(&self.rules))
+    }
+
+    /// Whether a weapon is no more than a fist or a foot.
+    pub(super) fn is_bare(&self, seat: usize, weapon: u8) -> bool {
+        let (held, arms) = self.arms(seat, weapon);
+        arms.natural && held.non_lethal
     }
 
     /// Whether they have a weapon that could be dropped.

@@ -58,7 +58,7 @@ impl Bout {
     /// What they would parry with: a shield if they can, and against a missile nothing else.
     pub(super) fn parrying(&self, arena: &Arena, seat: usize, missile: bool) -> Option<u8> {
         let (weapon, wields) = (self.weapon_for(arena, seat, 0), &self.fighters[seat].body.kit.wields);
-        let free_hand = missile || weapon.is_none_or(|weapon| !arena.arms(seat, weapon).1.two_handed);
+        let free_hand = missile || self.has_free_hand(arena, seat);
         let shields = (0..)
             .zip(&arena.fighters[seat].weapons)
             .filter(|(at, it)| it.is_shield && free_hand && self.can_use(arena, seat, *at));

@@ -188,9 +188,9 @@ impl Prowess {
         let mut preferred: Vec<_> = (0..fighter.weapons.len() as u8).collect();
         let wields: Vec<_> = preferred.iter().map(|weapon| Wield::new(me, arena, seat, *weapon)).collect();
         preferred.sort_by_key(|weapon| {
-            let (held, arms) = arena.arms(seat, *weapon);
+            let held = arena.arms(seat, *weapon).0;
             let named = fighter.tactics.weapon.is_some_and(|name| name.is(held.name.as_str()));
-            (!named, held.is_shield, arms.natural && held.non_lethal, -wields[usize::from(*weapon)].promise)
+            (!named, held.is_shield, arena.is_bare(seat, *weapon), -wields[usize::from(*weapon)].promise)
         });
         Self {
             handicap: me.handicap(),
@@ -227,7 +227,7 @@ impl Wield {
         let wear = me.corrosion(weapon.name, Site::General);
         let dice = edge.dice.as_ref().unwrap_or(&weapon.dice);
         Self {
-            rank: (turns.rank.of(me, &given) * if turns.lowest_first { 1 } else { -1 }, turns.tie.of(me, &given)),
+            rank: (turns.rank.of(me, &given) * turns.sense(), turns.tie.of(me, &given)),
             promise: i64::from(chance.clamp(1, 100)) * (dice.min() + dice.max()).max(1),
             broken: wear >= arms.lasts() && !arms.natural,
             added,

@@ -114,6 +114,11 @@ impl Fighting {
         self.body.up && !self.has(Flags::YIELDED | Flags::FLED | Flags::FALLEN)
     }
 
+    /// They are in the fight, or have a blow still to strike.
+    pub fn can_act(&self) -> bool {
+        self.is_in() || self.before.is_some()
+    }
+
     pub fn is_prone(&self) -> bool {
         self.has(Flags::PRONE) || self.body.lame || !self.body.up
     }

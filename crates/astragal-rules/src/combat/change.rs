@@ -109,15 +109,15 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Spends a point of luck, if they have one, to keep a wound just short of its worst stage.
     fn soften(&mut self, site: Site, points: i32) -> i32 {
-        let (Site::At(location), Some(luck)) = (site, self.rules.combat.special.as_ref().and_then(|it| it.luck)) else {
+        let (Site::At(location), Some(luck)) = (site, self.rules.combat.luck()) else {
             return points;
         };
         let worst = self.part(location).stages.iter().map(|stage| stage.at).max().unwrap_or(0);
         let room = worst * self.figure().location_max_hp(location) - 1 - self.condition.wound(site).damage;
-        if points <= room || room < 0 || self.figure().left(luck.0) == 0 {
+        if points <= room || room < 0 || self.figure().left(luck) == 0 {
             return points;
         }
-        self.condition.add_mark(Mark::Spent(luck.0), 1);
+        self.condition.add_mark(Mark::Spent(luck), 1);
         self.tell(|me| format!("{me} spends a point of luck, and the {points} damage is only {room}."));
         room
     }

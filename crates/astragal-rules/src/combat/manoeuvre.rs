@@ -62,19 +62,12 @@ impl Bout {
         let (fighter, combat) = (&self.fighters[seat], arena.combat());
         let moves = || self.reach(seat, &combat.movement.run) > 0;
         let has_shield = || {
-            let free_hand = self.weapon_for(arena, seat, 0).is_none_or(|weapon| !arena.arms(seat, weapon).1.two_handed);
-            free_hand
+            self.has_free_hand(arena, seat)
                 && (0..)
                     .zip(&arena.fighters[seat].weapons)
                     .any(|(at, it)| it.arms(&arena.rules).wards > 0 && self.can_use(arena, seat, at))
         };
-        let luck = || {
-            combat
-                .special
-                .as_ref()
-                .and_then(|it| it.luck)
-                .is_some_and(|luck| fighter.body.look(arena, |me| me.left(luck.0) > 0))
-        };
+        let luck = || combat.luck().is_some_and(|luck| fighter.body.look(arena, |me| me.left(luck) > 0));
         let (holds, why) = match act {
             Manoeuvre::Stand => (fighter.has(Flags::PRONE) && !fighter.body.lame, "is standing already, or cannot"),
             Manoeuvre::Ready => {
@@ -159,8 +152,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Brace => self.flag(seat, Flags::BRACED, true, "braces"),
             Manoeuvre::Ward => self.flag(seat, Flags::WARDING, true, "wards with their shield"),
             Manoeuvre::Luck => {
-                let luck = arena.combat().special.as_ref().and_then(|special| special.luck);
-                luck.into_iter().for_each(|luck| self.change(seat, Change::Mark(Mark::Spent(luck.0), 1)));
+                arena
+                    .combat()
+                    .luck()
+                    .into_iter()
+                    .for_each(|luck| self.change(seat, Change::Mark(Mark::Spent(luck), 1)));
                 self.flag(seat, Flags::LUCKY, true, "spends a point of luck on one more action")
             }
             Manoeuvre::Wait => hindrance.unwrap_or("waits"),

@@ -347,7 +347,19 @@ impl Arms {
     }
 }
 
+impl Turns {
+    /// Turns a rank as the table says it into one of which the least goes first, or back.
+    fn sense(&self) -> i32 {
+        if self.lowest_first { 1 } else { -1 }
+    }
+}
+
 impl Combat {
+    /// The attribute that is spent as luck in a fight, if any is.
+    pub fn luck(&self) -> Option<Name> {
+        self.special.as_ref()?.luck.map(|luck| luck.0)
+    }
+
     pub(crate) fn flaw(&self, rules: &Rules) -> Option<Flaw> {
         let flaw = |path: &str, flaw: &str| Some((format!("combat{path}"), flaw.to_owned()));
         let fumbles = self.matrix.as_ref().and_then(|matrix| matrix.fumbles.as_ref());
@@ -376,13 +388,14 @@ impl Combat {
     }
 }
 
-fn traits<'a>(profile: &'a Profile, rules: &'a Rules) -> impl Iterator<Item = &'a Trait> {
+/// Someone's traits, as positions among the pack's.
+fn traits<'a>(profile: &'a Profile, rules: &'a Rules) -> impl Iterator<Item = usize> {
     let names = rules.characters.species[profile.sheet.species].traits.iter().chain(&profile.sheet.traits);
-    names.filter_map(|name| rules.combat.traits.get(*name))
+    names.filter_map(|name| rules.combat.traits.position(*name))
 }
 
 impl Figure<'_> {
     pub(crate) fn has_trait(self, which: impl Fn(&Trait) -> bool) -> bool {
-        traits(self.profile, self.rules).any(which)
+        traits(self.profile, self.rules).any(|at| which(self.rules.combat.traits.nth(at).1))
     }
 }

@@ -193,13 +193,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
 
     /// Lets someone act, in or out of order. If they have had their turns, the round ends first.
     fn in_turn(&mut self, seat: usize, takes_a_turn: bool, act: impl FnOnce(&mut Self) -> Outcome) -> (Outcome, i64) {
-        let able = |play: &Self| play.of(seat).is_in() || play.of(seat).before.is_some();
-        let new_round = takes_a_turn && able(self) && self.bout.slot(self.arena, seat).is_none();
+        let new_round = takes_a_turn && self.of(seat).can_act() && self.bout.slot(self.arena, seat).is_none();
         if new_round {
             self.say(seat, |me| format!("{me} has no turn left, so the round ends."));
             self.end_round();
         }
-        if !able(self) || (takes_a_turn && self.bout.slot(self.arena, seat).is_none()) {
+        if !self.of(seat).can_act() || (takes_a_turn && self.bout.slot(self.arena, seat).is_none()) {
             self.tell(seat, |me| format!("{me} is out of the fight, or has no actions."));
             return (if new_round { HINDERED } else { UNABLE }, new_round.into());
         }

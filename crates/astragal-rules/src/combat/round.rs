@@ -51,10 +51,7 @@ impl Bout {
     fn rank(&self, arena: &Arena, seat: usize) -> (Option<u8>, (i32, i32)) {
         let (fighter, weapon) = (&self.fighters[seat], self.ready(arena, seat));
         let (rank, tie) = weapon.map_or((0, 0), |weapon| fighter.acting().kit.wields[usize::from(weapon)].rank);
-        (
-            weapon,
-            (rank + i32::from(fighter.stance.initiative) * if arena.combat().turns.lowest_first { 1 } else { -1 }, tie),
-        )
+        (weapon, (rank + i32::from(fighter.stance.initiative) * arena.combat().turns.sense(), tie))
     }
 
     /// When they next act this round, if they do.
@@ -62,7 +59,7 @@ impl Bout {
         let (fighter, turns) = (&self.fighters[seat], &arena.combat().turns);
         let taken = fighter.stance.turns;
         let done = !turns.passes && taken > 0 && !arena.fighters[seat].tactics.splits;
-        if done || !(fighter.is_in() || fighter.before.is_some()) {
+        if done || !fighter.can_act() {
             return None;
         }
         let (weapon, (rank, tie)) = self.rank(arena, seat);
@@ -90,7 +87,7 @@ impl Bout {
     pub(super) fn decided(&self, arena: &Arena) -> Option<Ending> {
         let mut stands = [false; 2];
         for (fighter, entrant) in self.fighters.iter().zip(&arena.fighters) {
-            stands[entrant.side] |= fighter.is_in() || fighter.before.is_some();
+            stands[entrant.side] |= fighter.can_act();
         }
         match stands {
             [true, true] => None,
@@ -163,7 +160,7 @@ impl Bout {
             Standing {
                 name: arena.fighters[seat].name,
                 side: arena.fighters[seat].side,
-                rank: self.rank(arena, seat).1.0 * if arena.combat().turns.lowest_first { 1 } else { -1 },
+                rank: self.rank(arena, seat).1.0 * arena.combat().turns.sense(),
                 next: next == Some(seat),
                 actions_left: fighter.body.kit.actions.map(|_| fighter.actions_left()),
                 state: fighter.in_words(),

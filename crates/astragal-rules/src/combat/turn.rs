@@ -33,6 +33,11 @@ impl Bout {
         arms.natural || (at_hand && body.lost_arms + hands <= 2 && !body.kit.wields[usize::from(weapon)].broken)
     }
 
+    /// Whether their weapon for close work leaves them a hand for a shield.
+    pub(super) fn has_free_hand(&self, arena: &Arena, seat: usize) -> bool {
+        self.weapon_for(arena, seat, 0).is_none_or(|weapon| !arena.arms(seat, weapon).1.two_handed)
+    }
+
     pub(super) fn must_load(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
         self.fighters[seat].stance.loading > 0 && arena.arms(seat, weapon).1.load > 0
     }
@@ -40,9 +45,8 @@ impl Bout {
     /// What they would attack with, given whether they can get to close quarters. Any missile beats bare hands.
     pub(super) fn choice(&self, arena: &Arena, seat: usize, distance: i32, in_reach: bool) -> Option<u8> {
         let close = self.weapon_for(arena, seat, 0).filter(|_| in_reach);
-        let is_bare = |weapon: u8| arena.arms(seat, weapon).0.non_lethal && arena.arms(seat, weapon).1.natural;
         let shot = || self.weapon_for(arena, seat, distance).filter(|_| distance > 0);
-        close.filter(|weapon| !is_bare(*weapon)).or_else(shot).or(close)
+        close.filter(|weapon| !arena.is_bare(seat, *weapon)).or_else(shot).or(close)
     }
 
     /// Their best weapon for a foe at this distance, or the one that their tactics name.
@@ -113,7 +117,7 @@ impl Bout {
     /// What they could do with a turn, as the words of `attack` and `act`.
     pub(super) fn choices(&self, arena: &Arena, seat: usize) -> Vec<String> {
         let fighter = &self.fighters[seat];
-        if !fighter.is_in() && fighter.before.is_none() {
+        if !fighter.can_act() {
             return Vec::new();
         }
         let step = self.reach(seat, &arena.combat().movement.step);

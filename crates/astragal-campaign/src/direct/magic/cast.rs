@@ -47,7 +47,7 @@ fn weapon(
     spell: Name,
     suits: &Enchantment,
     sheet: &Sheet,
-    favourites: &[Name],
+    favourites: &dyn Fn() -> Vec<Name>,
     rules: &Rules,
 ) -> Result<Name> {
     let carried = sheet.gear.iter().filter(|it| it.damage.is_some() || rules.gear.item(it.name).damage.is_some());
@@ -55,9 +55,8 @@ fn weapon(
     let weapons = carried.map(|thing| thing.name).chain(natural);
     let fits = |weapon: &Name| suits.fits(&rules.gear.item(*weapon).fights);
     let Some(typed) = typed else {
-        return favourites
-            .iter()
-            .copied()
+        return favourites()
+            .into_iter()
             .chain(weapons)
             .find(fits)
             .ok_or_else(|| fault!("{} has no weapon that {spell} works on", sheet.name));
@@ -68,7 +67,13 @@ fn weapon(
 }
 
 /// What of the target's a spell is cast on, for a spell that needs to be told.
-fn aim(spell: Name, on: Option<&str>, target: &Profile, favourites: &[Name], rules: &Rules) -> Result<Aim> {
+fn aim(
+    spell: Name,
+    on: Option<&str>,
+    target: &Profile,
+    favourites: &dyn Fn() -> Vec<Name>,
+    rules: &Rules,
+) -> Result<Aim> {
     let (does, sheet) = (&rules.magic.spells[spell], &target.sheet);
     let needed = |what| on.ok_or_else(|| fault!("say which {what} {spell} is cast on, with --on"));
     let on = match (&does.instant, &does.lasting.weapon) {
@@ -124,9 +129,8 @@ impl Director<'_> {
     }
 
     fn casting(&mut self, cast: &mut Cast, caster: Id, target: Id) -> Result<Casting> {
-        let alone = self.world.arena(&[vec![target], Vec::new()], self.shared);
-        let favourites = alone.map(|arena| arena.favourites(0)).unwrap_or_default();
-        let (rules, target) = (self.rules, self.profile(target));
+        let (rules, alone, target) = (self.rules, [vec![target], Vec::new()], self.profile(target));
+        let favourites = || self.world.arena(&alone, self.shared).map(|arena| arena.favourites(0)).unwrap_or_default();
         let (magic, sheet) = (&rules.magic, self.sheet(caster));
         let name = known_spell(&mut cast.spell, sheet, rules)?;
         let spell = &magic.spells[name];

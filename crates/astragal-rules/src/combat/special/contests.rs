@@ -34,9 +34,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn roll_blow(&mut self, kit: &Kit, purpose: &str, chance: i32, luck: Option<Luck>) -> Graded {
         let (arena, seat) = (self.arena, kit.seat);
         let (checks, ask) = (&arena.rules.checks, Ask { who: self.name(seat), purpose: &purpose });
-        let points = arena.combat().special.as_ref().and_then(|special| special.luck).map(|points| points.0);
         let has_some = |(_, points): &(Luck, Name)| self.of(seat).body.look(arena, |me| me.left(*points) > 0);
-        let Some((luck, points)) = luck.zip(points).filter(has_some) else {
+        let Some((luck, points)) = luck.zip(arena.combat().luck()).filter(has_some) else {
             return checks.standing(self.chance, ask, chance, kit.handicap);
         };
         let (first, second) = checks.with_luck(self.chance, ask, chance, kit.handicap, luck);
