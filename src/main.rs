@@ -49,7 +49,9 @@ fn print(answer: &Answer, json: bool) -> Result<bool> {
     match anstream::stdout().write_all(text.as_bytes()) {
         // Whoever closed the pipe has read all that they wanted.
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Fault::new(error)),
-        _ => Ok(!matches!(answer, Answer::Tests(report) if report.failed > 0)),
+        _ => {
+            Ok(!matches!(answer, Answer::Rules(astragal_campaign::rulebook::Leaf::Tests(report)) if report.failed > 0))
+        }
     }
 }
 

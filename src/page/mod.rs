@@ -1,7 +1,11 @@
 //! Answers laid out for a terminal.
 
+mod export;
+mod lab;
 mod odds;
+mod rules;
 mod sheet;
+mod trade;
 
 use std::fmt::{Display, Write};
 
@@ -97,22 +101,10 @@ pub fn of(answer: &Answer) -> String {
                 days.iter().map(|day| vec![day.day.clone(), day.text.clone(), day.effects().join(", ")]),
             );
         }
-        Answer::Packs { packs } => {
-            for pack in packs {
-                page.heading(pack.name);
-                page.line(format_args!("  Follows {}.", pack.follows));
-                page.line(format_args!("  Chapters: {}.", pack.chapters.join(", ")));
-            }
-        }
-        Answer::Rules { values } => {
-            values
-                .iter()
-                .for_each(|it| page.line(format_args!("{} = {}  # {}, {}", it.key, it.value, it.basis, it.place)));
-        }
-        Answer::Tests(report) => {
-            page.lines("", &report.failures);
-            page.line(format_args!("{} passed, {} failed", report.passed, report.failed));
-        }
+        Answer::Rules(leaf) => page.leaf(leaf),
+        Answer::Lab(finding) => page.finding(finding),
+        Answer::Trade(quote) => page.quote(quote),
+        Answer::File(document) => page.document(document),
     }
     page.0
 }

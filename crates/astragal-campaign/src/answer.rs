@@ -2,20 +2,17 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Entered, Seeded, Trouble};
-use astragal_rules::calendar::DAY;
 use astragal_rules::load::{Layer, Pack};
-use astragal_rules::name::nearest;
-use astragal_rules::{Fault, Result, Rules, ensure, fault};
+use astragal_rules::{Fault, Result, ensure, fault};
 use serde::Serialize;
 
-use crate::Campaign;
 use crate::campaign::{ask, fresh_seed};
-use crate::examples::{self, Report};
-use crate::forecast::{self, Forecast, Method, Settings};
-use crate::grammar::{self, Command, Deed, Grammar, Line, Log, Odds, Options, Question, Roll, RulesQuery};
+use crate::forecast::Forecast;
+use crate::grammar::{self, Command, Deed, Line, Log, Options, Roll};
 use crate::journal::Played;
 use crate::plan::{Door, Planner, entered, read_dice};
-use crate::view::{DayView, EntryView, Overview, PackView, RuleView, SheetView, forecast_days};
+use crate::view::{DayView, EntryView, Overview, SheetView, forecast_days};
+use crate::{Campaign, bazaar, export, lab, rulebook};
 
 /// As JSON, each is the document that `--json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -29,9 +26,10 @@ pub enum Answer {
     Log { entries: Vec<EntryView> },
     Forecast(Box<Forecast>),
     Weather { days: Vec<DayView> },
-    Packs { packs: Vec<PackView> },
-    Rules { values: Vec<RuleView> },
-    Tests(Report),
+    Rules(rulebook::Leaf),
+    Lab(lab::Finding),
+    Trade(bazaar::Quote),
+    File(export::Document),
     Said { text: Vec<String> },
 }
 
@@ -91,7 +89,7 @@ pub fn answer(
             let step = planner.steps.remove(0);
             Answer::Played(campaign.amend(entry.into(), step, typed)?)
         }
-        Command::Odds(question) => Answer::Forecast(odds(question, &options, venue, door)?.into()),
+        Command::Odds(question) => lab::answer(question, &options, venue, door)?,
         Command::Undo(times) => Answer::Played(venue.campaign()?.undo(times.count as u32)?),
         Command::Redo(times) => Answer::Played(venue.campaign()?.redo(times.count as u32)?),
         Command::Show { who } => show(&who.join(" "), venue.campaign()?)?,
@@ -100,7 +98,9 @@ pub fn answer(
             let campaign = venue.campaign()?;
             Answer::Weather { days: forecast_days(&days.lasting, &campaign.state()?.world, campaign.rules())? }
         }
-        Command::Rules { query } => rules(query, venue, door)?,
+        Command::Rules { query } => rulebook::answer(query, venue, door)?,
+        Command::Trade(query) => bazaar::answer(query, &options, venue, door)?,
+        Command::Files(query) => export::answer(query, &options, venue, door)?,
         Command::New { .. } | Command::Shell | Command::About => {
             return Err(fault!("that works only on the command line"));
         }
@@ -114,7 +114,7 @@ impl Campaign {
     }
 }
 
-fn dice_of(roll: &Roll, venue: &mut dyn Venue) -> Result<Dice> {
+pub(crate) fn dice_of(roll: &Roll, venue: &mut dyn Venue) -> Result<Dice> {
     let Some(who) = &roll.roller else { return read_dice(&roll.text(), &[]) };
     let campaign = venue.campaign()?;
     let (rules, state) = (campaign.rules(), campaign.state()?);
@@ -145,52 +145,6 @@ fn roll_alone(dice: &Dice, options: &Options, line: String, door: &mut dyn Door)
             Err(Trouble::Missing { who, purpose, dice }) => given.push(ask(door, &who, &purpose, &dice)?),
             Err(trouble) => return Err(Fault::new(trouble)),
         }
-    }
-}
-
-fn odds(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &mut dyn Door) -> Result<Forecast> {
-    let settings = Settings {
-        method: odds.method.or(odds.trials.map(|_| Method::Simulate)),
-        trials: odds.trials,
-        threads: odds.threads.map(usize::from),
-        seed: options.seed.map_or_else(fresh_seed, Ok)?,
-    };
-    let plain = odds.before.is_empty() && odds.then.is_empty();
-    let deed = match odds.of {
-        Some(Question::Deed(deed)) if !matches!(deed, Deed::Roll(_)) => deed,
-        _ if !plain => return Err(fault!("--first and --then go with the odds of an action")),
-        Some(Question::Weather { after }) => {
-            let campaign = venue.campaign()?;
-            let (rules, world) = (campaign.rules(), campaign.state()?.world);
-            return forecast::weather((world.now + rules.units.parse(&after)?).div_euclid(DAY), &world, rules);
-        }
-        Some(Question::Deed(Deed::Roll(roll))) => return forecast::dice(&dice_of(&roll, venue)?, &settings),
-        _ => {
-            return forecast::dice(
-                &dice_of(&odds.roll, venue).map_err(|fault| misspelt(&odds.roll, fault))?,
-                &settings,
-            );
-        }
-    };
-    let campaign = venue.campaign()?;
-    let mut planner = Planner::new(campaign, options.seed, door);
-    odds.before.iter().try_for_each(|line| planner.line(line, None))?;
-    planner.deed(deed, options, String::new(), None)?;
-    odds.then.iter().try_for_each(|line| planner.line(line, None))?;
-    forecast::actions(&planner.steps, &campaign.state()?, campaign.rules(), &settings)
-}
-
-/// What `odds` cannot read as dice may be a slip for an action.
-fn misspelt(roll: &Roll, fault: Fault) -> Fault {
-    let (text, grammar) = (roll.text(), Grammar::default());
-    let word = text.split(' ').next().filter(|word| word.chars().all(char::is_alphabetic)).unwrap_or_default();
-    let actions = grammar.command().find_subcommand("odds").into_iter().flat_map(clap::Command::get_subcommands);
-    if let Some(flag) = text.split(' ').next().filter(|word| word.starts_with("--")) {
-        return fault!("`odds` has no flag {flag}; `odds --help` lists them");
-    }
-    match nearest(word, &actions.map(clap::Command::get_name).collect::<Vec<_>>()) {
-        Some(action) => fault!("\"{word}\" is neither dice nor an action; did you mean \"{action}\"?"),
-        None => fault,
     }
 }
 
@@ -235,20 +189,4 @@ fn log(query: &Log, campaign: &Campaign) -> Result<Vec<EntryView>> {
         entries.drain(..entries.len().saturating_sub(count as usize));
     }
     Ok(entries.into_iter().map(|entry| EntryView::new(entry, campaign.rules())).collect())
-}
-
-fn rules(query: RulesQuery, venue: &mut dyn Venue, door: &dyn Door) -> Result<Answer> {
-    let mut layers = || venue.rules_in_force()?.map_or_else(usual_layers, Ok);
-    Ok(match query {
-        RulesQuery::List => Answer::Packs { packs: PackView::all()? },
-        RulesQuery::Show { key } => Answer::Rules { values: RuleView::under(key.as_deref(), &layers()?)? },
-        RulesQuery::Check { file } => {
-            let house = Layer::House { file: file.display().to_string(), text: door.read(&file)? };
-            let under = layers()?;
-            let over: Vec<_> = under.iter().map(Layer::to_string).collect();
-            Rules::load(&[under, vec![house]].concat())?;
-            Answer::Said { text: vec![format!("{} is sound, over {}.", file.display(), over.join(","))] }
-        }
-        RulesQuery::Test => Answer::Tests(examples::run(venue.rules_in_force()?.as_deref())?),
-    })
 }

@@ -22,8 +22,8 @@ pub fn fresh_seed() -> Result<u64> {
 
 pub struct Campaign {
     pub(crate) store: Store,
-    layers: Vec<Layer>,
-    rules: Arc<Rules>,
+    pub(crate) layers: Vec<Layer>,
+    pub(crate) rules: Arc<Rules>,
 }
 
 impl Campaign {

@@ -8,8 +8,11 @@ use astragal_rules::{Fault, Result, fault};
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::action::{Action, up_to};
-use crate::forecast::Method;
+use crate::bazaar::TradeQuery;
+use crate::export::FileQuery;
+use crate::lab::Odds;
 pub use crate::plan::{Add, Create};
+use crate::rulebook::RulesQuery;
 
 /// Keeps the books for a d100 role-playing campaign, and tells the odds of anything in it.
 ///
@@ -87,6 +90,10 @@ pub enum Command {
         #[command(subcommand)]
         query: RulesQuery,
     },
+    #[command(flatten)]
+    Trade(TradeQuery),
+    #[command(flatten)]
+    Files(FileQuery),
     /// The version, licences and credits
     About,
     #[command(flatten)]
@@ -127,42 +134,6 @@ impl Roll {
 }
 
 #[derive(Clone, Debug, Args)]
-#[command(subcommand_value_name = "ACTION", subcommand_help_heading = "Actions", disable_help_subcommand = true)]
-pub struct Odds {
-    #[command(subcommand)]
-    pub of: Option<Question>,
-    #[command(flatten)]
-    pub roll: Roll,
-    /// Left out, it is exact where that is quick
-    #[arg(long, global = true, ignore_case = true, help_heading = "Options for odds")]
-    pub method: Option<Method>,
-    /// How many trials to simulate
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000), help_heading = "Options for odds")]
-    pub trials: Option<u64>,
-    /// How many cores to use; the answer is the same
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Options for odds")]
-    pub threads: Option<u16>,
-    /// An action to suppose done first; may be repeated
-    #[arg(long = "first", global = true, value_name = "ACTION", help_heading = "Options for odds")]
-    pub before: Vec<String>,
-    /// An action to suppose done afterwards; may be repeated
-    #[arg(long, global = true, value_name = "ACTION", help_heading = "Options for odds")]
-    pub then: Vec<String>,
-}
-
-#[derive(Clone, Debug, Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each line typed")]
-pub enum Question {
-    /// Tomorrow's weather, or a later day's
-    Weather {
-        #[arg(long = "in", value_name = "SPAN", default_value = "1d")]
-        after: String,
-    },
-    #[command(flatten)]
-    Deed(Deed),
-}
-
-#[derive(Clone, Debug, Args)]
 pub struct Log {
     /// One entry, by its number
     #[arg(conflicts_with_all = ["last", "all"])]
@@ -190,18 +161,6 @@ pub struct Days {
     /// Look this far ahead
     #[arg(long = "for", value_name = "SPAN", default_value = "1d")]
     pub lasting: String,
-}
-
-#[derive(Clone, Debug, Subcommand)]
-pub enum RulesQuery {
-    /// The built-in packs and their chapters
-    List,
-    /// Values, each with its basis and where it was set: rules show fatigue.levels
-    Show { key: Option<String> },
-    /// Load a house-rule file over the rules, and report any fault in it
-    Check { file: PathBuf },
-    /// Run the worked examples of the packs, and of any house-rule files
-    Test,
 }
 
 /// Splits a line into words as a shell would, but leaves the backslashes of Windows paths alone.

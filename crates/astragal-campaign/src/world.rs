@@ -6,7 +6,6 @@ use std::sync::Arc;
 use astragal_dice::chance::{Log, Seeded, Silent, SubRule};
 use astragal_rules::calendar::{DAY, Time};
 use astragal_rules::combat::{Arena, Entrant, Melee};
-use astragal_rules::formula::ratio;
 use astragal_rules::gear::Store;
 use astragal_rules::meter::Meter;
 use astragal_rules::name::find;
@@ -228,13 +227,6 @@ impl World {
         self.members.iter().find(|(_, member)| member.sheet.name.is(typed)).map(|(id, _)| *id)
     }
 
-    /// The mount that someone has, if it can carry them.
-    pub fn mount_of(&self, rider: Id) -> Option<Id> {
-        let name = self.members[&rider].sheet.mount?;
-        let (id, mount) = self.members.iter().find(|(_, member)| member.sheet.name == name)?;
-        (mount.status == Status::Up).then_some(*id)
-    }
-
     /// How much of a store someone needs in a day.
     pub fn need(&self, id: Id, store: Store, rules: &Rules) -> u32 {
         let species = &rules.characters.species[self.members[&id].sheet.species];
@@ -243,13 +235,6 @@ impl World {
 
     pub fn is_fighting(&self, id: Id) -> bool {
         self.fight.iter().flat_map(|fight| &fight.sides).any(|side| side.contains(&id))
-    }
-
-    pub fn profile(&self, id: Id, rules: &Rules) -> Profile {
-        let sheet = &self.members[&id].sheet;
-        let riders = self.members.values().filter(|rider| rider.sheet.mount == Some(sheet.name));
-        let riders = riders.map(|rider| Profile::new(rider.sheet.clone(), ratio(0), rules).as_burden(rules));
-        Profile::new(sheet.clone(), riders.fold(ratio(0), |sum, rider| sum + rider), rules)
     }
 
     /// What someone does when no action says otherwise.

@@ -75,6 +75,8 @@ pub enum Cue {
     Overrule(Overrule),
     Magic(crate::magic::Cue),
     Growth(crate::growth::Cue),
+    Trade(crate::economy::Cue),
+    Load(crate::burden::Cue),
     /// A fight is over; whether it went on long enough to tire.
     Disengage {
         long: bool,
@@ -100,6 +102,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::Tend => self.tend(),
             Cue::Magic(cue) => self.take_magic(cue),
             Cue::Growth(cue) => self.take_growth(cue),
+            Cue::Trade(cue) => self.take_trade(cue),
+            Cue::Load(cue) => self.take_load(cue),
             Cue::Disengage { long } => self.disengage(*long),
             Cue::Repair(what) => self.repair(*what),
             Cue::Restore { characteristic, points } => self.restore(*characteristic, *points),

@@ -83,6 +83,11 @@ pub struct Possession {
     pub damage: Option<Dice>,
     #[serde(default, alias = "armor", skip_serializing_if = "Option::is_none")]
     pub armour: Option<Dice>,
+    /// The listed item whose figures it has, where its own name is another.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub like: Option<Name>,
+    #[serde(default, skip_serializing_if = "crate::combat::Make::is_plain")]
+    pub fights: crate::combat::Make,
 }
 
 fn one() -> u32 {
@@ -91,7 +96,21 @@ fn one() -> u32 {
 
 impl Possession {
     pub fn new(name: Name, count: u32) -> Self {
-        Self { name, count, packed: false, enc: None, damage: None, armour: None }
+        Self {
+            name,
+            count,
+            packed: false,
+            enc: None,
+            damage: None,
+            armour: None,
+            like: None,
+            fights: Default::default(),
+        }
+    }
+
+    /// The name under which the pack has its figures.
+    pub fn kind(&self) -> Name {
+        self.like.unwrap_or(self.name)
     }
 
     /// Splits the count from `12 water`, `water 12` or `water x12`.
@@ -107,7 +126,7 @@ impl Possession {
 
     /// Whether it has figures of its own, and so need not be in the pack.
     pub fn is_described(&self) -> bool {
-        self.enc.is_some() || self.damage.is_some() || self.armour.is_some()
+        self.enc.is_some() || self.damage.is_some() || self.armour.is_some() || self.like.is_some()
     }
 }
 
@@ -145,7 +164,7 @@ impl Gear {
 
     /// The ENC of a line of gear, for a wearer with these characteristics.
     pub fn enc(&self, thing: &Possession, characteristics: &[i32]) -> Ratio {
-        let item = self.item(thing.name);
+        let item = self.item(thing.kind());
         let worn = u32::from(self.worn_is_free && item.armour.is_some() && !thing.packed);
         let size = |fit: FitName| self.fits[fit.0].size.exact(&[], |position| characteristics[position]);
         let each = thing.enc.map_or_else(|| item.enc.0 * item.fit.map_or(ratio(1), size), |stated| stated.0);

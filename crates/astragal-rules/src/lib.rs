@@ -25,6 +25,7 @@ mod actor;
 pub mod ageing;
 pub mod amount;
 pub mod armour;
+pub mod burden;
 pub mod calendar;
 pub mod characters;
 pub mod checks;

@@ -46,7 +46,7 @@ impl Profile {
         let carried = || sheet.gear.iter().fold(ratio(0), |sum, thing| sum + rules.gear.enc(thing, &characteristics));
         let body = species.body.0;
         let worn: Vec<_> = sheet.gear.iter().filter_map(|thing| Piece::worn(thing, body, rules)).collect();
-        let shelter = sheet.gear.iter().map(|thing| rules.gear.item(thing.name).shelter);
+        let shelter = sheet.gear.iter().map(|thing| rules.gear.item(thing.kind()).shelter);
         let mut profile = Self {
             hit_points: Vec::new(),
             enc: sheet.enc.map_or_else(carried, |stated| stated.0) + burden,
@@ -85,7 +85,7 @@ impl Profile {
 impl Piece {
     /// The armour that a thing gives, unless it is packed or made for another kind of body.
     pub fn worn(thing: &Possession, body: Name, rules: &Rules) -> Option<Self> {
-        let item = rules.gear.item(thing.name);
+        let item = rules.gear.item(thing.kind());
         let points = thing.armour.as_ref().or(item.armour.as_ref())?;
         let fit = item.fit.map(|fit| &rules.gear.fits[fit.0]);
         (!thing.packed && fit.is_none_or(|fit| fit.body.0 == body)).then(|| Self {

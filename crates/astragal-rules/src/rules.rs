@@ -23,6 +23,7 @@ pub struct Rules {
     pub gear: crate::gear::Gear,
     pub hazards: crate::hazards::Hazards,
     pub healing: crate::healing::Healing,
+    pub load: crate::burden::Load,
     pub routine: crate::routine::Routines,
     pub survival: crate::survival::Survival,
     pub travel: crate::travel::Travel,
@@ -82,6 +83,8 @@ impl Rules {
             .or_else(|| self.creation.flaw(self))
             .or_else(|| self.improvement.flaw(self))
             .or_else(|| self.magic.flaw(self))
+            .or_else(|| self.economy.flaw(self))
+            .or_else(|| self.load.flaw(self))
             .or_else(|| self.fatigue.flaw())
             .or_else(|| self.routine.flaw())
             .or_else(|| self.travel.flaw())

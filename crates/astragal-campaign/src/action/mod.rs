@@ -5,11 +5,13 @@
 mod checks;
 mod creation;
 mod fight;
+mod gear;
 mod growth;
 mod harm;
 mod magic;
 mod sheets;
 mod time;
+mod trade;
 
 use clap::Subcommand;
 use serde::{Deserialize, Serialize};
@@ -17,11 +19,13 @@ use serde::{Deserialize, Serialize};
 pub use self::checks::*;
 pub use self::creation::*;
 pub use self::fight::*;
+pub use self::gear::*;
 pub use self::growth::*;
 pub use self::harm::*;
 pub use self::magic::*;
 pub use self::sheets::*;
 pub use self::time::*;
+pub use self::trade::*;
 
 #[derive(Clone, Debug, PartialEq, Subcommand, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -37,19 +41,11 @@ pub enum Action {
     Set(Set),
     /// Take characters out of the campaign: remove "Bandit*"
     Remove(Who),
-    /// Add to what someone carries: carry Mule 14 water
-    Carry(Carry),
-    /// Take from what someone carries: drop Orsa rope
-    Drop(Things),
-    /// Put on armour that someone carries: wear Orsa helmet
-    Wear(Things),
-    /// Take armour off, and carry it: doff Orsa helmet
-    Doff(Things),
-    /// Put someone on a mount: ride Orsa Horse
-    Ride(Ride),
-    /// Go on foot again: dismount Orsa
-    Dismount(Who),
 
+    #[command(flatten)]
+    Gear(GearAction),
+    #[command(flatten)]
+    Trade(TradeAction),
     #[command(flatten)]
     Checks(CheckAction),
 

@@ -22,25 +22,4 @@ arguments! {
         #[arg(long)]
         pub new: bool,
     }
-
-    pub struct Things {
-        pub who: String,
-        #[arg(required = true, allow_negative_numbers = true)]
-        pub what: Vec<String>,
-    }
-
-    pub struct Carry {
-        pub who: String,
-        /// An item, with any count before it
-        #[arg(required = true)]
-        pub what: Vec<String>,
-        /// The ENC of each, for a thing that the rules don't list
-        #[arg(long)]
-        pub enc: Option<String>,
-    }
-
-    pub struct Ride {
-        pub who: String,
-        pub mount: String,
-    }
 }

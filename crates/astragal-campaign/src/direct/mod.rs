@@ -6,6 +6,7 @@ mod checks;
 mod creation;
 mod diary;
 mod fight;
+mod gear;
 mod growth;
 mod harm;
 mod journey;
@@ -15,6 +16,7 @@ mod roster;
 mod rounds;
 mod set;
 mod stores;
+mod trade;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -68,12 +70,8 @@ pub fn perform(
         }
         Action::Set(set) => director.set(set),
         Action::Remove(them) => director.remove(them),
-        Action::Carry(carry) => director.carry(carry),
-        Action::Drop(things) => director.drop(things),
-        Action::Wear(things) => director.dress(things, true),
-        Action::Doff(things) => director.dress(things, false),
-        Action::Ride(ride) => director.ride(ride),
-        Action::Dismount(them) => director.dismount(them),
+        Action::Gear(action) => director.perform_gear(action),
+        Action::Trade(action) => director.perform_trade(action),
         Action::Checks(action) => director.perform_check(action),
         Action::Travel(travel) => director.travel(travel),
         Action::Wait(wait) => director.wait(wait),

@@ -79,7 +79,7 @@ impl Director<'_> {
         let (mut owed, mut taken) = (need, Vec::new());
         for holder in std::iter::once(id).chain(others.map(|(other, _)| *other)) {
             for thing in
-                self.sheet(holder).gear.iter().filter(|thing| self.rules.gear.item(thing.name).store == Some(store))
+                self.sheet(holder).gear.iter().filter(|thing| self.rules.gear.item(thing.kind()).store == Some(store))
             {
                 let share = thing.count.min(owed);
                 owed -= share;

@@ -4,7 +4,6 @@ mod growth;
 mod magic;
 mod overview;
 mod recount;
-mod rules;
 mod sheet;
 
 pub use self::growth::GrowthView;
@@ -12,5 +11,4 @@ pub use self::magic::MagicView;
 pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
 pub use self::recount::EntryView;
 pub(crate) use self::recount::recount;
-pub use self::rules::{PackView, RuleView};
 pub use self::sheet::{LocationView, SheetView};

@@ -144,7 +144,7 @@ impl Stock {
     fn new(store: Store, world: &World, rules: &Rules) -> Self {
         let gear = world.members.values().filter(|member| !member.sheet.npc).flat_map(|member| &member.sheet.gear);
         let carried =
-            gear.filter(|thing| rules.gear.item(thing.name).store == Some(store)).map(|thing| u64::from(thing.count));
+            gear.filter(|thing| rules.gear.item(thing.kind()).store == Some(store)).map(|thing| u64::from(thing.count));
         Self {
             store,
             carried: carried.sum(),

@@ -103,7 +103,7 @@ impl SheetView {
         let weapons = sheet.gear.iter().filter_map(|thing| {
             Some(Weapon {
                 name: thing.name,
-                damage: thing.damage.as_ref().or(rules.gear.item(thing.name).damage.as_ref())?.clone(),
+                damage: thing.damage.as_ref().or(rules.gear.item(thing.kind()).damage.as_ref())?.clone(),
             })
         });
         world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| Self {

@@ -1,6 +1,6 @@
 //! The built-in packs, and house rules over them.
 
-use astragal_campaign::view::RuleView;
+use astragal_campaign::rulebook::RuleView;
 use astragal_campaign::{examples, usual_layers};
 use astragal_rules::Rules;
 use astragal_rules::load::{Basis, Layer, packs};

@@ -340,6 +340,34 @@ pub struct Arms {
     pub screens: i32,
 }
 
+/// How one weapon differs from the pack's figures for its kind.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
+#[serde(default)]
+pub struct Make {
+    /// The skill on the sheet that wields it.
+    pub skill: Option<Name>,
+    pub ap: Option<i32>,
+    pub hp: Option<i32>,
+    pub rank: Option<i32>,
+    pub size: Option<i32>,
+    pub reach: Option<i32>,
+    pub effects: Option<Vec<Name>>,
+    pub ranges: Option<Vec<Distance>>,
+    /// It is part of the body.
+    pub natural: Option<bool>,
+    /// Its damage has the wielder's bonus in it already.
+    pub with_bonus: bool,
+    /// Added to the chance of an attack with it, and of a parry.
+    pub attack: i32,
+    pub parry: i32,
+}
+
+impl Make {
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
 impl Arms {
     /// The wear that breaks it.
     fn lasts(&self) -> i32 {

@@ -57,3 +57,18 @@ impl Economy {
         held.collect::<Vec<_>>().join(" ")
     }
 }
+
+impl Economy {
+    pub(crate) fn flaw(&self, _: &crate::Rules) -> Option<crate::rules::Flaw> {
+        None
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Cue {}
+
+impl<C: astragal_dice::chance::Chance, L: astragal_dice::chance::Log<crate::Note>> crate::Actor<'_, C, L> {
+    pub(crate) fn take_trade(&mut self, cue: &Cue) -> crate::Outcome {
+        match *cue {}
+    }
+}

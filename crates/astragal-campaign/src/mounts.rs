@@ -1,0 +1,22 @@
+//! Who carries whom.
+
+use astragal_rules::formula::ratio;
+use astragal_rules::{Profile, Rules, Status};
+
+use crate::world::{Id, World};
+
+impl World {
+    /// The mount that someone has, if it can carry them.
+    pub fn mount_of(&self, rider: Id) -> Option<Id> {
+        let name = self.members[&rider].sheet.mount?;
+        let (id, mount) = self.members.iter().find(|(_, member)| member.sheet.name == name)?;
+        (mount.status == Status::Up).then_some(*id)
+    }
+
+    pub fn profile(&self, id: Id, rules: &Rules) -> Profile {
+        let sheet = &self.members[&id].sheet;
+        let riders = self.members.values().filter(|rider| rider.sheet.mount == Some(sheet.name));
+        let riders = riders.map(|rider| Profile::new(rider.sheet.clone(), ratio(0), rules).as_burden(rules));
+        Profile::new(sheet.clone(), riders.fold(ratio(0), |sum, rider| sum + rider), rules)
+    }
+}

@@ -1,0 +1,5 @@
+//! What is carried.
+
+use super::Case;
+
+pub const CASES: &[Case] = &[];

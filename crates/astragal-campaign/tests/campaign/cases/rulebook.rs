@@ -1,0 +1,5 @@
+//! Changes of rules.
+
+use super::Case;
+
+pub const CASES: &[Case] = &[];

@@ -1,0 +1,5 @@
+//! Money and goods.
+
+use super::Case;
+
+pub const CASES: &[Case] = &[];

@@ -1,0 +1,28 @@
+//! The rules, laid out.
+
+use astragal_campaign::rulebook::Leaf;
+
+use super::Page;
+
+impl Page {
+    pub(super) fn leaf(&mut self, leaf: &Leaf) {
+        match leaf {
+            Leaf::Packs { packs } => {
+                for pack in packs {
+                    self.heading(pack.name);
+                    self.line(format_args!("  Follows {}.", pack.follows));
+                    self.line(format_args!("  Chapters: {}.", pack.chapters.join(", ")));
+                }
+            }
+            Leaf::Values { values } => {
+                values
+                    .iter()
+                    .for_each(|it| self.line(format_args!("{} = {}  # {}, {}", it.key, it.value, it.basis, it.place)));
+            }
+            Leaf::Tests(report) => {
+                self.lines("", &report.failures);
+                self.line(format_args!("{} passed, {} failed", report.passed, report.failed));
+            }
+        }
+    }
+}
