@@ -33,6 +33,7 @@ pub mod plan;
 mod play;
 mod records;
 pub mod rulebook;
+pub mod spreadsheet;
 mod stage;
 mod store;
 pub mod view;
