@@ -4,7 +4,7 @@
 //! `PATH = VALUE` for a value in the answer's JSON or on a sheet, `says WORDS`, or `fails WORDS`.
 
 use astragal_dice::{Formula, Ratio};
-use astragal_rules::load::{Layer, Node, packs};
+use astragal_rules::load::{Layer, Node, Pack, packs};
 use astragal_rules::name::same;
 use astragal_rules::{Result, ensure, fault};
 use rayon::prelude::*;
@@ -20,6 +20,8 @@ struct Example {
     name: String,
     /// House rules for this example alone, to try an option.
     house: Option<String>,
+    /// For a pack with no core rules: the cores that it is played over; every one, when left out.
+    over: Option<Vec<String>>,
     play: String,
 }
 
@@ -34,11 +36,16 @@ pub struct Report {
 /// every pack's.
 pub fn run(layers: Option<&[Layer]>) -> Result<Report> {
     let mut files: Vec<(Node, Vec<Layer>)> = Vec::new();
-    for pack in packs() {
-        let is_it = |layer: &Layer| matches!(layer, Layer::Pack { pack: name, .. } if name == pack.name);
-        if layers.is_none_or(|layers| layers.iter().any(is_it)) {
-            let own = vec![Layer::Pack { pack: pack.name.to_owned(), chapter: None }];
-            files.extend(pack.examples().map(|file| Ok((file?, own.clone()))).collect::<Result<Vec<_>>>()?);
+    let whole = |pack: Pack| Layer::Pack { pack: pack.name.to_owned(), chapter: None };
+    let is_core = |pack: &Pack| pack.chapters().any(|chapter| chapter == "characters");
+    for pack in packs().filter(|pack| layers.is_none_or(|layers| has(layers, pack.name))) {
+        let stacks = match is_core(&pack) {
+            true => vec![vec![whole(pack)]],
+            false => packs().filter(is_core).map(|core| vec![whole(core), whole(pack)]).collect(),
+        };
+        for file in pack.examples() {
+            let file = file?;
+            files.extend(stacks.iter().map(|stack| (file.clone(), stack.clone())));
         }
     }
     for layer in layers.unwrap_or_default() {
@@ -53,11 +60,26 @@ pub fn run(layers: Option<&[Layer]>) -> Result<Report> {
         let read: Vec<Example> = list.read()?;
         examples.extend(read.into_iter().zip(list.items()).map(|(example, node)| (example, node.place(), layers)));
     }
+    for (example, place, _) in &examples {
+        example
+            .over
+            .iter()
+            .flatten()
+            .try_for_each(|core| Pack::find(core).map(drop).map_err(|it| it.at(place.clone())))?;
+    }
+    examples
+        .retain(|(example, _, layers)| example.over.as_ref().is_none_or(|it| it.iter().any(|core| has(layers, core))));
     let failure = |(example, place, layers): &(Example, _, &Vec<Layer>)| {
-        example.play(layers).err().map(|fault| format!("{place}: {}: {fault}", example.name))
+        example.play(layers).err().map(|fault| format!("{place}: {} ({}): {fault}", example.name, layers[0]))
     };
     let failures: Vec<_> = examples.par_iter().filter_map(failure).collect();
     Ok(Report { passed: examples.len() - failures.len(), failed: failures.len(), failures })
+}
+
+fn has(layers: &[Layer], typed: &str) -> bool {
+    layers
+        .iter()
+        .any(|layer| matches!(layer, Layer::Pack { pack, .. } if Pack::find(typed).is_ok_and(|it| it.name == pack)))
 }
 
 impl Example {

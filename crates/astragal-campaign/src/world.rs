@@ -6,6 +6,7 @@ use std::sync::Arc;
 use astragal_dice::chance::{Log, Seeded, Silent, SubRule};
 use astragal_rules::calendar::{DAY, Time};
 use astragal_rules::combat::{Arena, Entrant, Melee};
+use astragal_rules::condition::Mark;
 use astragal_rules::gear::Store;
 use astragal_rules::meter::Meter;
 use astragal_rules::name::find;
@@ -61,6 +62,8 @@ pub struct Member {
     /// They are dying or out of hit points, even if awake.
     #[serde(default)]
     pub beaten: bool,
+    /// What they had learnt and lost for good when the last action left them, which says how long a course takes.
+    pub schooling: Vec<(Mark, i32)>,
     /// They are off stage, where no time passes for them.
     pub waiting: Option<Waiting>,
     pub standing: Option<Standing>,
@@ -137,6 +140,7 @@ impl Member {
             status: Status::Up,
             lame: false,
             beaten: false,
+            schooling: Vec::new(),
             waiting: None,
             standing: None,
             marched: Meter::default(),
@@ -145,6 +149,12 @@ impl Member {
             stocked: [None; 2],
             donned: [None; 2],
         }
+    }
+
+    /// Keeps what the director may know of the condition that an action left them in.
+    pub fn remember(&mut self, condition: &Condition) {
+        let lasts = |mark: &Mark| matches!(mark, Mark::Gained(_) | Mark::Lost(_) | Mark::Growth(_));
+        self.schooling = condition.marks.iter().filter(|(mark, _)| lasts(mark)).copied().collect();
     }
 
     pub fn in_party(&self) -> bool {

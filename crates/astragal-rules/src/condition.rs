@@ -57,6 +57,7 @@ pub enum Mark {
     Treated(Name),
     Magic(crate::magic::Trace),
     Growth(crate::growth::Trace),
+    Trade(crate::economy::Trace),
     /// What a mild disease has taken for now.
     Sapped {
         disease: Name,

@@ -1,7 +1,10 @@
 //! Coins.
 
+mod tab;
+
 use serde::Deserialize;
 
+pub use self::tab::{Tab, Trace};
 use crate::amount::measures;
 use crate::formula::ratio;
 use crate::name::{either, find};

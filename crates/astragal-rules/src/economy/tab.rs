@@ -1,0 +1,42 @@
+//! What the dice run up. A purse is on the sheet, which no rule changes, so such debts wait in the condition.
+
+use serde::{Deserialize, Serialize};
+
+use crate::condition::Mark;
+use crate::{Condition, Name};
+
+/// Something lasting, which a condition counts in points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trace {
+    /// Owed to a teacher, in the smallest coin.
+    Fees,
+    /// The experience that their kit has yet to be mended after.
+    Repairs,
+    /// They have just been turned away by a teacher, for want of the fee.
+    TurnedAway,
+    /// How often some lodgings have made them ill.
+    Sickened(Name),
+}
+
+/// What someone has run up since it was last asked.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tab {
+    pub fees: i64,
+    pub repairs: i64,
+    pub turned_away: bool,
+}
+
+impl Condition {
+    pub fn tab(&self) -> Tab {
+        let points = |trace| i64::from(self.mark(Mark::Trade(trace)));
+        Tab { fees: points(Trace::Fees), repairs: points(Trace::Repairs), turned_away: points(Trace::TurnedAway) > 0 }
+    }
+
+    /// Hands the tab over, to be paid from the purse.
+    pub fn close_tab(&mut self) -> Tab {
+        let tab = self.tab();
+        [Trace::Fees, Trace::Repairs, Trace::TurnedAway].into_iter().for_each(|it| self.set_mark(Mark::Trade(it), 0));
+        tab
+    }
+}
