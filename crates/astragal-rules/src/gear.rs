@@ -77,6 +77,12 @@ pub struct Possession {
     /// Armour that is carried and not worn.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub packed: bool,
+    /// The row of `load.places` that it is stowed in; with none, it is worn or to hand.
+    #[serde(default, rename = "in", skip_serializing_if = "Option::is_none")]
+    pub place: Option<Name>,
+    /// The unenchanted metal that it is made of, where that is not the usual one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metal: Option<Name>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub enc: Option<Quantity>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -100,6 +106,8 @@ impl Possession {
             name,
             count,
             packed: false,
+            place: None,
+            metal: None,
             enc: None,
             damage: None,
             armour: None,

@@ -19,3 +19,12 @@ impl<C: astragal_dice::chance::Chance, L: astragal_dice::chance::Log<crate::Note
         match *cue {}
     }
 }
+
+#[derive(Clone, Debug)]
+pub enum JointCue {}
+
+impl<C: astragal_dice::chance::Chance, L: astragal_dice::chance::Log<(usize, crate::Note)>> crate::Troupe<'_, C, L> {
+    pub fn take_load(&mut self, cue: &JointCue) -> crate::Outcome {
+        match *cue {}
+    }
+}
