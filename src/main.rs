@@ -30,7 +30,7 @@ fn main() -> ExitCode {
 fn respond(line: Line, words: &[String], desk: &mut Desk) -> bool {
     let json = line.options.json;
     let answered = match &line.command {
-        Some(Command::New { name }) => desk.start(name),
+        Some(Command::New { name, .. }) => desk.start(name),
         Some(Command::About) => Ok(about()),
         _ => answer(line, line_of(words), desk, &mut Terminal),
     };

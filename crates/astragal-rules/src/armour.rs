@@ -6,8 +6,23 @@ use crate::amount::bounded;
 use crate::condition::Mark;
 use crate::effects::Target;
 use crate::profile::Piece;
-use crate::wounds::Site;
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Setting};
+use crate::wounds::{Kept, Location, Site};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Rules, Setting, Sheet};
+
+impl Sheet {
+    /// Whether they have any armour besides what they wear.
+    pub fn has_hide(&self, rules: &Rules) -> bool {
+        let species = &rules.characters.species[self.species];
+        let at = |(name, location): (Name, &Location)| {
+            let usual = || species.locations.get(name)?.hide;
+            location.armour.or(self.armour).or_else(usual).unwrap_or(species.hide)
+        };
+        match rules.wounds.kept {
+            Kept::Pool => self.armour.unwrap_or(species.hide) > 0,
+            _ => self.body(rules).iter().map(at).any(|points| points > 0),
+        }
+    }
+}
 
 impl<'a> Setting<'a> {
     /// The best piece worn over a site; layers don't add up. Without locations, that is the best piece of all.
@@ -36,7 +51,7 @@ impl Figure<'_> {
         self.profile.worn.iter().filter(|piece| piece.adds).map(|piece| bounded(piece.points.max())).sum()
     }
 
-    /// Hide and scales.
+    /// Hide and scales, or the armour that their sheet states.
     pub fn natural_armour(self, site: Site) -> i32 {
         let scales = self.condition.marks.iter().filter_map(|(mark, _)| match *mark {
             Mark::Scaled { disease, location } if site == Site::At(location) => {
@@ -44,8 +59,10 @@ impl Figure<'_> {
             }
             _ => None,
         });
-        let printed = if let Site::At(location) = site { self.species().locations.get(location) } else { None };
-        printed.and_then(|it| it.hide).unwrap_or(self.species().hide) + scales.sum::<i32>()
+        let location = if let Site::At(location) = site { Some(location) } else { None };
+        let own = location.and_then(|location| self.body().get(location)?.armour).or(self.profile.sheet.armour);
+        let usual = || location.and_then(|location| self.species().locations.get(location)?.hide);
+        own.or_else(usual).unwrap_or(self.species().hide) + scales.sum::<i32>()
     }
 
     pub fn corrosion(self, item: Name, site: Site) -> i32 {

@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::amount::{MOST, Quantity, whole};
 use crate::calendar::Day;
+use crate::condition::Mark;
 use crate::economy::Purse;
 use crate::gear::Possession;
-use crate::name::{find, unknown};
-use crate::{Fault, Name, Result, Rules, Table, ensure, fault};
+use crate::name::{find, same, unknown};
+use crate::wounds::Location;
+use crate::{Condition, Fault, Figure, Name, Result, Rules, Table, ensure, fault};
 
 const LONGEST_NAME: usize = 100;
-const HIGHEST_SCORE: i32 = 10_000;
+pub const HIGHEST_SCORE: i32 = 10_000;
 
 /// Words that name everyone in the party, so nobody may have them.
 pub const PARTY: [&str; 2] = ["party", "all"];
@@ -30,6 +32,11 @@ pub struct Sheet {
     /// Added to the hit points of each location.
     #[serde(default)]
     pub toughness: i32,
+    /// What stops a blow anywhere, in place of the species' hide. Whatever they wear adds to it.
+    pub armour: Option<i32>,
+    /// A body of their own, in place of the species'.
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub locations: Table<Location>,
     pub enc: Option<Quantity>,
     pub damage_bonus: Option<Dice>,
     pub characteristics: Table<i32>,
@@ -43,6 +50,14 @@ pub struct Sheet {
     #[serde(default)]
     pub magic: crate::magic::Known,
     pub gear: Vec<Possession>,
+    /// What they have left at home, where it weighs nothing and is of no use.
+    #[serde(default)]
+    pub stored: Vec<Possession>,
+    #[serde(default)]
+    pub savings: Purse,
+    /// The row of `load.gaits` that they go at, as a mount.
+    #[serde(default)]
+    pub gait: Option<Name>,
     /// Whom they ride on a journey.
     pub mount: Option<Name>,
     pub tactics: Table<String>,
@@ -59,8 +74,10 @@ pub enum Field {
     Birthday,
     Wealth,
     Money,
+    Savings,
     MaxHp,
     Toughness,
+    Armour,
     Enc,
     DamageBonus,
     Mount,
@@ -70,6 +87,8 @@ pub enum Field {
     Gear(Name),
     Tactic(Name),
     Attribute(Name),
+    LocationHp(Name),
+    LocationArmour(Name),
     Traits,
     /// A row of one of the groups that the magic chapter keeps.
     Magic(&'static str, Name),
@@ -77,7 +96,7 @@ pub enum Field {
 
 impl Field {
     /// The fields that hold one value, by key.
-    pub const PLAIN: [(&str, Self); 14] = [
+    pub const PLAIN: [(&str, Self); 16] = [
         ("name", Self::Name),
         ("species", Self::Species),
         ("npc", Self::Npc),
@@ -85,8 +104,10 @@ impl Field {
         ("birthday", Self::Birthday),
         ("wealth", Self::Wealth),
         ("money", Self::Money),
+        ("savings", Self::Savings),
         ("max_hp", Self::MaxHp),
         ("toughness", Self::Toughness),
+        ("armour", Self::Armour),
         ("enc", Self::Enc),
         ("damage_bonus", Self::DamageBonus),
         ("mount", Self::Mount),
@@ -126,6 +147,8 @@ impl Sheet {
             purse: Purse::new(),
             hp: None,
             toughness: 0,
+            armour: None,
+            locations: Table::new(),
             enc: None,
             damage_bonus: None,
             characteristics: Table::new(),
@@ -134,24 +157,32 @@ impl Sheet {
             traits: Vec::new(),
             magic: Default::default(),
             gear: Vec::new(),
+            stored: Vec::new(),
+            savings: Purse::new(),
+            gait: None,
             mount: None,
             tactics: Table::new(),
             notes: String::new(),
         })
     }
 
-    /// Finds the field at a key such as `age`, `STR`, `skills.Scimitar` or `gear.water`.
+    /// Finds the field at a key such as `age`, `STR`, `skills.Scimitar`, `armour.chest` or `gear.water`.
     /// `others` are further keys that the caller knows, to suggest for a slip.
     pub fn field(&self, key: &str, others: &[&str], rules: &Rules) -> Result<Field> {
         if let Some((group, row)) = key.split_once('.') {
-            return self.row(group, row, rules);
+            let location = || self.body(rules).find("location", row);
+            return match group {
+                _ if same(group, "max_hp") => location().map(Field::LocationHp),
+                _ if same(group, "armour") => location().map(Field::LocationArmour),
+                _ => self.row(group, row, rules),
+            };
         }
         let characteristics = rules.characteristic_spellings().map(|(word, name)| (word, Field::Characteristic(name)));
         let skills = self.skills.names().chain(rules.characters.skills.names());
         let skills = skills.map(|name| (name.as_str(), Field::Skill(name)));
         let known: Vec<_> = Field::PLAIN.into_iter().chain(characteristics).chain(skills).collect();
         let words = || others.iter().copied().chain(known.iter().map(|(word, _)| *word)).collect::<Vec<_>>();
-        let found = known.iter().find(|(word, _)| crate::name::same(word, key));
+        let found = known.iter().find(|(word, _)| same(word, key));
         found.map(|(_, field)| *field).ok_or_else(|| unknown("value on a sheet", key, &words()))
     }
 
@@ -188,8 +219,18 @@ impl Sheet {
             Field::Birthday => self.birthday = stated.map(|text| rules.calendar.parse_day(text)).transpose()?,
             Field::Wealth => self.wealth = number(0, HIGHEST_SCORE)?,
             Field::Money => self.purse = rules.economy.purse(stated.unwrap_or("0"))?,
+            Field::Savings => self.savings = rules.economy.purse(stated.unwrap_or("0"))?,
             Field::MaxHp => self.hp = number(1, HIGHEST_SCORE)?,
             Field::Toughness => self.toughness = number(0, HIGHEST_SCORE)?.unwrap_or(0),
+            Field::Armour => self.armour = number(0, HIGHEST_SCORE)?,
+            Field::LocationHp(name) => {
+                let hp = number(1, HIGHEST_SCORE)?;
+                self.change_location(name, rules, |old| Location { hp, ..old });
+            }
+            Field::LocationArmour(name) => {
+                let armour = number(0, HIGHEST_SCORE)?;
+                self.change_location(name, rules, |old| Location { armour, ..old });
+            }
             Field::Enc => self.enc = stated.map(str::parse).transpose()?,
             // Stat blocks say "none" for a bonus of 0, so it takes another word to go back to the table.
             Field::DamageBonus if text.trim().eq_ignore_ascii_case("derived") => self.damage_bonus = None,
@@ -233,7 +274,8 @@ impl Sheet {
         match self.gear.iter().find(|old| old.name == new.name) {
             None => self.gear.push(new.clone()),
             Some(old) => {
-                let alike = Possession { count: old.count, packed: old.packed, ..new.clone() } == *old;
+                let alike =
+                    Possession { count: old.count, packed: old.packed, place: old.place, ..new.clone() } == *old;
                 ensure!(alike || !new.is_described(), "two different things are called \"{}\"; rename one", new.name);
             }
         }
@@ -245,6 +287,27 @@ impl Sheet {
     pub fn skill(&self, typed: &str, rules: &Rules) -> Result<Name> {
         let skills = self.skills.names().chain(rules.characters.skills.names());
         find("skill", typed, skills.map(|name| (name.as_str(), name)))
+    }
+}
+
+impl Figure<'_> {
+    /// Their sheet written out afresh, with their age and what they have gained and lost for good, and no wounds.
+    pub fn fair_copy(self) -> Sheet {
+        let mut condition = Condition { marks: self.condition.marks.clone(), ..Condition::default() };
+        condition.marks.retain(|(mark, _)| matches!(mark, Mark::Lost(_) | Mark::Gained(_)));
+        let (me, mut sheet) = (Figure { condition: &condition, ..self }, self.profile.sheet.clone());
+        for (name, written) in self.rules.characters.characteristics.names().zip(&self.profile.characteristics) {
+            if me.score(name) != *written {
+                sheet.characteristics.insert(name, me.score(name));
+            }
+        }
+        Sheet {
+            age: self.condition.age,
+            hp: sheet.hp.map(|_| me.max_hp()),
+            skills: me.known_skills().map(|skill| (skill, me.learnt(skill))).collect(),
+            attributes: sheet.attributes.names().map(|name| (name, me.attribute(name))).collect(),
+            ..sheet
+        }
     }
 }
 

@@ -30,6 +30,9 @@ pub struct Add {
     /// Give a creature its species' average characteristics, and roll nothing
     #[arg(long)]
     average: bool,
+    /// Show what was read, and add nobody
+    #[arg(long)]
+    pub preview: bool,
     #[command(flatten)]
     party: Party,
 }

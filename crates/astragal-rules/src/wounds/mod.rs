@@ -1,5 +1,6 @@
 //! The chapter on hit points and locations, and the record of a wound.
 
+mod body;
 mod harm;
 mod state;
 
@@ -8,6 +9,7 @@ use std::fmt::{self, Display};
 use astragal_dice::Dice;
 use serde::{Deserialize, Serialize};
 
+pub use self::body::{Location, MOST_LOCATIONS};
 use crate::calendar::Span;
 use crate::formula::{Formula, scope};
 use crate::rules::Flaw;
@@ -162,25 +164,6 @@ pub struct Stage {
     pub bleeds: Option<Dice>,
 }
 
-#[derive(Debug, Deserialize)]
-pub struct Location {
-    pub part: PartName,
-    /// The first and last faces of the location die.
-    pub roll: (i64, i64),
-    /// The same for missiles, where that differs.
-    pub missile: Option<(i64, i64)>,
-    /// The locations that it touches; either of a pair may name the other.
-    #[serde(default)]
-    pub joins: Vec<Name>,
-}
-
-impl Location {
-    fn takes(&self, face: i64, missile: bool) -> bool {
-        let (first, last) = self.missile.filter(|_| missile).unwrap_or(self.roll);
-        (first..=last).contains(&face)
-    }
-}
-
 /// Where damage is: at a location, or to general hit points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(untagged)]
@@ -254,16 +237,6 @@ pub(crate) fn worked(points: i32, dice: &Dice) -> String {
 
 impl Wounds {
     pub(crate) fn flaw(&self) -> Option<Flaw> {
-        let (least, most) = (self.location_die.min(), self.location_die.max());
-        self.bodies.iter().find_map(|(name, body)| {
-            let takers = |face| body.rows().filter(|place| place.takes(face, false)).count();
-            let mut joined = body.rows().flat_map(|place| &place.joins);
-            let flaw = if let Some(face) = (least..=most).find(|face| takers(*face) != 1) {
-                format!("needs exactly one location for a roll of {face}")
-            } else {
-                format!("joins a location \"{}\" that it doesn't have", joined.find(|it| body.get(**it).is_none())?)
-            };
-            Some((format!("wounds.bodies.{name}"), flaw))
-        })
+        self.bodies.iter().find_map(|(name, body)| Some((format!("wounds.bodies.{name}"), self.flaw_in(body)?)))
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Figure<'a> {
         if let Some(hp) = self.written_hp(Site::At(location)) {
             return hp;
         }
-        let printed = self.species().locations.get(location).and_then(|printed| printed.hp);
+        let printed = self.body()[location].hp.or_else(|| self.species().locations.get(location)?.hp);
         let derived = || self.part(location).hp.of(self, &[ratio(self.max_hp())]);
         (printed.unwrap_or_else(derived) + self.profile.sheet.toughness).max(1)
     }
