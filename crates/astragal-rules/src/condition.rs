@@ -74,6 +74,8 @@ pub enum Mark {
         item: Name,
         site: Site,
     },
+    /// Flasks of an item that have been smashed, and not yet cleared away.
+    Broken(Name),
     /// A skill used since their last birthday.
     Used(Name),
     /// Ageing rolls that a forecast has put off.

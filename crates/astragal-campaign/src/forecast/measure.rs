@@ -150,7 +150,7 @@ pub enum Count {
 impl Count {
     pub fn all_in(subject: &Subject, condition: &Condition, rules: &Rules) -> impl Iterator<Item = (Self, i32)> {
         let body = subject.role.profile.locations(rules);
-        let wounds = condition.wounds.iter().filter_map(|wound| match wound.site {
+        let wounds = condition.wounds.iter().filter_map(move |wound| match wound.site {
             Site::At(location) => Some((Self::Damage(body.position(location)?, location), wound.damage)),
             Site::General => None,
         });
