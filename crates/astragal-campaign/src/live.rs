@@ -7,6 +7,7 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Entered};
 use astragal_rules::calendar::Time;
 use astragal_rules::combat::{Arena, Bout, Melee, Order, Report};
+use astragal_rules::magic::UNDECIDED;
 use astragal_rules::weather::Sky;
 use astragal_rules::{
     Actor, Blind, Condition, DONE, Figure, Note, Outcome, REFUSED, Result, Rules, Setting, Status, UNABLE, ensure,
@@ -129,6 +130,19 @@ impl Stage for Live<'_> {
         }
     }
 
+    fn contest(&mut self, rounds: Vec<Joint>) -> i64 {
+        let mut played = 0;
+        for joint in rounds {
+            self.outcomes.pop_if(|last| *last == UNDECIDED);
+            self.join(joint);
+            played += 1;
+            if self.outcomes.last() != Some(&UNDECIDED) {
+                break;
+            }
+        }
+        played
+    }
+
     fn fight(&mut self, arena: Arena, order: Order, now: Time) -> i64 {
         let (wind, mut reports) = (self.sky.map_or(0, |(_, sky)| sky.wind), Vec::new());
         let mut bout =
@@ -222,6 +236,10 @@ impl Stage for Live<'_> {
 
     fn tell(&mut self, at: Time, note: Note) {
         self.events.push(Event::new(at, None, note));
+    }
+
+    fn close_tab(&mut self, who: Id) -> astragal_rules::economy::Tab {
+        self.conditions.get_mut(&who).map(Condition::close_tab).unwrap_or_default()
     }
 
     fn stop(&mut self) {

@@ -41,7 +41,9 @@ impl Joint {
         if self.in_turn && !melee.is_busy(first) {
             return HINDERED;
         }
-        let placed = self.in_turn.then(|| self.cue.clone().across(melee.distance(first, last)));
+        let can_counter =
+            || self.parts.get(1).is_some_and(|(id, _)| melee.is_busy(*id) || melee.distance(first, *id).is_none());
+        let placed = self.in_turn.then(|| self.cue.clone().placed(melee.distance(first, last), can_counter()));
         let (ids, mut conditions): (Vec<_>, Vec<_>) =
             cast.filter(|(id, _)| self.parts.iter().any(|part| part.0 == *id)).unzip();
         let seat = |id| ids.iter().position(|other| other == id).expect("the cast has every part");
@@ -75,6 +77,9 @@ pub trait Stage {
 
     fn join(&mut self, joint: Joint);
 
+    /// Runs each of some rules in turn, a round apart, until one is decided; the rounds that it took.
+    fn contest(&mut self, rounds: Vec<Joint>) -> i64;
+
     /// Carries out an order in a fight; the rounds that it took, which have passed for the fighters already.
     fn fight(&mut self, arena: Arena, order: Order, now: Time) -> i64;
 
@@ -88,6 +93,16 @@ pub trait Stage {
     fn roll(&mut self, now: Time, dice: &Dice);
 
     fn tell(&mut self, now: Time, note: Note);
+
+    /// Tells of money that came or went, which the ledger reads back from the journal.
+    fn post(&mut self, now: Time, note: Note, _: crate::bazaar::Posting) {
+        self.tell(now, note);
+    }
+
+    /// Hands over what the dice have run up for someone. A forecast leaves it in their condition, and counts it at the end.
+    fn close_tab(&mut self, _: Id) -> astragal_rules::economy::Tab {
+        Default::default()
+    }
 
     /// Says what the time has come to.
     fn tell_time(&mut self, now: Time, time: &str) {

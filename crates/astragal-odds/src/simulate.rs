@@ -35,7 +35,8 @@ pub struct Trials {
 
 /// Runs `trial` many times, in parallel, and gives the total of what it tallies.
 ///
-/// Trials share their tables of sub-rules, so all must use the same rules.
+/// Trials share their tables of sub-rules, so all must use the same rules. Each has a stream of dice to itself, so two
+/// simulations with one seed meet the same luck for as long as they roll alike.
 pub fn simulate<T: Tally>(trials: Trials, trial: impl Fn(&mut Sampling, &mut T) + Sync) -> T {
     let batches = trials.count.min(BATCHES);
     let next_batch = AtomicU64::new(0);
@@ -44,7 +45,8 @@ pub fn simulate<T: Tally>(trials: Trials, trial: impl Fn(&mut Sampling, &mut T) 
         let run_batch = |batch| {
             chance.restart(trials.seed, batch);
             let mut tally = T::default();
-            for _ in 0..trials.count / batches + u64::from(batch < trials.count % batches) {
+            for number in (batch..trials.count).step_by(batches as usize) {
+                chance.switch(trials.seed, number);
                 trial(&mut chance, &mut tally);
             }
             (batch, tally)

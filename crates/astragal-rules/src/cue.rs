@@ -4,6 +4,7 @@ use astragal_dice::chance::{Chance, Log};
 
 use crate::calendar::Time;
 use crate::checks::{Check, Contest};
+use crate::combat::Harm;
 use crate::effects::Effect;
 use crate::fatigue::Tiring;
 use crate::hazards::acid::Splash;
@@ -26,6 +27,9 @@ pub const DONE: Outcome = "done";
 pub const UNABLE: Outcome = "unable";
 /// It makes no sense for them as they are. The last note says why.
 pub const REFUSED: Outcome = "refused";
+
+/// They are of a kind that it does not harm.
+const IMMUNE: Outcome = "immune";
 
 #[derive(Clone, Debug)]
 pub enum Cue {
@@ -83,12 +87,27 @@ pub enum Cue {
     },
 }
 
+impl Cue {
+    fn harm(&self) -> Option<Harm> {
+        match self {
+            Self::Poison(_) => Some(Harm::Poison),
+            Self::Infect(_) => Some(Harm::Disease),
+            Self::Flash(_) => Some(Harm::Fire),
+            Self::Tire(_) => Some(Harm::Fatigue),
+            _ => None,
+        }
+    }
+}
+
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub fn take(&mut self, cue: &Cue) -> Outcome {
         let outcome = match cue {
             Cue::Overrule(overrule) => self.overrule(*overrule),
             Cue::Doff { .. } | Cue::LeaveFire | Cue::Disengage { .. } if self.condition.dead => DONE,
             _ if self.condition.dead => self.decline(UNABLE, |me| format!("{me} is dead.")),
+            _ if cue.harm().is_some_and(|harm| self.figure().is_spared(harm)) => {
+                self.decline(IMMUNE, |me| format!("That does {me} no harm."))
+            }
             Cue::Check(check) => self.check(check),
             Cue::Resist(contest) => self.contest(contest),
             Cue::Move(attempt) => self.brave_wind(attempt),

@@ -10,14 +10,17 @@ use crate::{Actor, Condition, Figure, Note, Outcome, Setting};
 pub enum JointCue {
     Care(crate::healing::JointCue),
     Check(crate::checks::JointCue),
+    Load(crate::burden::JointCue),
     Magic(crate::magic::JointCue),
 }
 
 impl JointCue {
-    /// The same with its parts so far apart, unless the game master has said how far.
-    pub fn across(mut self, distance: Option<Distance>) -> Self {
+    /// The same in a fight: with its parts so far apart, unless the game master has said how far, and countered only
+    /// by someone who has the action for it.
+    pub fn placed(mut self, distance: Option<Distance>, can_counter: bool) -> Self {
         if let Self::Magic(crate::magic::JointCue::Cast(casting)) = &mut self {
             casting.distance = casting.distance.or(distance);
+            casting.counter = casting.counter.filter(|_| can_counter);
         }
         self
     }
@@ -62,6 +65,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         let outcome = match cue {
             JointCue::Care(cue) => self.take_care(cue),
             JointCue::Check(cue) => self.take_check(cue),
+            JointCue::Load(cue) => self.take_load(cue),
             JointCue::Magic(cue) => self.take_magic(cue),
         };
         (0..self.parts.len()).for_each(|part| self.with(part, |actor| actor.settle_blow()));

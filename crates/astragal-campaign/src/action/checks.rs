@@ -77,7 +77,7 @@ arguments! {
         #[arg(long, ignore_case = true)]
         pub luck: Option<LuckUse>,
         /// Make one roll for them all
-        #[arg(long, ignore_case = true, conflicts_with_all = ["luck", "vehicle", "aboard"])]
+        #[arg(long, ignore_case = true, conflicts_with_all = ["vehicle", "aboard"])]
         pub group: Option<GroupRoll>,
         /// Nothing is at stake, so it earns no experience
         #[arg(long)]
@@ -126,6 +126,12 @@ arguments! {
         /// As --augment, for the foe
         #[arg(long, value_name = "PASSION")]
         pub foe_augment: Option<String>,
+        /// Spend a luck point if the roll fails or is beaten
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckUse>,
+        /// As --luck, for the foe
+        #[arg(long, ignore_case = true, value_name = "LUCK")]
+        pub foe_luck: Option<LuckUse>,
         /// Count the levels between the two rolls, in place of finding a winner
         #[arg(long)]
         pub differential: bool,

@@ -1,6 +1,33 @@
 //! The arguments of actions in a fight.
 
-use super::{HIGHEST, LuckUse, arguments, between, up_to};
+use astragal_rules::checks::Luck;
+use astragal_rules::combat::Gamble;
+
+use super::{HIGHEST, arguments, between, up_to};
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BlowLuck {
+    /// Roll a failure again
+    Reroll,
+    /// Swap the digits of a failure, if that helps
+    Swap,
+    /// Roll the damage again, if it is worse for them than the average
+    Damage,
+    /// For the target: have an attack that hits rolled again
+    Attack,
+}
+
+impl From<BlowLuck> for Gamble {
+    fn from(luck: BlowLuck) -> Self {
+        match luck {
+            BlowLuck::Reroll => Self::Own(Luck::Reroll),
+            BlowLuck::Swap => Self::Own(Luck::Swap),
+            BlowLuck::Damage => Self::Damage,
+            BlowLuck::Attack => Self::Attack,
+        }
+    }
+}
 
 arguments! {
     pub struct Fight {
@@ -54,7 +81,7 @@ arguments! {
 
     pub struct Attack {
         pub who: String,
-        /// Or several, for a weapon that sweeps
+        /// Or several, for a weapon that sweeps or is breathed
         pub target: String,
         /// In place of the weapon that their tactics would pick
         #[arg(long, value_name = "WEAPON")]
@@ -68,15 +95,21 @@ arguments! {
         /// The same for the target
         #[arg(long, value_name = "EFFECTS")]
         pub their_effects: Option<String>,
+        /// The effect that the target would prepare a counter to
+        #[arg(long, value_name = "EFFECT")]
+        pub counter: Option<String>,
+        /// Leave an impaling weapon in the wound
+        #[arg(long)]
+        pub leave_in: bool,
         /// Where to strike, if they win the choice
         #[arg(long)]
         pub location: Option<String>,
-        /// Spend a luck point if the attack fails
+        /// What the attacker would spend a luck point on
         #[arg(long, ignore_case = true)]
-        pub luck: Option<LuckUse>,
-        /// The same for the defence
+        pub luck: Option<BlowLuck>,
+        /// The same for the target
         #[arg(long, ignore_case = true, value_name = "LUCK")]
-        pub their_luck: Option<LuckUse>,
+        pub their_luck: Option<BlowLuck>,
         /// Added to the chance to hit
         #[arg(long, default_value_t, allow_negative_numbers = true, value_parser = between(-HIGHEST, HIGHEST))]
         pub modifier: i32,
@@ -95,6 +128,12 @@ arguments! {
         /// At a run
         #[arg(long)]
         pub charge: bool,
+        /// With a weapon that is set against the target's charge
+        #[arg(long, conflicts_with_all = ["charge", "leap"])]
+        pub set: bool,
+        /// Shoot while falling back
+        #[arg(long, conflicts_with_all = ["charge", "leap"])]
+        pub retreating: bool,
         /// The damage is non-lethal
         #[arg(long)]
         pub subdue: bool,
@@ -102,7 +141,7 @@ arguments! {
 
     pub struct Act {
         pub who: String,
-        /// stand, ready, close, withdraw, struggle, outmanoeuvre, aim, brace, ward, luck, wait, flee or yield
+        /// stand, ready, close, withdraw, struggle, outmanoeuvre, aim, brace, ward, drop, luck, wait, flee or yield
         pub what: String,
     }
 }

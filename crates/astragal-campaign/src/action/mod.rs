@@ -36,6 +36,9 @@ pub enum Action {
     /// Dice, with any names in them already filled in.
     #[command(skip)]
     Roll(astragal_dice::Dice),
+    /// A change of rules, with their files already read.
+    #[command(skip)]
+    Rules { layers: Vec<astragal_rules::load::Layer>, renames: Vec<(String, String)> },
 
     /// Overrule any value: set Orsa skills.Scimitar 80
     Set(Set),

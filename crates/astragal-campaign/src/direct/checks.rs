@@ -1,7 +1,7 @@
 //! Rolls that the game master calls for.
 
 use astragal_rules::amount::whole;
-use astragal_rules::checks::{self, Contest, Difficulty, Driving, Group, Luck, Task};
+use astragal_rules::checks::{self, Contest, Difficulty, Driving, Group, Task};
 use astragal_rules::name::{find, same};
 use astragal_rules::wind::{self, Windage};
 use astragal_rules::{Cue, JointCue, Name, Result, Rules, ensure, fault};
@@ -42,6 +42,12 @@ impl Director<'_> {
         ensure!(self.world.tracking.weather, "weather is not tracked, so there is no wind; `track weather on` first");
         self.stage.look_up(self.world, true);
         Ok(())
+    }
+
+    /// What someone would do with a point of luck, where the rules have any.
+    pub(super) fn luck<T>(&self, typed: Option<impl Into<T>>) -> Result<Option<T>> {
+        ensure!(typed.is_none() || self.rules.checks.luck.is_some(), "these rules have no luck points");
+        Ok(typed.map(Into::into))
     }
 
     /// Reads what one character is to roll, and spells it out.
@@ -103,8 +109,7 @@ impl Director<'_> {
         if windage.is_some() {
             self.heed_wind()?;
         }
-        ensure!(check.luck.is_none() || self.rules.checks.luck.is_some(), "these rules have no luck points");
-        let luck = check.luck.map(Luck::from);
+        let luck = self.luck(check.luck)?;
         let ids = self.all(&mut check.who)?;
         let vehicle = check.vehicle.as_mut().map(|typed| self.one(typed)).transpose()?;
         let mut company = self.any(&mut check.aboard)?;
@@ -125,7 +130,11 @@ impl Director<'_> {
                 GroupRoll::Inverse => Group::Inverse,
                 GroupRoll::Sorting => Group::Sorting,
             };
-            self.join_in_check(&ids, checks::JointCue::Group { kind, tasks });
+            ensure!(
+                luck.is_none() || kind != Group::Sorting,
+                "a sorting roll is nobody's own, so no luck can change it"
+            );
+            self.join_in_check(&ids, checks::JointCue::Group { kind, tasks, luck });
         } else if company.is_empty() {
             ids.iter().zip(tasks).for_each(|(id, task)| self.cue(*id, Cue::Check(checks::Check { task, luck })));
         } else {
@@ -151,6 +160,8 @@ impl Director<'_> {
         let (grade, cap, augment) = (oppose.foe_grade.take(), oppose.foe_cap.take(), oppose.foe_augment.take());
         let mut terms = Terms { modifier: oppose.foe_modifier, harder: 0, grade, cap, augment };
         let second = self.task(ids[1], phrase(&mut oppose.against), &mut terms)?;
+        let [first, second] = [(first, ids[1]), (second, ids[0])]
+            .map(|(task, foe)| Task { harder: task.harder + self.rules.hiding(self.sheet(foe), task.of), ..task });
         (oppose.foe_grade, oppose.foe_cap, oppose.foe_augment) = (terms.grade, terms.cap, terms.augment);
 
         // Two of someone's own passions may pull against each other.
@@ -162,7 +173,8 @@ impl Director<'_> {
             tasks.iter().all(|task| task.difficulty != Difficulty::Automatic),
             "what needs no roll cannot be opposed; choose a harder grade"
         );
-        let cue = checks::JointCue::Oppose { tasks: tasks.into(), differential: oppose.differential };
+        let luck = [self.luck(oppose.luck)?, self.luck(oppose.foe_luck)?];
+        let cue = checks::JointCue::Oppose { tasks: tasks.into(), differential: oppose.differential, luck };
         self.join_in_check(&[ids[1], ids[0]], cue);
         Ok(())
     }

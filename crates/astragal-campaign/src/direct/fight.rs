@@ -1,15 +1,14 @@
 //! Fights: who is in one, and the orders that play it.
 
 use astragal_rules::amount::Distance;
-use astragal_rules::checks::Luck;
-use astragal_rules::combat::{self, Arena, Manoeuvre, Order};
+use astragal_rules::combat::{self, Arena, Gamble, Manoeuvre, Order};
 use astragal_rules::name::{counted, find};
-use astragal_rules::{Cue, JointCue, Name, Result, ensure, fault};
+use astragal_rules::{Cue, JointCue, Name, Result, Status, ensure, fault};
 
 use super::passage::Duties;
 use super::stores::Larder;
 use super::{Director, pick};
-use crate::action::{Act, Attack, Entrance, Fight, Reinforce};
+use crate::action::{Act, Attack, Entrance, Fight, Reinforce, Smother};
 use crate::stage::Joint;
 use crate::world::{self, Id};
 
@@ -29,7 +28,9 @@ impl Director<'_> {
     }
 
     fn order_between(&mut self, sides: &[Vec<Id>; 2], order: impl FnOnce(&Arena) -> Result<Order>) -> Result<()> {
-        let arena = self.world.arena(sides, self.shared)?;
+        let mut arena = self.world.arena(sides, self.shared)?;
+        arena.temperature =
+            self.world.tracking.weather.then(|| self.world.weather_on(self.world.today(), self.rules).temperature);
         let order = order(&arena)?;
         if self.world.tracking.weather && order.has_outcome() && arena.has_missiles() {
             self.stage.look_up(self.world, true);
@@ -44,8 +45,9 @@ impl Director<'_> {
         Ok(())
     }
 
-    /// The first of `ids` does something to the last. In a fight that takes their turn, and for a `touch`, getting there.
-    pub(super) fn join_in_turn(&mut self, ids: &[Id], cue: JointCue, touch: bool) -> Result<()> {
+    /// The first of `ids` does something to the last, and any between them answers it. In a fight that takes so many
+    /// turns, and for a `touch`, getting there.
+    pub(super) fn join_in_turn(&mut self, ids: &[Id], cue: JointCue, turns: u8, touch: bool) -> Result<()> {
         let (who, whom) = (ids[0], ids[ids.len() - 1]);
         if !self.world.is_fighting(who) {
             self.join(ids, cue);
@@ -53,7 +55,13 @@ impl Director<'_> {
         }
         let name = self.world.name(who);
         self.order(|arena| {
-            Ok(Order::Busy { seat: seat(arena, who, name)?, touching: arena.seat(whom).filter(|_| touch) })
+            let answered_by = ids.get(1).filter(|_| ids.len() > 2).and_then(|id| arena.seat(*id));
+            Ok(Order::Busy {
+                seat: seat(arena, who, name)?,
+                touching: arena.seat(whom).filter(|_| touch),
+                turns,
+                answered_by,
+            })
         })?;
         let joint = Joint { in_turn: true, ..self.joint(ids, cue) };
         self.stage.join(joint);
@@ -144,15 +152,18 @@ impl Director<'_> {
         ensure!(!targets.contains(&by), "{} cannot attack themselves; `wound` deals damage", attack.who);
         ensure!(!attack.charge || rules.movement.charge.is_some(), "these rules have no charge");
         let named = [&attack.effects, &attack.their_effects];
-        ensure!(rules.special.is_some() || named == [&None; 2], "these rules have no special effects");
+        let is_special = named != [&None; 2] || attack.counter.is_some() || attack.leave_in;
+        ensure!(rules.special.is_some() || !is_special, "these rules have no special effects");
         let [own, theirs] = named.map(|typed| rules.effects(typed.as_deref().unwrap_or_default()));
         let mut situations = 0;
         for typed in &mut attack.situation {
             situations |=
                 rules.situations.position(pick(typed, "situation", &rules.situations)?).map_or(0, |at| 1 << at);
         }
-        let luck = [attack.luck, attack.their_luck].map(|luck| luck.map(Luck::from));
-        ensure!(luck == [None; 2] || rules.luck().is_some(), "these rules have no luck points");
+        let luck = [self.luck(attack.luck)?, self.luck(attack.their_luck)?];
+        ensure!(luck == [None; 2] || rules.special.is_some(), "under these rules no luck changes a blow");
+        ensure!(luck[0] != Some(Gamble::Attack), "`attack` is for --their-luck; the attacker can reroll or swap");
+        let counter = rules.effects(attack.counter.as_deref().unwrap_or_default())?.first().copied();
         ensure!(attack.location.is_none() || rules.special.is_some(), "under these rules the dice choose the location");
         let (names, profile) = ([by, at].map(|id| self.world.name(id)), self.profile(at));
         ensure!(
@@ -176,6 +187,10 @@ impl Director<'_> {
                 defence: attack.defence.as_deref().map(str::parse).transpose()?,
                 effects: [own?, theirs?],
                 luck,
+                counter,
+                set: attack.set,
+                leave_in: attack.leave_in,
+                retreating: attack.retreating,
                 location,
                 modifier: attack.modifier,
                 situations,
@@ -188,6 +203,18 @@ impl Director<'_> {
                 by_hand: true,
             }))
         })
+    }
+
+    /// Someone drops and rolls, which in a fight takes their turn.
+    pub(super) fn smother(&mut self, smother: &mut Smother) -> Result<()> {
+        for id in self.all(&mut smother.who)? {
+            self.cue(id, Cue::Smother { helped: smother.helped });
+            if self.world.is_fighting(id) && self.world.members[&id].status == Status::Up {
+                let name = self.world.name(id);
+                self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id, name)?, Manoeuvre::Drop)))?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn act(&mut self, act: &mut Act) -> Result<()> {

@@ -59,7 +59,7 @@ impl Director<'_> {
             HarmAction::Wound(it) => self.wound(it),
             HarmAction::Tire(it) => self.tire(it),
             HarmAction::Toil(it) => self.toil(it),
-            HarmAction::Smother(it) => self.cue_all(&mut it.who, Cue::Smother { helped: it.helped }),
+            HarmAction::Smother(it) => self.smother(it),
             HarmAction::Aid(it) => self.aid(it),
             HarmAction::Fall(it) => self.fall(it),
             HarmAction::Asphyxiate(it) => self.asphyxiate(it),
@@ -217,13 +217,14 @@ impl Director<'_> {
         self.join_in_turn(
             &[healer, patient],
             JointCue::Care(healing::JointCue::Aid(healing::Aid { skill, site })),
+            1,
             true,
         )
     }
 
     fn treat(&mut self, treat: &mut Treat) -> Result<()> {
         let (healer, patient) = (self.one(&mut treat.healer)?, self.one(&mut treat.patient)?);
-        self.join_in_turn(&[healer, patient], JointCue::Care(healing::JointCue::TreatPoison), true)
+        self.join_in_turn(&[healer, patient], JointCue::Care(healing::JointCue::TreatPoison), 1, true)
     }
 
     fn infect(&mut self, infect: &mut Infect) -> Result<()> {

@@ -7,6 +7,7 @@ use astragal_rules::magic::{self, Charm};
 use astragal_rules::name::find;
 use astragal_rules::{Cue, JointCue, Result, Status, ensure, fault};
 
+use super::passage::Duties;
 use super::{Director, phrase};
 use crate::action::{Charge, MagicAction, SpiritCombat};
 use crate::plan::read_dice;
@@ -36,9 +37,13 @@ impl Director<'_> {
             ensure!(!self.stops || self.world.members[&id].status != Status::Dead, "{} is dead", self.world.name(id));
         }
         self.tell(format!("Spirit combat: {} against {}.", combat.first, combat.second));
-        // A cue for each round lets a forecast merge the ways of reaching the same magic points.
-        for round in 1..=combat.rounds.unwrap_or(rule.rounds.into()) {
-            self.join(&pair, JointCue::Magic(magic::JointCue::SpiritCombat { round }));
+        let rounds = 1..=combat.rounds.unwrap_or(rule.rounds.into());
+        let rounds = rounds.map(|round| self.joint(&pair, JointCue::Magic(magic::JointCue::SpiritCombat { round })));
+        let rounds = rounds.collect();
+        let rounds = self.stage.contest(rounds);
+        // In a fight its rounds are the fight's own.
+        if self.world.fight.is_none() {
+            self.spend_rounds(rounds as i32, &Duties::new())?;
         }
         Ok(())
     }

@@ -68,6 +68,7 @@ pub fn perform(
             director.stage.roll(director.began, dice);
             Ok(())
         }
+        Action::Rules { .. } => Err(astragal_rules::fault!("the rules cannot change in the midst of this")),
         Action::Set(set) => director.set(set),
         Action::Remove(them) => director.remove(them),
         Action::Gear(action) => director.perform_gear(action),

@@ -260,10 +260,8 @@ impl<'a> Question<'a> {
             forecast.result = odds(&totals.fought);
         }
         let last_fight = self.script.fought_out().next_back().filter(|_| totals.rounds > 0.0);
-        forecast.fight = last_fight.map(|arena| FightOdds {
-            mean_rounds: totals.rounds,
-            tactics: arena.tactics().map(|(name, tactics)| (name, tactics.in_words())).collect(),
-        });
+        forecast.fight =
+            last_fight.map(|arena| FightOdds { mean_rounds: totals.rounds, tactics: arena.tactics().collect() });
         let began = self.before.world.now;
         let stamp = |(at, text): &(_, String)| match *at == began || *at == self.after.now {
             true => text.clone(),

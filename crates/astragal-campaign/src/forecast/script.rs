@@ -105,6 +105,12 @@ impl Stage for Script<'_> {
         self.beats.push(Beat::Joint(joint.into()));
     }
 
+    /// A beat for each round lets the ways of reaching the same state merge. As a fight does, it takes no time.
+    fn contest(&mut self, rounds: Vec<Joint>) -> i64 {
+        rounds.into_iter().for_each(|joint| self.join(joint));
+        0
+    }
+
     /// How long a fight takes is up to the dice, so in a forecast it takes no time on the campaign's clock.
     fn fight(&mut self, arena: Arena, order: Order, _: Time) -> i64 {
         self.beats.push(Beat::Fight((arena, order).into()));

@@ -85,7 +85,7 @@ fn every_action_has_a_case() {
     let grammar = Grammar::default();
     let actions = grammar.command().find_subcommand("odds").unwrap().get_subcommands().map(|action| action.get_name());
     // Every case is a plan, and the weather is not an action.
-    for action in actions.filter(|action| !["run", "weather"].contains(action)) {
+    for action in actions.filter(|action| !["run", "weather", "market"].contains(action)) {
         let mut lines = cases::all().into_iter().flat_map(|(.., lines)| lines);
         assert!(lines.any(|line| line.split(' ').next() == Some(action)), "no case plays {action}");
     }

@@ -59,17 +59,27 @@ impl<S: SubRule> Default for Built<S> {
     }
 }
 
+#[inline]
+fn words(seed: u64, stream: u64) -> Xoshiro256PlusPlus {
+    // Scrambled first, so that neighbouring seeds share no streams.
+    Xoshiro256PlusPlus::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64().wrapping_add(stream))
+}
+
 impl Sampling {
     /// Starts one of a seed's independent streams.
     pub fn new(seed: u64, stream: u64) -> Self {
-        // Scrambled first, so that neighbouring seeds share no streams.
-        let start = SplitMix64::seed_from_u64(seed).next_u64().wrapping_add(stream);
-        Self { words: Xoshiro256PlusPlus::seed_from_u64(start), uses: TypeMap::default(), built: TypeMap::default() }
+        Self { words: words(seed, stream), uses: TypeMap::default(), built: TypeMap::default() }
     }
 
     /// Goes on exactly as [`new`](Self::new) would, but without having to build the same tables again.
     pub fn restart(&mut self, seed: u64, stream: u64) {
         *self = Self { built: std::mem::take(&mut self.built), ..Self::new(seed, stream) };
+    }
+
+    /// Takes its dice from another stream, and goes on counting which sub-rules are worth a table.
+    #[inline]
+    pub fn switch(&mut self, seed: u64, stream: u64) {
+        self.words = words(seed, stream);
     }
 
     /// Kept out of line so that the caller's loop holds only the draw from a table.

@@ -86,6 +86,21 @@ impl Dice {
         }
     }
 
+    /// These and some more, as one roll. It fails, with an empty span, if the result would pass a limit.
+    pub fn plus(&self, more: &Self) -> Result<Self, ParseError> {
+        let terms = self.sum.terms.iter().chain(&more.sum.terms).cloned().collect();
+        Self::new(Sum { terms }).map_err(|problem| problem.at(0..0))
+    }
+
+    /// The count and sides of the plain dice that it begins with, and the rest: `2d6+1` is 2, 6 and `1`.
+    pub fn split_first(&self) -> Option<(u32, u32, Self)> {
+        let (Term { negative: false, part: Part::Pool(pool) }, rest) = self.sum.terms.split_first()? else {
+            return None;
+        };
+        let rest = Self::new(Sum { terms: rest.iter().cloned().collect() }).ok()?;
+        (*pool == Pool::plain(pool.count, pool.sides)).then_some((pool.count.into(), pool.sides, rest))
+    }
+
     /// The total, if only one is possible.
     #[inline]
     pub fn as_constant(&self) -> Option<i64> {

@@ -3,9 +3,9 @@
 use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
 
-use super::Task;
 use super::levels::FACES;
 use super::task::Prospect;
+use super::{Checks, Graded, Standing, Task};
 use crate::characters::AttributeName;
 use crate::condition::Mark;
 use crate::{Actor, Name, Note, Outcome, UNABLE};
@@ -20,6 +20,7 @@ pub struct Check {
 
 #[derive(Debug, Deserialize)]
 pub struct LuckPoints {
+    /// The attribute that counts them.
     pub attribute: AttributeName,
 }
 
@@ -28,6 +29,13 @@ pub enum Luck {
     Reroll,
     /// Read the tens as the units, and the units as the tens.
     Swap,
+}
+
+impl Checks {
+    /// The attribute that is spent as luck, if any is.
+    pub fn luck(&self) -> Option<Name> {
+        self.luck.as_ref().map(|luck| luck.attribute.0)
+    }
 }
 
 pub(super) fn swapped(face: i64) -> i64 {
@@ -74,36 +82,45 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     fn roll_task(&mut self, task: &Task, chance: i32, luck: Option<Luck>) -> Name {
-        let checks = &self.rules.checks;
-        let scale = checks.scale(chance, self.figure().handicap());
-        let rolled = self.chance.d100(self.setting.ask(&task.of), |face| {
-            let level = scale.level(face);
-            let helps = |other: &Name| checks.levels[*other].rank > checks.levels[level].rank;
-            (level, (luck == Some(Luck::Swap)).then(|| scale.level(swapped(face))).filter(helps))
-        });
-        let (level, if_swapped) = rolled.outcome;
-        self.tell(|me| format!("{me}, {}: {}: {level}.", me.working(task), scale.throw(rolled.total)));
+        let (ask, handicap) = (self.setting.ask(&task.of), self.figure().handicap());
+        let first = luck.map(|_| self.rules.checks.first_try(self.chance, ask, chance, handicap));
+        let (throw, level) = first.map_or_else(|| self.grade(&task.of, chance), |(throw, level, _)| (throw, level));
+        self.tell(|me| format!("{me}, {}: {throw}: {level}.", me.working(task)));
+        first.map_or(level, |first| self.try_luck(task, chance, (first, None), luck).1)
+    }
 
-        let Some((luck, rule)) = luck.zip(checks.luck.as_ref()).filter(|_| !checks.levels[level].succeeds) else {
-            return level;
+    /// A roll as it stands once they have spent any luck that they wish to, and that would help against its rival.
+    pub(super) fn try_luck(
+        &mut self,
+        task: &Task,
+        chance: i32,
+        (first, rival): (Graded, Option<Standing>),
+        luck: Option<Luck>,
+    ) -> Graded {
+        let checks = &self.setting.rules.checks;
+        let Some((luck, points)) = luck.zip(checks.luck()).filter(|_| !checks.prevails(first, rival)) else {
+            return first;
         };
-        let points = rule.attribute.0;
         if self.figure().left(points) == 0 {
             self.tell(|me| format!("{me} has no {points} left."));
-            return level;
+            return first;
         }
-        let (how, (throw, level)) = match (luck, if_swapped) {
-            (Luck::Reroll, _) => ("roll again", self.grade(&format_args!("{} again", task.of), chance)),
-            (Luck::Swap, Some(better)) => ("swap the digits", (scale.throw(swapped(rolled.total)), better)),
-            (Luck::Swap, None) => {
-                self.tell(|me| format!("Swapping the digits would not help, so {me} spends no {points}."));
-                return level;
-            }
+        let again = format_args!("{} again", task.of);
+        let Some(second) = checks.second_try(self.chance, self.setting.ask(&again), chance, (first, rival), luck)
+        else {
+            self.tell(|me| format!("Swapping the digits would not help, so {me} spends no {points}."));
+            return first;
         };
         self.condition.add_mark(Mark::Spent(points), 1);
         self.tell(|me| {
-            format!("{me} spends one of their {points} ({} left) to {how}: {throw}: {level}.", me.left(points))
+            let how = if luck == Luck::Swap { "swap the digits" } else { "roll again" };
+            format!(
+                "{me} spends one of their {points} ({} left) to {how}: {}: {}.",
+                me.left(points),
+                second.0,
+                second.1
+            )
         });
-        level
+        second
     }
 }

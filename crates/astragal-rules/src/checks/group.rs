@@ -2,9 +2,9 @@
 
 use astragal_dice::chance::{Chance, Log};
 
-use super::Task;
 use super::levels::FACES;
 use super::task::Prospect;
+use super::{Luck, Task};
 use crate::{Name, Note, Outcome, Troupe, UNABLE};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub enum Group {
 
 impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     /// Those who cannot set about the task take no part.
-    pub(super) fn roll_as_group(&mut self, kind: Group, tasks: &[Task]) -> Outcome {
+    pub(super) fn roll_as_group(&mut self, kind: Group, tasks: &[Task], luck: Option<Luck>) -> Outcome {
         let is_fit = |part: &usize| self.with(*part, |actor| actor.unfit_for(&tasks[*part])).is_none();
         let able: Vec<_> = (0..tasks.len()).filter(is_fit).collect();
         let promise = |part: &&usize| match self.figure(**part).prospect(&tasks[**part]) {
@@ -34,7 +34,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         let Some(&roller) = roller else { return UNABLE };
         self.with(roller, |actor| {
             actor.tell(|me| format!("{me}, as the {which} of them, rolls for all."));
-            let (level, chance) = actor.try_task(&tasks[roller], None);
+            let (level, chance) = actor.try_task(&tasks[roller], luck);
             actor.conclude_alone(&tasks[roller], chance, level);
             level.as_str()
         })

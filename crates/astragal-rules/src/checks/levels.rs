@@ -109,7 +109,7 @@ impl<'a> Scale<'a> {
     }
 
     /// A failure's face never matters, so its standing doesn't keep it.
-    fn grade(&self, face: i64) -> Graded {
+    pub fn grade(&self, face: i64) -> Graded {
         let throw = self.throw(face);
         let (name, level) = self.row(throw);
         (throw, name, Standing { rank: level.rank, face: if level.succeeds { throw.counts } else { 0 } })
@@ -185,25 +185,31 @@ impl Checks {
         scale.grade(rolled.total)
     }
 
-    /// As [`Self::standing`], with what a point of luck makes of a failure, where it is worth spending.
-    pub fn with_luck(
+    /// As [`Self::standing`], for a roll that luck may mend, whose every digit matters.
+    pub fn first_try(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Graded {
+        self.scale(chance, handicap).grade(dice.d100(ask, |face| face).total)
+    }
+
+    /// What a point of luck makes of a roll that has failed or been beaten, where it is worth spending.
+    pub fn second_try(
         &self,
         dice: &mut impl Chance,
         ask: Ask,
         chance: i32,
-        handicap: Handicap,
+        (first, rival): (Graded, Option<Standing>),
         luck: Luck,
-    ) -> (Graded, Option<Graded>) {
-        let scale = self.scale(chance, handicap);
-        let grade = |face| scale.grade(face);
-        let face = dice.d100(ask, |face| (grade(face).2, (luck == Luck::Swap).then(|| grade(swapped(face)).2))).total;
-        let (first, if_swapped) = (grade(face), grade(swapped(face)));
-        let second = match luck {
-            _ if self.levels[first.1].succeeds => None,
+    ) -> Option<Graded> {
+        let Throw { face, handicap, .. } = first.0;
+        match luck {
+            _ if self.prevails(first, rival) => None,
             Luck::Reroll => Some(self.standing(dice, ask, chance, handicap)),
-            Luck::Swap => Some(if_swapped).filter(|swap| swap.2.rank > first.2.rank),
-        };
-        (first, second)
+            Luck::Swap => Some(self.scale(chance, handicap).grade(swapped(face)))
+                .filter(|swap| swap.2.rank > first.2.rank || self.prevails(*swap, rival)),
+        }
+    }
+
+    pub(super) fn prevails(&self, (_, level, standing): Graded, rival: Option<Standing>) -> bool {
+        self.levels[level].succeeds && Some(standing) > rival
     }
 
     /// Rolls to beat an earlier roll, which takes a success; with none to beat, a success is enough.

@@ -85,9 +85,9 @@ impl Checks {
 #[derive(Clone, Debug)]
 pub enum JointCue {
     /// The second part, with the first task, against the first.
-    Oppose { tasks: Box<[Task; 2]>, differential: bool },
+    Oppose { tasks: Box<[Task; 2]>, differential: bool, luck: [Option<Luck>; 2] },
     /// A task for each part.
-    Group { kind: Group, tasks: Vec<Task> },
+    Group { kind: Group, tasks: Vec<Task>, luck: Option<Luck> },
     /// The second part tries to overcome the first, each with a characteristic or an attribute.
     Overcome { active: Name, passive: Name },
     /// The last part drives, and the others are aboard, but for a first that is the vehicle.
@@ -97,8 +97,8 @@ pub enum JointCue {
 impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     pub(crate) fn take_check(&mut self, cue: &JointCue) -> Outcome {
         match cue {
-            JointCue::Oppose { tasks, differential } => self.oppose(tasks, *differential),
-            JointCue::Group { kind, tasks } => self.roll_as_group(*kind, tasks),
+            JointCue::Oppose { tasks, differential, luck } => self.oppose(tasks, *differential, *luck),
+            JointCue::Group { kind, tasks, luck } => self.roll_as_group(*kind, tasks, *luck),
             JointCue::Overcome { active, passive } => self.match_scores(*active, *passive),
             JointCue::Drive { check, has_vehicle } => self.drive(check, *has_vehicle),
         }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use astragal_dice::chance::{Chance, Log};
 
 use super::task::Prospect;
-use super::{Checks, Task};
+use super::{Checks, Luck, Standing, Task};
 use crate::name::counted;
 use crate::{Name, Note, Outcome, Troupe};
 
@@ -31,16 +31,19 @@ impl Checks {
 }
 
 impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
-    pub(super) fn oppose(&mut self, tasks: &[Task; 2], differential: bool) -> Outcome {
+    pub(super) fn oppose(&mut self, tasks: &[Task; 2], differential: bool, luck: [Option<Luck>; 2]) -> Outcome {
         if let Some(unable) = self.with(PARTS[0], |actor| actor.unfit_for(&tasks[0])) {
             return unable;
         }
         let checks = &self.parts[0].0.rules.checks;
         let (tries, faces) = match [0, 1].map(|side| self.figure(PARTS[side]).prospect(&tasks[side])) {
-            [Prospect::Roll(first), Prospect::Roll(second)] => self.roll_both(tasks, [first, second]),
-            _ => {
-                ([0, 1].map(|side| self.with(PARTS[side], |actor| actor.try_task(&tasks[side], None))), Ordering::Equal)
+            [Prospect::Roll(first), Prospect::Roll(second)] => {
+                self.roll_both(tasks, [first, second], luck, differential)
             }
+            _ => (
+                [0, 1].map(|side| self.with(PARTS[side], |actor| actor.try_task(&tasks[side], luck[side]))),
+                Ordering::Equal,
+            ),
         };
         let levels = tries.map(|(level, _)| level);
         let lead = checks.differential(levels);
@@ -68,23 +71,41 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     }
 
     /// Each side's level and the chance that it was rolled at, and how the first die compares with the second.
-    fn roll_both(&mut self, tasks: &[Task; 2], chances: [i32; 2]) -> ([(Name, Option<i32>); 2], Ordering) {
+    fn roll_both(
+        &mut self,
+        tasks: &[Task; 2],
+        chances: [i32; 2],
+        luck: [Option<Luck>; 2],
+        differential: bool,
+    ) -> ([(Name, Option<i32>); 2], Ordering) {
         let checks = &self.parts[0].0.rules.checks;
         let cut = checks.contested(chances);
         let scales = [0, 1].map(|side| checks.scale(cut[side], self.figure(PARTS[side]).handicap()));
         let asks = [0, 1].map(|side| self.parts[PARTS[side]].0.ask(&tasks[side].of));
-        let (first, second, faces) =
-            self.chance.opposed(asks[0], |face| scales[0].level(face), asks[1], |face| scales[1].level(face));
-        for (side, rolled) in [first, second].into_iter().enumerate() {
+        // Where luck may come into it, the faces matter and not just their order.
+        let is_lucky = luck != [None; 2];
+        let read = |side: usize, face| (scales[side].level(face), is_lucky.then_some(face));
+        let (first, second, mut faces) =
+            self.chance.opposed(asks[0], |face| read(0, face), asks[1], |face| read(1, face));
+        let mut rolls = [scales[0].grade(first.total), scales[1].grade(second.total)];
+        for (side, (throw, level, _)) in rolls.into_iter().enumerate() {
             self.with(PARTS[side], |actor| {
                 actor.tell(|me| {
                     let cut =
                         if cut[side] == chances[side] { String::new() } else { format!(", cut to {}", cut[side]) };
-                    let throw = scales[side].throw(rolled.total);
-                    format!("{me}, {}{cut}: {throw}: {}.", me.working(&tasks[side]), rolled.outcome)
+                    format!("{me}, {}{cut}: {throw}: {level}.", me.working(&tasks[side]))
                 })
             });
         }
-        ([(first.outcome, Some(cut[0])), (second.outcome, Some(cut[1]))], faces)
+        // Whoever is behind decides first.
+        let order = if rolls[0].2 > rolls[1].2 { [1, 0] } else { [0, 1] };
+        for side in order.into_iter().filter(|_| is_lucky) {
+            let theirs = rolls[1 - side].2;
+            let rival = if differential { Standing { face: 0, ..theirs } } else { theirs };
+            let both = (rolls[side], Some(rival));
+            rolls[side] = self.with(PARTS[side], |actor| actor.try_luck(&tasks[side], cut[side], both, luck[side]));
+            faces = rolls[0].2.face.cmp(&rolls[1].2.face);
+        }
+        ([0, 1].map(|side| (rolls[side].1, Some(cut[side]))), faces)
     }
 }

@@ -3,17 +3,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use astragal_dice::Dice;
-
+use super::traits::Chill;
+use super::weapon::Weapon;
 use super::{Arms, Combat, Order, Tactics, Trait};
 use crate::calendar::Time;
-use crate::name::{find, folded};
+use crate::name::{find, listed};
 use crate::wounds::{Part, Site};
 use crate::{Blind, Condition, Figure, Name, Profile, Result, Routine, Rules, Setting, ensure};
 
 pub const MOST_FIGHTERS: usize = 250;
-/// How many kinds of thrown weapon are counted apart; any more share the last count.
-pub(super) const SHEAVES: usize = 4;
 
 /// Someone who is to be in a fight.
 pub struct Entrant {
@@ -31,6 +29,8 @@ pub struct Arena {
     pub(super) lines: [usize; 2],
     /// The clock stands here for the whole fight, and timers come toward it.
     pub(super) now: Time,
+    /// Today's, if it is known.
+    pub temperature: Option<i32>,
     /// Nothing follows the fight, so what only later care or experience would read can be left out.
     pub(super) last: bool,
     /// It is played to the end, so nobody asks after any one blow.
@@ -51,68 +51,12 @@ pub(super) struct Fighter {
     pub weapons: Vec<Weapon>,
     /// They have a missile weapon.
     pub shoots: bool,
+    /// Their weapon that is breathed.
+    pub breath: Option<u8>,
+    /// The skill that they dodge with.
+    pub dodge: Name,
     /// Positions among the pack's.
     traits: Vec<usize>,
-}
-
-pub(super) struct Weapon {
-    pub name: Name,
-    pub dice: Dice,
-    pub skill: Name,
-    pub count: u32,
-    /// If it is thrown, which of a stance's counts of throws is its own.
-    pub sheaf: Option<usize>,
-    pub is_shield: bool,
-    pub non_lethal: bool,
-    /// Its position among the pack's items, if it has figures there.
-    item: Option<usize>,
-}
-
-impl Weapon {
-    pub fn arms<'r>(&self, rules: &'r Rules) -> &'r Arms {
-        self.item.map_or(&rules.combat.unlisted, |at| &rules.gear.items.nth(at).1.fights)
-    }
-
-    fn all_of(profile: &Profile, rules: &Rules) -> Vec<Self> {
-        let sheet = &profile.sheet;
-        let carried = sheet
-            .gear
-            .iter()
-            .filter(|thing| !thing.packed)
-            .map(|thing| (thing.name, thing.damage.as_ref(), thing.count));
-        let natural = rules.characters.species[sheet.species].weapons.iter().map(|name| (name.0, None, 1));
-        let weapon = |(name, stated, count): (Name, Option<&Dice>, u32)| {
-            let item = rules.gear.item(name);
-            let soft = &rules.wounds.non_lethal.sources;
-            Some(Self {
-                dice: stated.or(item.damage.as_ref())?.clone(),
-                skill: Self::skill(name, profile, rules),
-                is_shield: item.shield > 0,
-                non_lethal: soft.contains(&name) && sheet.species == rules.characters.default_species.0,
-                item: rules.gear.items.position(name),
-                sheaf: None,
-                name,
-                count,
-            })
-        };
-        let mut weapons: Vec<_> = carried.chain(natural).filter_map(weapon).take(u8::MAX.into()).collect();
-        for (sheaf, weapon) in weapons.iter_mut().filter(|weapon| weapon.arms(rules).thrown).enumerate() {
-            weapon.sheaf = Some(sheaf.min(SHEAVES - 1));
-        }
-        weapons
-    }
-
-    /// The best on the sheet that has the weapon's name or is of its class; else the pack's.
-    fn skill(name: Name, profile: &Profile, rules: &Rules) -> Name {
-        let class = rules.gear.item(name).skill.or(rules.combat.weapon_skill).map(|skill| skill.0);
-        let of_class = |skill: Name| {
-            class.is_some_and(|class| skill.as_str().split('(').next().map(folded) == Some(folded(class.as_str())))
-        };
-        let written = profile.sheet.skills.iter().filter(|(skill, _)| skill.is(name.as_str()) || of_class(*skill));
-        let written =
-            written.max_by_key(|(skill, percent)| (skill.is(name.as_str()), **percent)).map(|(skill, _)| skill);
-        written.or(rules.characters.skills.spelt(name.as_str())).or(class).unwrap_or(name)
-    }
 }
 
 impl Arena {
@@ -125,10 +69,25 @@ impl Arena {
             let (name, species) = (profile.sheet.name, &rules.characters.species[profile.sheet.species]);
             let tactics = Tactics::new(&rules.combat, &[&species.tactics, &profile.sheet.tactics])?;
             let weapons = Weapon::all_of(&profile, &rules);
-            let traits = super::traits(&profile, &rules).collect();
-            let shoots = weapons.iter().any(|weapon| !weapon.arms(&rules).ranges.is_empty());
+            let traits = rules.trait_positions(&profile.sheet).collect();
+            let shoots = weapons.iter().any(|weapon| weapon.is_ordinary() && !weapon.arms.ranges.is_empty());
+            let dodge = rules.traits(&profile.sheet).find_map(|it| it.dodges_with).unwrap_or(rules.combat.dodge).0;
+            let breath = weapons.iter().position(|weapon| weapon.arms.breathed).map(|at| at as u8);
             let file = lines[side];
-            fighters.push(Fighter { id, name, side, file, profile, routine, tactics, weapons, shoots, traits });
+            fighters.push(Fighter {
+                id,
+                name,
+                side,
+                file,
+                profile,
+                routine,
+                tactics,
+                weapons,
+                shoots,
+                breath,
+                dodge,
+                traits,
+            });
             lines[side] += 1;
         }
         let arena = Self {
@@ -136,6 +95,7 @@ impl Arena {
             fighters,
             lines,
             now,
+            temperature: None,
             last: false,
             to_the_end: false,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
@@ -147,6 +107,12 @@ impl Arena {
                 fighter.name
             );
             fighter.tactics.weapon.map(|weapon| arena.weapon(seat, weapon.as_str())).transpose()?;
+            fighter
+                .tactics
+                .spells
+                .iter()
+                .flatten()
+                .try_for_each(|spell| arena.rules.magic.fit_for_tactics(spell.as_str()).map(drop))?;
         }
         Ok(arena)
     }
@@ -196,8 +162,16 @@ impl Arena {
     }
 
     /// Each fighter's name and tactics.
-    pub fn tactics(&self) -> impl Iterator<Item = (Name, &Tactics)> {
-        self.fighters.iter().map(|fighter| (fighter.name, &fighter.tactics))
+    pub fn tactics(&self) -> impl Iterator<Item = (Name, String)> {
+        self.fighters.iter().enumerate().map(|(seat, fighter)| {
+            let staples = self.staples(seat);
+            let first = if staples.is_empty() {
+                String::new()
+            } else {
+                format!(", casts {} while no foe is in reach", listed(staples))
+            };
+            (fighter.name, fighter.tactics.in_words() + &first)
+        })
     }
 
     pub(super) fn combat(&self) -> &Combat {
@@ -206,7 +180,7 @@ impl Arena {
 
     pub(super) fn arms(&self, seat: usize, weapon: u8) -> (&Weapon, &Arms) {
         let weapon = &self.fighters[seat].weapons[usize::from(weapon)];
-        (weapon, weapon.arms(&self.rules))
+        (weapon, &weapon.arms)
     }
 
     /// Whether a weapon is no more than a fist or a foot.
@@ -217,11 +191,22 @@ impl Arena {
 
     /// Whether they have a weapon that could be dropped.
     pub(super) fn is_armed(&self, seat: usize) -> bool {
-        self.fighters[seat].weapons.iter().any(|weapon| !weapon.is_shield && !weapon.arms(&self.rules).natural)
+        self.fighters[seat].weapons.iter().any(|weapon| !weapon.is_shield && !weapon.arms.natural)
     }
 
     pub(super) fn traits(&self, seat: usize) -> impl Iterator<Item = &Trait> {
         self.fighters[seat].traits.iter().map(|position| self.combat().traits.nth(*position).1)
+    }
+
+    /// What the cold does to them.
+    pub(super) fn chill(&self, seat: usize) -> Option<&Chill> {
+        let temperature = self.temperature?;
+        self.traits(seat).flat_map(|it| &it.chills).find(|chill| temperature < chill.under)
+    }
+
+    pub(super) fn has_many_legs(&self, seat: usize) -> bool {
+        let body = self.fighters[seat].profile.locations(&self.rules);
+        body.names().filter(|location| self.part(seat, *location).walks).count() > 2
     }
 
     pub(super) fn part(&self, seat: usize, location: Name) -> &Part {
@@ -231,9 +216,7 @@ impl Arena {
     /// How many kinds of armour they have, of worn and natural.
     pub(super) fn layers(&self, seat: usize) -> usize {
         let profile = &self.fighters[seat].profile;
-        let species = &self.rules.characters.species[profile.sheet.species];
-        usize::from(!profile.worn.is_empty())
-            + usize::from(species.hide > 0 || species.locations.rows().any(|it| it.hide > Some(0)))
+        usize::from(!profile.worn.is_empty()) + usize::from(profile.sheet.has_hide(&self.rules))
     }
 
     /// A bit for the site's place among their locations; none for a site that is no location.

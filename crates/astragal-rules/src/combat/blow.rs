@@ -69,7 +69,7 @@ impl Bout {
     }
 
     /// The defence that they will make if they are hit, and its chance.
-    fn guard(&self, arena: &Arena, attack: &Attack, arms: &Arms) -> Option<(Guard, i32)> {
+    pub(super) fn guard(&self, arena: &Arena, attack: &Attack, arms: &Arms) -> Option<(Guard, i32)> {
         let (seat, combat) = (attack.at, arena.combat());
         let (fighter, missile) = (&self.fighters[seat], !arms.ranges.is_empty());
         // Left to themselves, they keep an action for a turn that is still to come.
@@ -84,17 +84,17 @@ impl Bout {
                 + combat.further_defence * i32::from(fighter.stance.defences)
         };
         let parry = || {
-            let item = self.parrying(arena, seat, missile).filter(|_| !kit.edge.cannot_parry)?;
+            let item = self.parrying(arena, seat, missile).filter(|_| !kit.edge.cannot_parry && !arms.breathed)?;
             let ((held, arms), wield) = (arena.arms(seat, item), &kit.wields[usize::from(item)]);
             let screens = missile && arms.screens > 0;
             Some((
                 Guard::Parry(item),
-                if screens { arms.screens } else { chance((held.skill, wield.added, wield.chance)) },
+                if screens { arms.screens } else { chance((held.skill, wield.added, wield.chance)) + held.make.parry },
             ))
         };
         let dodge = || {
             (!missile || arms.thrown || combat.missiles.dodged)
-                .then(|| (Guard::Dodge, chance((combat.dodge.0, 0, kit.dodge))))
+                .then(|| (Guard::Dodge, chance((arena.fighters[seat].dodge, 0, kit.dodge))))
         };
         match attack.defence.unwrap_or(arena.fighters[seat].tactics.defence) {
             Defence::Parry => parry(),
@@ -112,7 +112,7 @@ impl Bout {
         arena.bit(arena.combat().when.prone, true) | arena.bit(arena.combat().when.blinded, true)
     }
 
-    fn swing(&self, arena: &Arena, attack: &Attack, weapon: u8) -> Swing {
+    pub(super) fn swing(&self, arena: &Arena, attack: &Attack, weapon: u8) -> Swing {
         let (by, foe, combat) = (&self.fighters[attack.by], &self.fighters[attack.at], arena.combat());
         let ((held, arms), kit) = (arena.arms(attack.by, weapon), &by.acting().kit);
         let (wield, when) = (&kit.wields[usize::from(weapon)], &combat.when);
@@ -132,7 +132,8 @@ impl Bout {
             [by.stance.hampered, aimed],
             false,
         );
-        let mut chance = (skill + wield.edge.attack) * (100 + wield.edge.attack_percent).max(0) / 100;
+        let mut chance =
+            (skill + held.make.attack + wield.edge.attack) * (100 + wield.edge.attack_percent).max(0) / 100;
         chance /= i32::from(self.parts(arena, attack.by, weapon));
 
         let millimetres = i64::from(self.distance(attack.by, attack.at)) * 1000;
@@ -157,7 +158,13 @@ impl Bout {
                 guard.map_or(0, |(_, chance)| chance),
             ],
             band: band.map(|band| band as u8),
-            impetus: charge.map_or(0, |charge| charge.steps),
+            impetus: charge.map_or([0; 2], |charge| {
+                [
+                    charge.steps,
+                    charge.steps.saturating_add(if arena.has_many_legs(attack.by) { charge.many_legs } else { 0 }),
+                ]
+            }),
+            set: attack.set,
             cover: (
                 attack.cover,
                 attack.exposed.iter().fold(0, |open, it| open | arena.site_bit(attack.at, Site::At(*it))),
@@ -198,8 +205,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             if let Some(sheaf) = arena.arms(by, weapon).0.sheaf {
                 stance.thrown[sheaf] = stance.thrown[sheaf].saturating_add(1);
             }
+            stance.flags |= if arena.arms(by, weapon).0.flung { Flags::DISARMED } else { Flags::empty() };
         }
-        let roll = (!swept.is_empty()).then(|| self.roll_blow(&swing.by, "attack", swing.chances[0], attack.luck[0]));
+        let roll = (!swept.is_empty()).then(|| self.roll_attack(attack, &swing, swing.chances[0]));
         let level = self.exchange(attack, &swing, roll);
         for (swing, attack) in &swept {
             self.exchange(attack, swing, roll);
@@ -213,6 +221,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             if wanted && self.of(seat).body.kit.has_effects {
                 self.change(seat, change);
             }
+        }
+        if attack.retreating && self.of(by).is_in() {
+            self.fall_back(by, self.bout.reach(by, &arena.combat().movement.run));
         }
         level.as_str()
     }
@@ -234,8 +245,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if !arena.last {
             self.change(by, Change::Learn { skill: arena.arms(by, swing.weapon).0.skill, level });
             if let Some((guard, level)) = swing.guard.zip(defended) {
-                let skill =
-                    if let Guard::Parry(item) = guard { arena.arms(at, item).0.skill } else { arena.combat().dodge.0 };
+                let skill = if let Guard::Parry(item) = guard {
+                    arena.arms(at, item).0.skill
+                } else {
+                    arena.fighters[at].dodge
+                };
                 self.change(at, Change::Learn { skill, level });
             }
         }

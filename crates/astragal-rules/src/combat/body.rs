@@ -14,7 +14,7 @@ use crate::checks::Handicap;
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::formula::ratio;
-use crate::magic::Edge;
+use crate::magic::{Edge, Ready};
 use crate::wounds::Site;
 use crate::{Actor, Blind, Condition, Figure, Name, Note, Status};
 
@@ -108,6 +108,8 @@ pub(super) struct Prowess {
     pub overloaded: bool,
     pub ignores_pain: bool,
     pub regenerates: i32,
+    /// The spells that their tactics would cast, and that they now can.
+    pub spells: Vec<Ready>,
 }
 
 pub(super) struct Wield {
@@ -183,20 +185,29 @@ impl Prowess {
         let points =
             combat.turns.action_points.map(|name| me.attribute(name.0)).or(combat.turns.actions.map(i32::from));
         let movement = me.attribute(combat.movement.attribute.0);
-        let edge = me.edge(combat.dodge.0, &Dice::constant(0), false);
+        let edge = me.edge(arena.fighters[seat].dodge, &Dice::constant(0), false);
         let fighter = &arena.fighters[seat];
         let mut preferred: Vec<_> = (0..fighter.weapons.len() as u8).collect();
         let wields: Vec<_> = preferred.iter().map(|weapon| Wield::new(me, arena, seat, *weapon)).collect();
+        preferred.retain(|weapon| arena.arms(seat, *weapon).0.is_ordinary());
         preferred.sort_by_key(|weapon| {
             let held = arena.arms(seat, *weapon).0;
             let named = fighter.tactics.weapon.is_some_and(|name| name.is(held.name.as_str()));
             (!named, held.is_shield, arena.is_bare(seat, *weapon), -wields[usize::from(*weapon)].promise)
         });
+        let weapons = preferred.iter().map(|weapon| arena.arms(seat, *weapon)).map(|(held, arms)| (held.name, arms));
+        let chill = arena.chill(seat);
+        let points = if chill.is_some_and(|chill| chill.helpless) {
+            Some(0)
+        } else {
+            points.map(|points| points + level.action_points + chill.map_or(0, |chill| chill.actions))
+        };
         Self {
+            spells: me.ready_spells(fighter.tactics.spells.as_deref(), weapons),
             handicap: me.handicap(),
             bonus: me.damage_bonus(),
-            dodge: me.skill(combat.dodge.0) * (100 + edge.dodge_percent).max(0) / 100,
-            actions: points.map(|points| (points + level.action_points).clamp(0, 100) as u8),
+            dodge: me.skill(fighter.dodge) * (100 + edge.dodge_percent).max(0) / 100,
+            actions: points.map(|points| points.clamp(0, 100) as u8),
             movement: level.movement.as_ref().map_or(movement, |tired| tired.given(&[ratio(movement)])).max(0),
             wields,
             preferred,
@@ -221,13 +232,16 @@ impl Wield {
         let chance = me.skill_at(weapon.skill, added, me.rules.checks.standard());
 
         let turns = &combat.turns;
-        let bonus = turns.bonus.map_or(0, |name| me.attribute(name.0)) + me.fatigue().1.initiative;
+        let bonus = turns.bonus.map_or(0, |name| me.attribute(name.0))
+            + me.fatigue().1.initiative
+            + arena.chill(seat).map_or(0, |chill| chill.initiative);
         let armour = me.profile.worn.iter().map(|piece| bounded(piece.points.max())).max().unwrap_or(0);
         let given = [bonus, arms.rank, (!arms.ranges.is_empty()).into(), chance, armour].map(ratio);
+        let printed = weapon.make.strikes_at.filter(|_| turns.lowest_first);
         let wear = me.corrosion(weapon.name, Site::General);
         let dice = edge.dice.as_ref().unwrap_or(&weapon.dice);
         Self {
-            rank: (turns.rank.of(me, &given) * turns.sense(), turns.tie.of(me, &given)),
+            rank: (printed.unwrap_or_else(|| turns.rank.of(me, &given)) * turns.sense(), turns.tie.of(me, &given)),
             promise: i64::from(chance.clamp(1, 100)) * (dice.min() + dice.max()).max(1),
             broken: wear >= arms.lasts() && !arms.natural,
             added,
@@ -247,6 +261,13 @@ impl Arena {
             (arms.natural, !arms.ranges.is_empty())
         });
         weapons.into_iter().map(|weapon| self.arms(seat, weapon).0.name).collect()
+    }
+
+    /// The spells that someone who names none would cast when fresh.
+    pub(super) fn staples(&self, seat: usize) -> Vec<Name> {
+        let ready = self.look(seat, &Condition::default(), |me| Prowess::new(me, self, seat)).spells;
+        let unnamed = ready.iter().filter(|_| self.fighters[seat].tactics.spells.is_none());
+        unnamed.map(|spell| spell.casting.aim.spell).collect()
     }
 
     /// Timers further off than any fight can last are left on the campaign's clock.

@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Arena;
-use super::arena::SHEAVES;
 use super::body::{Body, Enter};
 use super::change::{Change, Undergo};
+use super::ties::Tie;
+use super::weapon::SHEAVES;
 use crate::amount::Distance;
 use crate::{Condition, Note, Outcome};
 
@@ -44,6 +45,8 @@ bitflags::bitflags! {
         /// They have just given a turn to a spell or the like, which may now go ahead.
         const BUSY = 1 << 16;
         const AIMING = 1 << 17;
+        /// They have had the last action that luck can buy.
+        const SPENT = 1 << 18;
     }
 }
 
@@ -68,12 +71,16 @@ pub(super) struct Stance {
     pub thrown: [u8; SHEAVES],
     /// Grades that a weapon left in them, or a net round them, adds to their skills.
     pub hampered: u8,
+    /// The turns in a row that they have given to a long spell.
+    pub casting: u8,
 }
 
 /// A fight between actions. Anyone who isn't in it stands as at the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Melee {
     stances: Vec<(u32, Stance)>,
+    #[serde(default)]
+    ties: Vec<Tie>,
     /// Counted only as far as any rule cares.
     rounds: u8,
 }
@@ -154,6 +161,16 @@ pub enum Ending {
 }
 
 impl Ending {
+    /// By whether each side still stands.
+    pub(crate) fn of(stands: [bool; 2]) -> Option<Self> {
+        match stands {
+            [true, true] => None,
+            [true, false] => Some(Self::First),
+            [false, true] => Some(Self::Second),
+            [false, false] => Some(Self::Draw),
+        }
+    }
+
     pub fn word(self) -> Outcome {
         ["first", "second", "draw"][self as usize]
     }
@@ -162,6 +179,7 @@ impl Ending {
 #[derive(PartialEq, Eq, Hash)]
 pub struct Bout {
     pub(super) fighters: SmallVec<[Fighting; 4]>,
+    pub(super) ties: Vec<Tie>,
     /// `None` while a solver counts them.
     pub(super) rounds: Option<u8>,
     /// The wind's STR.
@@ -174,7 +192,7 @@ pub struct Bout {
 
 impl Clone for Bout {
     fn clone(&self) -> Self {
-        Self { fighters: self.fighters.iter().cloned().collect(), ..*self }
+        Self { fighters: self.fighters.iter().cloned().collect(), ties: self.ties.clone(), ..*self }
     }
 }
 
@@ -226,6 +244,7 @@ impl Bout {
         let fighters = conditions.enumerate().map(fighting).collect();
         Self {
             fighters,
+            ties: melee.ties.clone(),
             rounds: Some(melee.rounds),
             wind: wind.clamp(0, i16::MAX.into()) as i16,
             ending: None,
@@ -240,7 +259,7 @@ impl Bout {
         let melee = if self.ending.is_some() {
             Melee::default()
         } else {
-            Melee { stances: stances.collect(), rounds: self.rounds.unwrap_or(0) }
+            Melee { stances: stances.collect(), ties: self.ties.clone(), rounds: self.rounds.unwrap_or(0) }
         };
         let condition = move |fighter: &Fighting| {
             let mut condition = fighter.body.condition.clone();
@@ -300,16 +319,27 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn change(&mut self, seat: usize, change: Change) {
         let (arena, name) = (self.arena, self.name(seat));
         let fighter = &mut self.bout.fighters[seat];
-        let (was_up, key) = (fighter.body.up, (fighter.body.clone(), std::mem::take(&mut fighter.idle), change));
-        fighter.body = self.chance.tabulated::<Undergo>(arena, key, name, &mut Voice(seat, self.log));
+        let key = (fighter.body.clone(), std::mem::take(&mut fighter.idle), change);
+        let body = self.chance.tabulated::<Undergo>(arena, key, name, &mut Voice(seat, self.log));
+        self.embody(seat, body);
+    }
+
+    /// Their body is now this one.
+    pub fn embody(&mut self, seat: usize, body: Body) {
+        let (arena, fighter) = (self.arena, &mut self.bout.fighters[seat]);
+        let was_up = std::mem::replace(&mut fighter.body, body).up;
         if fighter.body.up && fighter.lose_grip(arena) {
             self.say(seat, |me| format!("{me} drops their weapon, and must take it in the other hand."));
         } else if was_up && !fighter.body.up {
             // How the fallen stood no longer matters, unless they have a blow still to strike.
             let Stance { flags, at, initiative, .. } = fighter.stance;
             if fighter.before.is_none() {
-                fighter.stance =
-                    Stance { flags: flags & (Flags::YIELDED | Flags::FLED), at, initiative, ..Stance::default() };
+                fighter.stance = Stance {
+                    flags: flags & (Flags::YIELDED | Flags::FLED | Flags::SPENT),
+                    at,
+                    initiative,
+                    ..Stance::default()
+                };
             }
             fighter.stance.flags |= Flags::FALLEN;
             let body = fighter.body.clone();

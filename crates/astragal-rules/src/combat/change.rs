@@ -8,6 +8,7 @@ use crate::calendar::NEVER;
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::effects::Effect;
+use crate::fatigue::Cause;
 use crate::wounds::{Manner, Site};
 use crate::{Actor, Blind, Name, Note};
 
@@ -24,6 +25,8 @@ pub(super) enum Change {
     Mark(Mark, i32),
     Effect(Effect, Option<u16>),
     BloodLoss,
+    /// A class of fatigue, from an effort.
+    Strain,
     Regenerate(i32),
     Learn {
         skill: Name,
@@ -91,6 +94,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 let until = rounds.map_or(NEVER, |rounds| self.now + i64::from(rounds) * self.rules.units.round);
                 self.condition.schedule(until, Due::Expire(effect));
             }
+            Change::Strain => self.weaken(Cause::Exertion, 1, &"the effort"),
             Change::BloodLoss => self.start_blood_loss(),
             Change::Regenerate(points) => {
                 let worst = self.condition.wounds.iter().max_by_key(|wound| wound.damage).map(|wound| wound.site);
@@ -109,7 +113,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Spends a point of luck, if they have one, to keep a wound just short of its worst stage.
     fn soften(&mut self, site: Site, points: i32) -> i32 {
-        let (Site::At(location), Some(luck)) = (site, self.rules.combat.luck()) else {
+        let (Site::At(location), Some(luck)) = (site, self.rules.checks.luck()) else {
             return points;
         };
         let worst = self.part(location).stages.iter().map(|stage| stage.at).max().unwrap_or(0);

@@ -3,9 +3,7 @@
 use astragal_dice::chance::{Chance, Log};
 
 use super::bout::{Flags, Play};
-use super::change::Change;
 use super::{Arena, Bout, Report};
-use crate::condition::Mark;
 use crate::{DONE, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +20,9 @@ pub enum Manoeuvre {
     Aim,
     Brace,
     Ward,
-    /// Buy one more action.
+    /// Throw oneself flat.
+    Drop,
+    /// Buy one more action, or for someone who is down, a last one.
     Luck,
     Wait,
     Flee,
@@ -30,7 +30,7 @@ pub enum Manoeuvre {
 }
 
 impl Manoeuvre {
-    pub const ALL: [(&str, Self); 13] = [
+    pub const ALL: [(&str, Self); 14] = [
         ("stand", Self::Stand),
         ("ready", Self::Ready),
         ("close", Self::Close),
@@ -40,6 +40,7 @@ impl Manoeuvre {
         ("aim", Self::Aim),
         ("brace", Self::Brace),
         ("ward", Self::Ward),
+        ("drop", Self::Drop),
         ("luck", Self::Luck),
         ("wait", Self::Wait),
         ("flee", Self::Flee),
@@ -48,7 +49,7 @@ impl Manoeuvre {
 
     /// Those that are always open would only lengthen every prompt.
     pub(super) fn is_worth_offering(self) -> bool {
-        !matches!(self, Self::Flee | Self::Yield | Self::Brace | Self::Aim | Self::Withdraw)
+        !matches!(self, Self::Flee | Self::Yield | Self::Brace | Self::Aim | Self::Withdraw | Self::Drop)
     }
 
     pub(super) fn takes_a_turn(self) -> bool {
@@ -65,13 +66,13 @@ impl Bout {
             self.has_free_hand(arena, seat)
                 && (0..)
                     .zip(&arena.fighters[seat].weapons)
-                    .any(|(at, it)| it.arms(&arena.rules).wards > 0 && self.can_use(arena, seat, at))
+                    .any(|(at, it)| it.arms.wards > 0 && self.can_use(arena, seat, at))
         };
-        let luck = || combat.luck().is_some_and(|luck| fighter.body.look(arena, |me| me.left(luck) > 0));
+        let luck = || self.has_luck(arena, seat);
         let (holds, why) = match act {
             Manoeuvre::Stand => (fighter.has(Flags::PRONE) && !fighter.body.lame, "is standing already, or cannot"),
             Manoeuvre::Ready => {
-                (fighter.has(Flags::DISARMED) || fighter.stance.loading > 0, "has nothing to pick up or load")
+                (self.lacks_weapon(arena, seat) || fighter.stance.loading > 0, "has nothing to pick up or load")
             }
             Manoeuvre::Close => {
                 (!self.is_engaged(arena, seat) && moves(), "is at close quarters already, or cannot move")
@@ -97,7 +98,7 @@ impl Bout {
                 fighter.actions_left() == 0 && !fighter.has(Flags::LUCKY) && luck(),
                 "cannot buy an action with luck now",
             ),
-            Manoeuvre::Wait | Manoeuvre::Yield => (true, ""),
+            Manoeuvre::Drop | Manoeuvre::Wait | Manoeuvre::Yield => (true, ""),
         };
         (!holds).then_some(why)
     }
@@ -117,10 +118,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let hindrance = self.bout.hindrance(seat);
         let run = self.bout.reach(seat, &arena.combat().movement.run);
         if act.takes_a_turn() {
-            self.use_turn(seat);
-            // Whatever else they do with their turn is the whole of it, however they would have split an attack.
-            self.stance(seat).turns +=
-                if arena.combat().turns.passes || !arena.fighters[seat].tactics.splits { 0 } else { 100 };
+            self.use_whole_turn(seat);
         }
         let says = match act {
             Manoeuvre::Stand | Manoeuvre::Withdraw | Manoeuvre::Flee | Manoeuvre::Struggle
@@ -132,17 +130,24 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Ready if self.of(seat).has(Flags::DISARMED) => {
                 self.flag(seat, Flags::DISARMED, false, "picks up their weapon")
             }
-            Manoeuvre::Ready => {
-                self.stance(seat).loading -= 1;
-                "loads"
-            }
+            Manoeuvre::Ready => match self.bout.stuck(arena, seat) {
+                Some(lodging) => return self.wrench(lodging),
+                None => {
+                    self.stance(seat).loading -= 1;
+                    "loads"
+                }
+            },
+            Manoeuvre::Drop => self.flag(seat, Flags::PRONE, true, "drops to the ground"),
             Manoeuvre::Close => {
                 return self.bout.target(arena, seat).into_iter().for_each(|foe| self.advance(seat, foe, run));
             }
             Manoeuvre::Withdraw => return self.fall_back(seat, run),
             Manoeuvre::Struggle => {
                 self.stance(seat).hampered = 0;
-                self.flag(seat, Flags::HELD, false, "gets free")
+                self.set(seat, Flags::HELD, false);
+                self.say(seat, |me| format!("{me} gets free."));
+                let lodged: Vec<_> = self.bout.lodgings(arena).filter(|it| it.foe == seat).collect();
+                return lodged.into_iter().for_each(|lodging| self.pull_out(lodging));
             }
             Manoeuvre::Outmanoeuvre => return self.outmanoeuvre(seat),
             Manoeuvre::Aim => {
@@ -152,11 +157,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Brace => self.flag(seat, Flags::BRACED, true, "braces"),
             Manoeuvre::Ward => self.flag(seat, Flags::WARDING, true, "wards with their shield"),
             Manoeuvre::Luck => {
-                arena
-                    .combat()
-                    .luck()
-                    .into_iter()
-                    .for_each(|luck| self.change(seat, Change::Mark(Mark::Spent(luck), 1)));
+                self.spend_luck(seat);
                 self.flag(seat, Flags::LUCKY, true, "spends a point of luck on one more action")
             }
             Manoeuvre::Wait => hindrance.unwrap_or("waits"),

@@ -5,6 +5,7 @@
 //! one is worked out once.
 
 mod arena;
+mod attempt;
 mod blow;
 mod body;
 mod bout;
@@ -14,9 +15,13 @@ mod manoeuvre;
 mod orders;
 mod round;
 mod special;
+mod spells;
 mod swing;
 mod tactics;
+mod ties;
+mod traits;
 mod turn;
+mod weapon;
 
 use astragal_dice::Dice;
 use serde::Deserialize;
@@ -24,18 +29,20 @@ use serde::Deserialize;
 pub use self::arena::{Arena, Entrant};
 pub use self::bout::{Bout, Ending, Melee, Report};
 pub use self::manoeuvre::Manoeuvre;
-pub use self::orders::{Attack, HINDERED, Order};
+pub use self::orders::{Attack, Gamble, HINDERED, Order};
 pub use self::round::{MOST_ROUNDS, Standing};
 pub use self::tactics::{Defence, Tactics};
+pub use self::traits::{Harm, Trait};
+pub use self::weapon::{Arms, Make};
 use crate::amount::Distance;
-use crate::characters::{AttributeName, CharacteristicName, SkillName};
+use crate::characters::{AttributeName, SkillName};
 use crate::checks::{GradeName, LevelName, Multiple};
 use crate::formula::{Formula, scope};
 use crate::rules::{Flaw, stray};
 use crate::table::row_name;
 use crate::travel::OfSkill;
 use crate::wounds::OfDamage;
-use crate::{Figure, Name, Profile, Rules, Table};
+use crate::{Name, Rules, Table};
 
 row_name!(SituationName, "@combat.situations");
 scope!(OfTurn, personal: true, "bonus", "weapon", "missile", "skill", "armour");
@@ -122,6 +129,11 @@ pub struct Charge {
     pub situation: SituationName,
     /// Steps up the weapon's size and the damage bonus.
     pub steps: u8,
+    /// Further steps up the damage bonus, for a charger with more than two legs.
+    #[serde(default)]
+    pub many_legs: u8,
+    /// What a weapon lists that can be set against a charge, to strike with the charger's damage bonus.
+    pub set: Option<Name>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -261,120 +273,6 @@ pub enum Mishap {
     HitFriend,
 }
 
-/// Something that a creature or a style of fighting can do. One with none of these is for the game master to play.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Trait {
-    /// Wounds neither stun them nor call for an ordeal, and they don't bleed.
-    pub ignores_pain: bool,
-    /// No wound fells them or leaves them dying, but the worst to one of these parts destroys them.
-    pub animated_by: Vec<Name>,
-    /// They can be met only in spirit combat.
-    pub bodiless: bool,
-    /// Rungs of `magic.die_steps` for a weapon with each kind of harm against them; the attacker has the best.
-    pub suffers: Table<i8>,
-    /// So many of them side by side cost each foe at close quarters an action a round.
-    pub formation: Option<usize>,
-    /// A leap that brings a foe down strikes them too.
-    pub pounces: bool,
-    /// Hit points back each round.
-    pub regenerates: i32,
-    /// They can parry with their own body, as a weapon of at least this size.
-    pub parries_unarmed: Option<i32>,
-    /// Added to the size of a parry in a round in which they have not attacked.
-    pub holding_back: i32,
-    /// They stay on their feet when they dodge.
-    pub stays_up: bool,
-    /// Riding doesn't cap their skills.
-    pub rides: bool,
-    /// They have this special effect with every missile that hits.
-    pub with_missiles: Option<Name>,
-    pub ignores: Vec<SituationName>,
-    pub frightens: Option<Fright>,
-}
-
-/// A roll that each foe makes at the start of a fight.
-#[derive(Debug, Deserialize)]
-pub struct Fright {
-    pub skill: SkillName,
-    /// The levels at which they hold back for a round, and at which they flee.
-    pub hesitate: Vec<LevelName>,
-    pub flee: Vec<LevelName>,
-}
-
-/// How a weapon or a shield fights.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Arms {
-    /// What a parry with it stops, and the damage that it takes to break.
-    pub ap: i32,
-    pub hp: i32,
-    /// Added to its wielder's strike rank.
-    pub rank: i32,
-    /// From 1 for small; for a missile, its force.
-    pub size: i32,
-    /// Its kinds of harm, such as impale or bleed.
-    pub effects: Vec<Name>,
-    /// The characteristics that it takes to wield it well.
-    pub needs: Table<i32>,
-    pub two_handed: bool,
-    /// It is part of the body, and cannot be dropped.
-    pub natural: bool,
-    /// The far edge of each band of range; a weapon that has any is a missile.
-    pub ranges: Vec<Distance>,
-    /// It is thrown, and is gone once it has been.
-    pub thrown: bool,
-    /// It takes the wielder's damage bonus though it is a missile.
-    pub drawn: bool,
-    /// How many more times the damage bonus counts.
-    pub further_bonuses: u8,
-    /// The wielder must have so many times the foe's score in this.
-    pub overbears: Option<(CharacteristicName, i32)>,
-    /// One roll with it can strike several foes.
-    pub sweeps: bool,
-    /// The turns that it takes to load.
-    pub load: u8,
-    /// The locations that a shield covers without a parry.
-    pub wards: u8,
-    /// The chance that a shield stops a missile.
-    pub screens: i32,
-}
-
-/// How one weapon differs from the pack's figures for its kind.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
-#[serde(default)]
-pub struct Make {
-    /// The skill on the sheet that wields it.
-    pub skill: Option<Name>,
-    pub ap: Option<i32>,
-    pub hp: Option<i32>,
-    pub rank: Option<i32>,
-    pub size: Option<i32>,
-    pub reach: Option<i32>,
-    pub effects: Option<Vec<Name>>,
-    pub ranges: Option<Vec<Distance>>,
-    /// It is part of the body.
-    pub natural: Option<bool>,
-    /// Its damage has the wielder's bonus in it already.
-    pub with_bonus: bool,
-    /// Added to the chance of an attack with it, and of a parry.
-    pub attack: i32,
-    pub parry: i32,
-}
-
-impl Make {
-    pub fn is_plain(&self) -> bool {
-        *self == Self::default()
-    }
-}
-
-impl Arms {
-    /// The wear that breaks it.
-    fn lasts(&self) -> i32 {
-        if self.hp > 0 { self.hp } else { self.ap }.max(1)
-    }
-}
-
 impl Turns {
     /// Turns a rank as the table says it into one of which the least goes first, or back.
     fn sense(&self) -> i32 {
@@ -383,11 +281,6 @@ impl Turns {
 }
 
 impl Combat {
-    /// The attribute that is spent as luck in a fight, if any is.
-    pub fn luck(&self) -> Option<Name> {
-        self.special.as_ref()?.luck.map(|luck| luck.0)
-    }
-
     pub(crate) fn flaw(&self, rules: &Rules) -> Option<Flaw> {
         let flaw = |path: &str, flaw: &str| Some((format!("combat{path}"), flaw.to_owned()));
         let fumbles = self.matrix.as_ref().and_then(|matrix| matrix.fumbles.as_ref());
@@ -413,17 +306,5 @@ impl Combat {
         } else {
             self.matrix.as_ref().and_then(|matrix| stray("combat.matrix.hits", &matrix.hits, &rules.checks.levels))
         }
-    }
-}
-
-/// Someone's traits, as positions among the pack's.
-fn traits<'a>(profile: &'a Profile, rules: &'a Rules) -> impl Iterator<Item = usize> {
-    let names = rules.characters.species[profile.sheet.species].traits.iter().chain(&profile.sheet.traits);
-    names.filter_map(|name| rules.combat.traits.position(*name))
-}
-
-impl Figure<'_> {
-    pub(crate) fn has_trait(self, which: impl Fn(&Trait) -> bool) -> bool {
-        traits(self.profile, self.rules).any(|at| which(self.rules.combat.traits.nth(at).1))
     }
 }

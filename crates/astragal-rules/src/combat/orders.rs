@@ -27,6 +27,10 @@ pub enum Order {
     Busy {
         seat: usize,
         touching: Option<usize>,
+        /// How many turns in a row it takes.
+        turns: u8,
+        /// Someone who spends an action in answer to it, and is busy too if they have one.
+        answered_by: Option<usize>,
     },
     /// Nothing, but to see how things stand after such business.
     Look,
@@ -53,8 +57,10 @@ pub struct Attack {
     pub defence: Option<Defence>,
     /// Special effects that the attacker and the defender would like.
     pub effects: [Vec<Name>; 2],
-    /// What each would have a luck point do, should their roll fail.
-    pub luck: [Option<Luck>; 2],
+    /// What each would have a luck point do.
+    pub luck: [Option<Gamble>; 2],
+    /// The special effect that the defender would prepare against.
+    pub counter: Option<Name>,
     /// Where the attacker would strike, if they win the choice.
     pub location: Option<Name>,
     pub modifier: i32,
@@ -67,9 +73,26 @@ pub struct Attack {
     pub also: Vec<usize>,
     pub leap: bool,
     pub charge: bool,
+    /// The weapon is set against the foe's charge.
+    pub set: bool,
+    /// A weapon that impales is left in the wound.
+    pub leave_in: bool,
+    /// They fall back as they shoot.
+    pub retreating: bool,
     pub subdue: bool,
     /// Someone is choosing, and would like to be told what they could.
     pub by_hand: bool,
+}
+
+/// A point of luck that is spent on a blow, if the blow gives cause.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gamble {
+    /// On their own roll, should it fail.
+    Own(Luck),
+    /// On making the attacker roll again, should they hit.
+    Attack,
+    /// On rolling the damage again, should it go against them.
+    Damage,
 }
 
 impl Attack {
@@ -91,6 +114,7 @@ impl Bout {
         let (outcome, rounds) = match order {
             Order::Enter { seats, metres, surprised } => (play.enter(seats, *metres, surprised), 0),
             Order::Attack(attack) => play.in_turn(attack.by, true, |play| play.try_attack(attack)),
+            Order::Manoeuvre(seat, Manoeuvre::Luck) if !play.of(*seat).body.up => (play.buy_last_action(*seat), 0),
             Order::Manoeuvre(seat, act) => {
                 play.in_turn(*seat, act.takes_a_turn(), |play| play.try_manoeuvre(*seat, *act))
             }
@@ -99,8 +123,12 @@ impl Bout {
                 play.set(*seat, Flags::BUSY, true);
                 (DONE, 0)
             }
-            Order::Busy { seat, touching } => {
-                (DONE, play.in_turn(*seat, true, |play| play.set_about(*seat, *touching)).1)
+            &Order::Busy { seat, touching, turns, answered_by } => {
+                let (_, rounds) = play.in_turn(seat, true, |play| play.set_about(seat, touching, turns));
+                if let Some(other) = answered_by.filter(|_| play.of(seat).has(Flags::BUSY)) {
+                    play.react(other);
+                }
+                (DONE, rounds)
             }
             Order::Look => (DONE, 0),
             Order::Rounds(rounds) => {
@@ -212,11 +240,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         REFUSED
     }
 
-    fn set_about(&mut self, seat: usize, touching: Option<usize>) -> Outcome {
+    fn set_about(&mut self, seat: usize, touching: Option<usize>, turns: u8) -> Outcome {
         let (movement, distraction) = (&self.arena.combat().movement, self.bout.distraction(seat));
         let [step, run] = [&movement.step, &movement.run].map(|way| self.bout.reach(seat, way));
         let away = touching.map(|other| (other, self.bout.distance(seat, other))).filter(|(_, metres)| *metres > 0);
-        self.use_turn(seat);
+        let is_kept = distraction.is_some() || away.is_some_and(|(_, metres)| metres > step);
+        let is_done = self.work_at(seat, if is_kept { 1 } else { turns });
         match (distraction, away) {
             (Some(why), _) => self.tell(seat, |me| format!("{me} {why}.")),
             (_, Some((other, metres))) if metres > step => {
@@ -225,60 +254,17 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             }
             _ => {
                 away.into_iter().for_each(|(other, _)| self.advance(seat, other, step));
-                self.set(seat, Flags::BUSY, true);
+                self.set(seat, Flags::BUSY, is_done);
             }
         }
         DONE
     }
 
-    fn try_attack(&mut self, attack: &Attack) -> Outcome {
-        let (arena, &Attack { by, at, .. }) = (self.arena, attack);
-        if let Some(why) = self.bout.hindrance(by) {
-            self.tell(by, |me| format!("{me} {why}."));
-            self.use_turn(by);
-            return HINDERED;
+    fn react(&mut self, seat: usize) {
+        if self.of(seat).actions_left() == 0 || self.bout.distraction(seat).is_some() {
+            return self.tell(seat, |me| format!("{me} has no action to answer with."));
         }
-        let is_gone = |foe: &usize| self.of(*foe).has(Flags::FLED) || self.of(*foe).body.condition.dead;
-        if let Some(foe) = attack.also.iter().copied().chain([at]).find(is_gone) {
-            self.tell(foe, |foe| format!("{foe} is dead or gone."));
-            return UNABLE;
-        }
-        if attack.leap {
-            return self.leap(by, at);
-        }
-        let (movement, distance) = (&arena.combat().movement, self.bout.distance(by, at));
-        let way = movement.charge.as_ref().filter(|_| attack.charge).map_or(&movement.step, |charge| &charge.reach);
-        let in_reach = distance <= self.bout.reach(by, way);
-        let Some(weapon) = attack.weapon.or_else(|| self.bout.choice(arena, by, distance.max(1), in_reach)) else {
-            return self.refuse(by, &format!("has nothing that reaches {distance} m; `act` can close"));
-        };
-        let (held, arms) = arena.arms(by, weapon);
-        let too_big =
-            arms.overbears.is_some_and(|(of, times)| self.score(by, of) < times.saturating_mul(self.score(at, of)));
-        let sweeps = arms.sweeps && arena.combat().special.is_some();
-        match arms.ranges.last() {
-            _ if too_big => self.refuse(by, &format!("is too small to use the {} on {}", held.name, self.name(at))),
-            _ if !attack.also.is_empty() && !sweeps => {
-                self.refuse(by, &format!("cannot sweep with the {}; name one target", held.name))
-            }
-            _ if attack.also.iter().any(|other| self.bout.distance(at, *other) > 0) => {
-                self.refuse(by, "can sweep only those who stand together")
-            }
-            _ if self.of(by).has(Flags::DISARMED) && !self.bout.can_use(arena, by, weapon) => {
-                self.refuse(by, "has no weapon in hand; `act` can ready one")
-            }
-            _ if !self.bout.can_use(arena, by, weapon) => self.refuse(by, &format!("cannot use the {} now", held.name)),
-            None if !in_reach => self.refuse(by, &format!("is {distance} m away; `act` can close")),
-            Some(most) if i64::from(distance) * 1000 > most.millimetres => {
-                self.refuse(by, &format!("is {distance} m away, past the {}'s range", held.name))
-            }
-            Some(_) if self.bout.must_load(arena, by, weapon) => self.refuse(by, "must load first; `act` can ready"),
-            _ => {
-                if self.of(by).has(Flags::DISARMED) {
-                    self.say(by, |me| format!("{me} has dropped their weapon, and fights without it."));
-                }
-                self.attack(attack, weapon)
-            }
-        }
+        self.bout.fighters[seat].spend();
+        self.set(seat, Flags::BUSY, true);
     }
 }

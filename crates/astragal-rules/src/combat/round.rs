@@ -89,12 +89,7 @@ impl Bout {
         for (fighter, entrant) in self.fighters.iter().zip(&arena.fighters) {
             stands[entrant.side] |= fighter.can_act();
         }
-        match stands {
-            [true, true] => None,
-            [true, false] => Some(Ending::First),
-            [false, true] => Some(Ending::Second),
-            [false, false] => Some(Ending::Draw),
-        }
+        Ending::of(stands)
     }
 
     /// Whether the next step ends a round.
@@ -207,6 +202,7 @@ impl Fighting {
             (self.stance.blinded > 0, "blinded"),
             (self.stance.hampered > 0, "hampered"),
             (self.stance.loading > 0, "loading"),
+            (self.stance.casting > 0, "casting"),
         ];
         words.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned()).collect()
     }
@@ -296,6 +292,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             let flags = self.of(seat).stance.flags & (Flags::FALLEN | Flags::YIELDED | Flags::FLED);
             *self.stance(seat) = super::bout::Stance { flags, ..Default::default() };
         }
+        self.bout.ties.clear();
         (self.bout.rounds, self.bout.worst) = (Some(0), 0);
     }
 }

@@ -27,8 +27,10 @@ pub(super) struct Swing {
     pub chances: [i32; 2],
     /// A missile's band of range.
     pub band: Option<u8>,
-    /// Steps up the weapon's size and the damage bonus.
-    pub impetus: u8,
+    /// Steps up the weapon's size, and up the damage bonus.
+    pub impetus: [u8; 2],
+    /// The weapon is set against the foe's charge.
+    pub set: bool,
     /// What the foe's cover stops, and a bit for each of their locations that it leaves open.
     pub cover: (i32, u64),
 }
@@ -36,7 +38,7 @@ pub(super) struct Swing {
 impl Swing {
     /// A blow that simply lands.
     pub fn unopposed(by: Kit, at: Kit, weapon: u8) -> Self {
-        Self { by, at, weapon, guard: None, chances: [0; 2], band: None, impetus: 0, cover: (0, 0) }
+        Self { by, at, weapon, guard: None, chances: [0; 2], band: None, impetus: [0; 2], set: false, cover: (0, 0) }
     }
 
     /// What is left of some damage once it is through any cover.
@@ -70,7 +72,7 @@ impl Swing {
     pub fn defence_in_words(&self, arena: &Arena) -> String {
         match self.guard {
             Some(Guard::Parry(item)) => format!("parries with the {}", arena.arms(self.at.seat, item).0.name),
-            _ => format!("tries to {}", arena.combat().dodge.0.as_str().to_lowercase()),
+            _ => format!("tries to {}", arena.fighters[self.at.seat].dodge.as_str().to_lowercase()),
         }
     }
 
@@ -78,10 +80,13 @@ impl Swing {
     pub fn add_bonuses(&self, arena: &Arena, own: i32, chance: &mut impl Chance, log: &mut impl Log<Note>) -> i32 {
         let ([who, _], arms, missiles) = (self.who(arena), self.arms(arena), &arena.combat().missiles);
         let stepped =
-            (self.impetus > 0).then(|| self.by.look(arena, |me| me.damage_bonus_stepped(self.impetus.into())));
-        let dice = stepped.as_ref().unwrap_or(&self.by.bonus);
+            (self.impetus[1] > 0).then(|| self.by.look(arena, |me| me.damage_bonus_stepped(self.impetus[1].into())));
+        let borrowed = Some(&self.at.bonus).filter(|theirs| self.set && theirs.max() > self.by.bonus.max());
+        let (dice, held) =
+            (stepped.as_ref().or(borrowed).unwrap_or(&self.by.bonus), arena.arms(self.by.seat, self.weapon).0);
         let mut roll = |purpose: &str, dice| bounded(chance.roll(Ask { who, purpose: &purpose }, dice));
         let bonus = match &missiles.thrown_bonus {
+            _ if held.make.with_bonus => 0,
             _ if self.band.is_none() || arms.drawn => {
                 (0..=arms.further_bonuses).map(|_| roll("damage bonus", dice)).fold(0, i32::saturating_add).min(MOST)
             }
@@ -91,7 +96,9 @@ impl Swing {
         let magic = self.wield().edge.damage.as_ref().map_or(0, |dice| roll("magical damage", dice));
         let whole = (own + bonus + magic).max(0);
         let spent = self.band.and_then(|band| missiles.bands[usize::from(band)].damage.as_ref());
-        let damage = spent.map_or(whole, |spent| spent.given(&[ratio(whole)]));
+        let flung = held.flung.then(|| arena.traits(self.by.seat).find_map(|it| it.throws.as_ref())).flatten();
+        let cuts = flung.map(|fling| &fling.damage).into_iter().chain(spent);
+        let damage = cuts.fold(whole, |damage, cut| cut.given(&[ratio(damage)]));
         log.note(|| {
             let added = [(bonus, "bonus"), (magic, "magic")].into_iter().filter(|(points, _)| *points != 0);
             let added: String = added.map(|(points, why)| format!(" {points:+} {why}")).collect();

@@ -2,10 +2,11 @@
 
 use super::Combat;
 use crate::amount::whole;
-use crate::name::{find, same};
+use crate::name::{find, listed, same};
 use crate::{Name, Result, Table, fault};
 
-const KINDS: [&str; 8] = ["target", "weapon", "defence", "effects", "yield", "flee", "split", "luck"];
+const KINDS: [&str; 10] =
+    ["target", "weapon", "defence", "effects", "yield", "flee", "split", "spells", "heal", "luck"];
 const NEVER: &str = "never";
 const BEST: &str = "best";
 
@@ -22,6 +23,10 @@ pub struct Tactics {
     pub flees: Option<i32>,
     pub splits: bool,
     pub spends_luck: bool,
+    /// In order of liking. With none named, they ready themselves while no foe is in reach.
+    pub spells: Option<Vec<Name>>,
+    /// The percentage of their health at or under which they cast any of those that heals.
+    pub heals: i32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -89,6 +94,11 @@ impl Tactics {
             "effects" => self.effects = combat.effects(typed)?,
             "yield" => self.yields = health()?,
             "flee" => self.flees = health()?,
+            "spells" => {
+                let named = typed.split(',').filter(|name| !name.trim().is_empty() && !same(name, "none"));
+                self.spells = (!same(typed, BEST)).then(|| named.map(crate::sheet::label).collect()).transpose()?;
+            }
+            "heal" => self.heals = health()?.map_or(i32::MIN, |health| health.min(99)),
             "split" => self.splits = flag()?,
             _ => self.spends_luck = flag()?,
         }
@@ -111,6 +121,7 @@ impl Tactics {
             self.splits.then(|| "splits attacks".to_owned()),
             Some(defence.to_owned()),
             (!liked.is_empty()).then(|| format!("picks {liked}")),
+            self.spells.as_ref().filter(|spells| !spells.is_empty()).map(|spells| format!("casts {}", listed(spells))),
             self.spends_luck.then(|| "spends luck on major wounds".to_owned()),
             self.flees.map(|health| format!("flees at {health}% health")),
             self.yields.map(|health| format!("yields at {health}% health")),

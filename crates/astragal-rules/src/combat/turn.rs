@@ -29,13 +29,19 @@ impl Bout {
         let body = fighter.acting();
         let hands = if arms.two_handed || held.is_shield || (!arms.ranges.is_empty() && !arms.thrown) { 2 } else { 1 };
         let at_hand = (held.is_shield || !fighter.has(Flags::DISARMED))
-            && held.sheaf.is_none_or(|sheaf| u32::from(fighter.stance.thrown[sheaf]) < held.count);
+            && held.sheaf.is_none_or(|sheaf| u32::from(fighter.stance.thrown[sheaf]) < held.count)
+            && !self.is_stuck(arena, seat, weapon);
         arms.natural || (at_hand && body.lost_arms + hands <= 2 && !body.kit.wields[usize::from(weapon)].broken)
     }
 
     /// Whether their weapon for close work leaves them a hand for a shield.
     pub(super) fn has_free_hand(&self, arena: &Arena, seat: usize) -> bool {
         self.weapon_for(arena, seat, 0).is_none_or(|weapon| !arena.arms(seat, weapon).1.two_handed)
+    }
+
+    /// Whether their weapon is on the ground, or in a foe.
+    pub(super) fn lacks_weapon(&self, arena: &Arena, seat: usize) -> bool {
+        self.fighters[seat].has(Flags::DISARMED) || self.stuck(arena, seat).is_some()
     }
 
     pub(super) fn must_load(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
@@ -147,6 +153,7 @@ impl Bout {
         let Some(target) = self.target(arena, seat) else { return Intent::Manoeuvre(Manoeuvre::Wait) };
         let distance = self.distance(seat, target);
         let hindered = self.hindrance(seat).is_some();
+        let cast = || Some(Intent::Cast { spell: self.spell_for(arena, seat, target)?, target });
 
         let act = if beaten(tactics.flees) && may(Manoeuvre::Flee) {
             Manoeuvre::Flee
@@ -156,7 +163,11 @@ impl Bout {
             Manoeuvre::Stand
         } else if hindered {
             Manoeuvre::Wait
-        } else if fighter.has(Flags::DISARMED) && may(Manoeuvre::Ready) {
+        } else if let Some(cast) = tactics.spells.as_ref().and_then(|_| cast()) {
+            return cast;
+        } else if let Some(weapon) = self.fresh_breath(arena, seat, distance) {
+            return Intent::Breathe { target, weapon };
+        } else if self.lacks_weapon(arena, seat) {
             Manoeuvre::Ready
         } else if fighter.stance.hampered > 1 && may(Manoeuvre::Struggle) {
             Manoeuvre::Struggle
@@ -169,8 +180,10 @@ impl Bout {
             match self.choice(arena, seat, if wants_close { 0 } else { distance }, in_reach) {
                 Some(weapon) if self.must_load(arena, seat, weapon) => Manoeuvre::Ready,
                 Some(weapon) => return Intent::Attack { target, weapon },
-                None if may(Manoeuvre::Close) => Manoeuvre::Close,
-                None => Manoeuvre::Wait,
+                None => {
+                    let act = if may(Manoeuvre::Close) { Manoeuvre::Close } else { Manoeuvre::Wait };
+                    return cast().unwrap_or(Intent::Manoeuvre(act));
+                }
             }
         };
         Intent::Manoeuvre(act)
@@ -180,6 +193,8 @@ impl Bout {
 #[derive(Clone, Copy)]
 enum Intent {
     Attack { target: usize, weapon: u8 },
+    Breathe { target: usize, weapon: u8 },
+    Cast { spell: u8, target: usize },
     Manoeuvre(Manoeuvre),
 }
 
@@ -190,6 +205,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Intent::Attack { target, weapon } => {
                 self.attack(&Attack::plain(seat, target), weapon);
             }
+            Intent::Breathe { target, weapon } => {
+                let also = self.bout.in_the_cone(self.arena, seat).filter(|foe| *foe != target).collect();
+                self.breathe(&Attack { also, ..Attack::plain(seat, target) }, weapon);
+            }
+            Intent::Cast { spell, target } => self.conjure(seat, spell, target),
             // Foes of equal rank who are both beaten give up together, as they would have struck together.
             Intent::Manoeuvre(act @ (Manoeuvre::Yield | Manoeuvre::Flee)) => {
                 let (arena, bout) = (self.arena, &*self.bout);
@@ -217,6 +237,15 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         stance.turns = stance.turns.saturating_add(1);
         stance.flags.remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED | Flags::AIMING);
         (stance.reeling, stance.blinded) = (stance.reeling.saturating_sub(1), stance.blinded.saturating_sub(1));
+        stance.casting = 0;
         fighter.before = None;
+    }
+
+    /// As [`Self::use_turn`], for anything but an attack: it is all that they do, however they would have split one.
+    pub fn use_whole_turn(&mut self, seat: usize) {
+        self.use_turn(seat);
+        if !self.arena.combat().turns.passes && self.arena.fighters[seat].tactics.splits {
+            self.stance(seat).turns = u8::MAX;
+        }
     }
 }

@@ -4,6 +4,7 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
 
+use crate::calendar::Span;
 use crate::clock::Due;
 use crate::effects::Target;
 use crate::name::either;
@@ -25,6 +26,8 @@ pub struct Craft {
     /// What a success brings someone round from.
     #[serde(default)]
     pub rouses: Vec<Name>,
+    /// How long it takes to give hit points back.
+    pub takes: Option<Span>,
 }
 
 impl Craft {
@@ -106,6 +109,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if let Some(dice) = craft.heals.get(level).filter(|_| cut.is_some()) {
             let rolled = self.points(&"healing", dice);
             self.heal(site, cut, rolled, dice, craft.means.0);
+            craft
+                .takes
+                .into_iter()
+                .for_each(|span| self.tell(|me| format!("That takes {}.", me.rules.units.words(span.0))));
         }
         self.condition.cuts.sort_unstable();
         if let Some(dice) = craft.harms.get(level) {

@@ -10,7 +10,7 @@ use crate::condition::Mark;
 use crate::formula::ratio;
 use crate::name::{counted, listed};
 use crate::wounds::Site;
-use crate::{Actor, Figure, Name, Note, Outcome, REFUSED};
+use crate::{Actor, Figure, Name, Note, Outcome, Profile, REFUSED, Rules};
 
 const FAILED: Outcome = "failure";
 
@@ -92,6 +92,14 @@ impl Casting {
         kind.cost.given(&[ratio(if kind.arts.is_some() { 1 + self.levels(kind) } else { self.points })])
     }
 
+    /// The turns that it takes someone, which are rounds outside a fight.
+    pub fn turns(&self, caster: &Profile, rules: &Rules) -> u8 {
+        let kind = rules.magic.kind_of(self.aim.spell);
+        let spent = [ratio(self.cost(kind) + self.boost.unwrap_or(0))];
+        let turns = kind.turns.as_ref().map(|turns| turns.exact(&spent, |at| caster.characteristics[at]).round());
+        turns.map_or(1, |turns| turns.clamp(1, u8::MAX.into()) as u8)
+    }
+
     /// The skills that it is cast with.
     fn skills(&self, kind: &Kind) -> impl Iterator<Item = Name> {
         let spells = self.aims().map(|aim| aim.spell).filter(|_| kind.arts.is_some() && kind.skill.is_none());
@@ -156,8 +164,16 @@ impl Figure<'_> {
         (self.proficiency(&Casting::of(Aim { spell, on: None }, 1)) - self.hindrance()).max(0)
     }
 
+    pub(super) fn reach(self, casting: &Casting) -> Distance {
+        let (magic, name) = (&self.rules.magic, casting.aim.spell);
+        let kind = magic.kind_of(name);
+        let metres =
+            if magic.spells[name].touch { 0 } else { kind.range.of(self, &[ratio(self.proficiency(casting))]) };
+        Distance { millimetres: kind.stretched(metres.into(), casting.range).clamp(0, FARTHEST) * 1000 }
+    }
+
     /// Why they cannot try a casting, if they cannot.
-    fn obstacle(self, casting: &Casting, boost: i32) -> Option<String> {
+    pub(super) fn obstacle(self, casting: &Casting, boost: i32) -> Option<String> {
         let (magic, name) = (&self.rules.magic, casting.aim.spell);
         let (kind, spell) = (magic.kind_of(name), &magic.spells[name]);
         let ceremony = magic.ceremony.as_ref().map(|it| it.skill).filter(|_| casting.ceremony > 0);
@@ -178,9 +194,7 @@ impl Figure<'_> {
         if cost > self.at_hand() {
             return Some(format!("{name} takes {}, and {self} has {}.", counted(cost, "magic point"), self.at_hand()));
         }
-        let distance = casting.distance?;
-        let metres = if spell.touch { 0 } else { kind.range.of(self, &[ratio(self.proficiency(casting))]) };
-        let reach = Distance { millimetres: kind.stretched(metres.into(), casting.range).clamp(0, FARTHEST) * 1000 };
+        let (distance, reach) = (casting.distance?, self.reach(casting));
         (distance > reach).then(|| match spell.touch {
             true => format!("{name} takes a touch, and {distance} is too far."),
             false => format!("{self}'s {name} reaches {reach}, and {distance} is too far."),

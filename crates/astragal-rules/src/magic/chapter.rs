@@ -13,6 +13,7 @@ use crate::sheet::label;
 use crate::{Name, Result, Rules, Table};
 
 scope!(OfLoad, personal: false, "enc");
+scope!(OfCost, personal: true, "cost");
 scope!(OfCaster, personal: true, "skill");
 
 #[derive(Debug, Deserialize)]
@@ -94,6 +95,8 @@ pub struct Kind {
     pub used_up: bool,
     /// What a spell counts as against wards and dispelling.
     pub strength: Formula<OfPoints>,
+    /// The turns that a casting takes, by the magic points that go into it; one, if left out.
+    pub turns: Option<Formula<OfCost>>,
     /// In metres.
     pub range: Formula<OfCaster>,
     pub lasts: Span,

@@ -30,8 +30,7 @@ pub struct Edge {
 
 /// Two lots of dice as one; the first alone if that is more than can be rolled.
 fn plus(dice: &Dice, more: &Dice) -> Dice {
-    let joiner = if more.to_string().starts_with('-') { "" } else { "+" };
-    format!("{dice}{joiner}{more}").parse().unwrap_or_else(|_| dice.clone())
+    dice.plus(more).unwrap_or_else(|_| dice.clone())
 }
 
 impl DieSteps {
@@ -41,12 +40,12 @@ impl DieSteps {
     }
 
     fn shifted(&self, dice: &Dice, way: i32) -> Dice {
-        let text = dice.to_string();
-        let (first, rest) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
-        let at = self.ladder.iter().position(|rung| rung.to_string() == first.trim());
-        let next = at.and_then(|at| self.ladder.get(at.checked_add_signed(way as isize)?));
-        next.and_then(|next| format!("{next}{rest}").parse().ok())
-            .unwrap_or_else(|| plus(dice, &Dice::constant((self.otherwise * way).into())))
+        let stepped = dice.split_first().and_then(|(count, sides, rest)| {
+            let first = Dice::die(sides).times(count).ok()?;
+            let at = self.ladder.iter().position(|rung| *rung == first)?;
+            Some(plus(self.ladder.get(at.checked_add_signed(way as isize)?)?, &rest))
+        });
+        stepped.unwrap_or_else(|| plus(dice, &Dice::constant((self.otherwise * way).into())))
     }
 }
 

@@ -30,7 +30,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             says.map(|says| self.tell(|_| format!("{} {says}.", aim.spell))).is_some(),
             does.heals.as_ref().is_some_and(|cure| self.heal_by_spell(cure, cast)),
             does.harms.as_ref().map(|bolt| self.suffer_bolt(aim.spell, bolt, cast.casting.site)).is_some(),
-            does.poison.is_some_and(|poison| self.take_poison(&dose(poison.0)) == DONE),
+            does.poison.is_some_and(|poison| self.take(&crate::Cue::Poison(dose(poison.0))) == DONE),
             does.repairs && aim.on.is_some_and(|what| self.repair(what) == DONE),
             does.dispels && self.dispel(aim.on, strength),
             does.douses && self.douse(),

@@ -11,6 +11,7 @@ mod instant;
 mod known;
 mod lasting;
 mod points;
+mod ready;
 mod resisting;
 pub mod spell;
 mod spirits;
@@ -24,7 +25,9 @@ pub use self::casting::{Aim, Casting};
 pub use self::chapter::{Cult, Kind, Magic, Rank};
 pub use self::edge::Edge;
 pub use self::known::{Charm, Known};
+pub(crate) use self::ready::{Purpose, Ready};
 pub use self::spell::Spell;
+pub use self::spirits::UNDECIDED;
 use crate::{Actor, Name, Note, Outcome, Troupe};
 
 /// The most points that a spell or a charm may have.
@@ -61,7 +64,7 @@ pub enum Cue {
 pub enum JointCue {
     /// The caster, then anyone who counters, then the target.
     Cast(Box<Casting>),
-    /// One round, between two. Any but the first passes in silence once the combat is over.
+    /// One round, between two. Any but the first passes in silence once the combat is over, with the same outcome.
     SpiritCombat { round: i32 },
 }
 

@@ -1,5 +1,6 @@
 //! Reading what someone means to cast, and on what.
 
+use astragal_rules::gear::Possession;
 use astragal_rules::magic::spell::Enchantment;
 use astragal_rules::magic::{self, Aim, Casting};
 use astragal_rules::name::{counted, find, listed, same};
@@ -33,7 +34,7 @@ fn known_spell(typed: &mut String, sheet: &Sheet, rules: &Rules) -> Result<Name>
 fn points(asked: Option<i32>, spell: Name, sheet: &Sheet, rules: &Rules) -> Result<i32> {
     let (kind, fixed) = (rules.magic.kind_of(spell), rules.magic.spells[spell].points);
     let known = sheet.magic.learnt(spell) + sheet.magic.held(spell);
-    let points = asked.or(fixed).unwrap_or(if kind.used_up || kind.arts.is_some() { 1 } else { known });
+    let points = asked.unwrap_or(rules.magic.usual_points(spell, known));
     if let Some(fixed) = fixed {
         ensure!(points == fixed, "{spell} is a {fixed}-point spell; leave out --points");
     }
@@ -50,10 +51,11 @@ fn weapon(
     favourites: &dyn Fn() -> Vec<Name>,
     rules: &Rules,
 ) -> Result<Name> {
-    let carried = sheet.gear.iter().filter(|it| it.damage.is_some() || rules.gear.item(it.name).damage.is_some());
-    let natural = rules.characters.species[sheet.species].weapons.iter().map(|weapon| weapon.0);
-    let weapons = carried.map(|thing| thing.name).chain(natural);
-    let fits = |weapon: &Name| suits.fits(&rules.gear.item(*weapon).fights);
+    let carried = sheet.gear.iter().filter(|it| it.damage.is_some() || rules.gear.item(it.kind()).damage.is_some());
+    let natural = rules.characters.species[sheet.species].weapons.iter().map(|weapon| Possession::new(weapon.0, 1));
+    let things: Vec<_> = carried.cloned().chain(natural).collect();
+    let weapons = things.iter().map(|thing| thing.name);
+    let fits = |weapon: &Name| things.iter().any(|thing| thing.name == *weapon && suits.fits(&rules.arms(thing)));
     let Some(typed) = typed else {
         return favourites()
             .into_iter()
@@ -113,8 +115,11 @@ impl Director<'_> {
         casting.counter = counterer.map(|id| self.counter_spell(id)).transpose()?;
 
         // In a fight the rounds of a ceremony have been played already, along with everyone else's.
-        if let Some(rounds) = cast.ceremony.filter(|_| self.world.fight.is_none()) {
-            self.tell(format!("{} holds a ceremony for {}.", cast.caster, counted(rounds, "round")));
+        let turns = casting.turns(&self.profile(caster), self.rules);
+        let rounds = casting.ceremony + i32::from(turns) - 1;
+        if rounds > 0 && self.world.fight.is_none() {
+            let what = if casting.ceremony > 0 { "holds a ceremony" } else { "gathers the spell" };
+            self.tell(format!("{} {what} for {}.", cast.caster, counted(rounds, "round")));
             let until = self.world.now + i64::from(rounds) * self.rules.units.round;
             self.pass_rounds(rounds, &Duties::new())?;
             if self.world.now < until {
@@ -125,7 +130,7 @@ impl Director<'_> {
         casting.cloud = cast.cloud.or_else(|| self.world.tracking.weather.then(today));
         let parts: Vec<_> = [caster].into_iter().chain(counterer).chain([target]).collect();
         let touch = self.rules.magic.spells[casting.aim.spell].touch && casting.distance.is_none();
-        self.join_in_turn(&parts, JointCue::Magic(magic::JointCue::Cast(casting.into())), touch)
+        self.join_in_turn(&parts, JointCue::Magic(magic::JointCue::Cast(casting.into())), turns, touch)
     }
 
     fn casting(&mut self, cast: &mut Cast, caster: Id, target: Id) -> Result<Casting> {
@@ -134,7 +139,7 @@ impl Director<'_> {
         let (magic, sheet) = (&rules.magic, self.sheet(caster));
         let name = known_spell(&mut cast.spell, sheet, rules)?;
         let spell = &magic.spells[name];
-        let is_hostile = spell.resisted.is_some() || spell.instant.as_ref().is_some_and(|it| it.harms.is_some());
+        let is_hostile = spell.is_hostile();
         ensure!(cast.target.is_some() || !is_hostile || spell.lasting.personal, "say whom {name} is cast at");
         let is_shaped = cast.duration + cast.range > 0 || !cast.with.is_empty();
         ensure!(

@@ -5,10 +5,11 @@ use astragal_dice::chance::{Ask, Chance, Log};
 use super::{Does, Landed, Special, Specials, Won};
 use crate::Name;
 use crate::amount::bounded;
-use crate::combat::Report;
 use crate::combat::bout::{Flags, Play, Voice};
 use crate::combat::change::Change;
 use crate::combat::swing::Swing;
+use crate::combat::ties::Bond;
+use crate::combat::{Attack, Report};
 use crate::condition::Mark;
 use crate::effects::{Effect, Target};
 use crate::formula::ratio;
@@ -41,7 +42,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         lost
     }
 
-    pub(super) fn follow_up(&mut self, swing: &Swing, won: &Won, landed: Landed, specials: &Specials) {
+    pub(super) fn follow_up(&mut self, attack: &Attack, swing: &Swing, won: &Won, landed: Landed, specials: &Specials) {
         let (arena, &Won { winner, loser, .. }) = (self.arena, won);
         for &(name, effect) in &won.effects {
             let wounded = landed.damage > 0;
@@ -53,6 +54,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                     self.manage(winner, Flags::HELD, false, "slips free");
                 }
                 Does::RapidReload => self.stance(winner).loading = self.of(winner).stance.loading.saturating_sub(1),
+                Does::PrepareCounter => self.prepare_counter(attack, swing, won),
                 Does::Withdraw => self.fall_back(winner, 1),
                 Does::HitSelf => self.strike_amiss(loser, loser, swing.weapon),
                 Does::HitBystander => {
@@ -83,7 +85,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                     self.stance(loser).blinded = turns;
                     self.say(loser, |me| format!("{me} is blinded for {}.", counted(turns, "turn")));
                 }
-                Does::Stun if wounded && self.succumbs(won, name, effect) => self.stun(loser, landed),
+                Does::Stun if wounded && self.succumbs(won, name, effect) => self.stun(won, landed),
                 Does::Push => {
                     let metres = effect
                         .metres
@@ -91,9 +93,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                         .map_or(0, |far| self.of(loser).body.kit.look(arena, |me| far.of(me, &[ratio(landed.force)])));
                     self.fall_back(loser, metres.max(0));
                 }
-                // A missile stays in the wound; a weapon in the hand comes out again, so that it can parry.
-                Does::Impale if wounded && swing.band.is_some() => {
-                    let size = [swing.arms(arena).size, swing.arms(arena).thrown.into()].map(ratio);
+                // A missile stays in the wound; a weapon in the hand comes out again unless its wielder says.
+                Does::Impale if wounded && (swing.band.is_some() || attack.leave_in) => {
+                    let (held, arms) = arena.arms(winner, swing.weapon);
+                    self.bout.tie(arena, winner, loser, Bond::Lodged { weapon: held.name, site: landed.site });
+                    let size = [arms.size, arms.thrown.into(), swing.band.is_none().into()].map(ratio);
                     let grades =
                         self.of(loser).body.kit.look(arena, |me| specials.lodged.of(me, &size)).clamp(0, 100) as u8;
                     self.stance(loser).hampered = self.of(loser).stance.hampered.max(grades);
@@ -123,7 +127,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let outweighed =
             weapon.zip(won.item).map_or(0, |((_, theirs), item)| arena.arms(won.winner, item).1.size - theirs.size);
         let skills = effect.resist.iter().map(|skill| skill.0).chain(weapon.map(|(held, _)| held.skill));
-        let Some((chance, skill)) = self.best(seat, skills, outweighed).filter(|_| !won.has(Does::ForceFailure)) else {
+        let Some((chance, skill)) =
+            self.best(seat, skills, outweighed).filter(|_| !won.certain && !won.has(Does::ForceFailure))
+        else {
             return true;
         };
         let ask = Ask { who: self.name(seat), purpose: &format_args!("{skill} against {name}") };
@@ -145,16 +151,43 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     /// A stunned arm drops what it holds, a leg gives way, and anywhere else leaves them able only to defend.
-    fn stun(&mut self, seat: usize, Landed { site, damage, .. }: Landed) {
+    fn stun(&mut self, &Won { winner, loser: seat, .. }: &Won, Landed { site, damage, .. }: Landed) {
+        let (arena, is_unaware) = (self.arena, self.of(seat).has(Flags::UNAWARE));
+        let knockout = arena.traits(winner).find_map(|it| it.knocks_out.as_ref()).filter(|_| is_unaware);
         let part = if let Site::At(location) = site { Some(self.arena.part(seat, location)) } else { None };
-        match part {
-            Some(part) if part.holds => self.manage(seat, Flags::DISARMED, true, "drops their weapon from a numb arm"),
-            Some(part) if part.walks => self.manage(seat, Flags::PRONE, true, "falls on a numb leg"),
+        match (part, knockout) {
+            (Some(part), _) if part.holds => {
+                self.manage(seat, Flags::DISARMED, true, "drops their weapon from a numb arm")
+            }
+            (Some(part), _) if part.walks => self.manage(seat, Flags::PRONE, true, "falls on a numb leg"),
+            (_, Some(knockout)) => {
+                let (units, span) = (&arena.rules.units, knockout.each.0.saturating_mul(damage.into()));
+                self.say(seat, |me| format!("{me} is knocked out for {}.", units.words(span)));
+                self.overpower(seat, knockout.says, Some((span / units.round).clamp(1, u16::MAX.into()) as u16));
+            }
             _ => {
                 let turns = damage.clamp(0, 100) as u8;
                 self.stance(seat).reeling = self.of(seat).stance.reeling.max(turns);
                 self.say(seat, |me| format!("{me} is stunned, and can only defend for {}.", counted(turns, "turn")));
             }
+        }
+    }
+
+    /// Puts someone down, for so many rounds or until they are cured.
+    fn overpower(&mut self, seat: usize, label: Name, rounds: Option<u16>) {
+        self.change(seat, Change::Effect(Effect { label, target: Target::Helpless, amount: 0 }, rounds));
+    }
+
+    /// Jaws that are large enough take in whom they have wounded.
+    pub(super) fn swallow(&mut self, swing: &Swing, landed: Landed) {
+        let (by, at) = (swing.by.seat, swing.at.seat);
+        let Some((of, times)) = swing.arms(self.arena).swallows.filter(|_| landed.damage > 0) else { return };
+        if !self.of(at).body.condition.dead && self.score(by, of) >= times.saturating_mul(self.score(at, of)) {
+            let eater = self.name(by);
+            self.tell(at, |me| {
+                format!("{me} is swallowed by {eater}, and has no air: `asphyxiate` plays that, and `cure` frees them.")
+            });
+            self.overpower(at, Name::new("swallowed"), None);
         }
     }
 

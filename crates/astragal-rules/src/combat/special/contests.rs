@@ -2,13 +2,13 @@
 
 use astragal_dice::chance::{Ask, Chance, Log};
 
+use super::{Landed, Won};
 use crate::characters::CharacteristicName;
-use crate::checks::{Graded, Luck, Standing};
-use crate::combat::body::Kit;
+use crate::checks::Standing;
 use crate::combat::bout::{Flags, Play};
-use crate::combat::change::Change;
-use crate::combat::{Manoeuvre, Report};
-use crate::condition::Mark;
+use crate::combat::swing::Swing;
+use crate::combat::ties::Lodging;
+use crate::combat::{Attack, Manoeuvre, Report};
 use crate::{Name, Outcome};
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
@@ -22,30 +22,17 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     /// Rolls their best of some skills; `None` unless it succeeds.
-    fn contend(&mut self, seat: usize, skills: impl Iterator<Item = Name>, harder: i32) -> Option<Standing> {
+    pub(super) fn contend(&mut self, seat: usize, skills: impl Iterator<Item = Name>, harder: i32) -> Option<Standing> {
+        let (level, roll) = self.strive(seat, skills, harder)?;
+        self.arena.rules.checks.levels[level].succeeds.then_some(roll)
+    }
+
+    fn strive(&mut self, seat: usize, skills: impl Iterator<Item = Name>, harder: i32) -> Option<(Name, Standing)> {
         let ((chance, skill), checks) = (self.best(seat, skills, harder)?, &self.arena.rules.checks);
         let (ask, handicap) = (Ask { who: self.name(seat), purpose: &skill }, self.of(seat).body.kit.handicap);
         let (throw, level, roll) = checks.standing(self.chance, ask, chance, handicap);
         self.say(seat, |me| format!("{me}, {skill} {chance}: {throw}: {level}."));
-        checks.levels[level].succeeds.then_some(roll)
-    }
-
-    /// Rolls an attack or a defence, and spends a point of luck on a failure if that is wanted and can be done.
-    pub fn roll_blow(&mut self, kit: &Kit, purpose: &str, chance: i32, luck: Option<Luck>) -> Graded {
-        let (arena, seat) = (self.arena, kit.seat);
-        let (checks, ask) = (&arena.rules.checks, Ask { who: self.name(seat), purpose: &purpose });
-        let has_some = |(_, points): &(Luck, Name)| self.of(seat).body.look(arena, |me| me.left(*points) > 0);
-        let Some((luck, points)) = luck.zip(arena.combat().luck()).filter(has_some) else {
-            return checks.standing(self.chance, ask, chance, kit.handicap);
-        };
-        let (first, second) = checks.with_luck(self.chance, ask, chance, kit.handicap, luck);
-        if second.is_some() {
-            self.say(seat, |me| {
-                format!("{me} spends a point of luck on the {purpose}, which was {}: {}.", first.0, first.1)
-            });
-            self.change(seat, Change::Mark(Mark::Spent(points), 1));
-        }
-        second.unwrap_or(first)
+        Some((level, roll))
     }
 
     /// Whether they can get up, away or loose. Where there are special effects, a foe at close quarters opposes that.
@@ -56,11 +43,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             .target(arena, seat)
             .filter(|foe| self.bout.distance(seat, *foe) == 0 && !self.of(*foe).is_prone());
         let (Some(specials), Some(foe)) = (&arena.combat().special, foe) else { return true };
-        let skills = || match act {
-            Manoeuvre::Stand | Manoeuvre::Struggle => specials.struggle.iter(),
-            _ => std::slice::from_ref(&arena.combat().dodge).iter(),
-        };
-        let [own, theirs] = [seat, foe].map(|seat| self.contend(seat, skills().map(|skill| skill.0), 0));
+        let [own, theirs] = [seat, foe].map(|seat| match act {
+            Manoeuvre::Stand | Manoeuvre::Struggle => {
+                self.contend(seat, specials.struggle.iter().map(|skill| skill.0), 0)
+            }
+            _ => self.evade(seat),
+        });
         // With neither roll made nobody stops them leaving, but they have not got up or loose.
         let free = own >= theirs && (own.is_some() || matches!(act, Manoeuvre::Withdraw | Manoeuvre::Flee));
         if !free {
@@ -70,14 +58,33 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         free
     }
 
+    fn evade(&mut self, seat: usize) -> Option<Standing> {
+        self.contend(seat, std::iter::once(self.arena.fighters[seat].dodge), 0)
+    }
+
+    /// Someone tries to pull their weapon out of a foe, who holds on to it if they can.
+    pub fn wrench(&mut self, lodging: Lodging) {
+        let arena = self.arena;
+        let skill = || arena.combat().special.iter().map(|specials| specials.wrench.0);
+        let own = self.contend(lodging.by, skill(), 0);
+        if own
+            > (own.is_some() && self.of(lodging.foe).is_in()).then(|| self.contend(lodging.foe, skill(), 0)).flatten()
+        {
+            self.pull_out(lodging);
+        } else {
+            self.say(lodging.by, |me| format!("{me}'s weapon is still stuck."));
+        }
+    }
+
     pub fn score(&self, seat: usize, of: CharacteristicName) -> i32 {
         self.of(seat).body.kit.look(self.arena, |me| me.score(of.0))
     }
 
     /// One leaps at another, to bear them down.
-    pub fn leap(&mut self, by: usize, at: usize) -> Outcome {
-        let arena = self.arena;
-        let Some(leap) = arena.combat().special.as_ref().and_then(|it| it.leap.as_ref()) else {
+    pub fn leap(&mut self, attack: &Attack) -> Outcome {
+        let (arena, &Attack { by, at, .. }) = (self.arena, attack);
+        let Some((specials, leap)) = arena.combat().special.as_ref().and_then(|it| Some((it, it.leap.as_ref()?)))
+        else {
             return self.refuse(by, "cannot leap at anyone under these rules");
         };
         let ((size, times), foe) = (leap.limit, self.name(at));
@@ -89,28 +96,39 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
         self.use_turn(by);
         self.stance(by).at = self.of(at).stance.at;
-        let legs = self.of(at).body.look(arena, |me| me.body().names().filter(|it| me.part(*it).walks).count());
-        let own = self.contend(by, std::iter::once(leap.skill.0), if legs > 2 { leap.many_legs.into() } else { 0 });
-        let resists = own.is_some() && self.of(at).is_in() && !self.of(at).has(Flags::UNAWARE);
-        if own <= resists.then(|| self.contend(at, leap.resist.iter().map(|skill| skill.0), 0)).flatten() {
+        let (levels, harder) = (&arena.rules.checks.levels, if arena.has_many_legs(at) { leap.many_legs } else { 0 });
+        let unrolled = (specials.undefended.0, Standing { rank: levels[specials.undefended.0].rank, face: 0 });
+        let own = self.strive(by, std::iter::once(leap.skill.0), harder.into()).unwrap_or(unrolled);
+        let resists = levels[own.0].succeeds && self.of(at).is_in() && !self.of(at).has(Flags::UNAWARE);
+        let theirs =
+            resists.then(|| self.strive(at, leap.resist.iter().map(|skill| skill.0), 0)).flatten().unwrap_or(unrolled);
+        let wins = levels[own.0].succeeds && own.1 > theirs.1;
+        if wins {
+            self.set(at, Flags::PRONE | Flags::HELD, true);
+            self.say(by, |me| format!("{me} bears {foe} down, and holds them there."));
+            let claws = self.bout.weapon_for(arena, by, 0).filter(|_| arena.traits(by).any(|it| it.pounces));
+            claws.into_iter().for_each(|weapon| self.strike(by, at, weapon));
+        } else {
             self.say(by, |me| format!("{me} leaps at {foe}, to no avail."));
-            return "lost";
         }
-        self.set(at, Flags::PRONE | Flags::HELD, true);
-        self.say(by, |me| format!("{me} bears {foe} down, and holds them there."));
-        let claws = self.bout.weapon_for(arena, by, 0).filter(|_| arena.traits(by).any(|it| it.pounces));
-        claws.into_iter().for_each(|weapon| self.strike(by, at, weapon));
-        "won"
+
+        let (seats, [better, worse]) = if wins { ([by, at], [own, theirs]) } else { ([at, by], [theirs, own]) };
+        if let Some(weapon) = self.bout.weapon_for(arena, by, 0).filter(|_| levels[better.0].succeeds) {
+            let swing = Swing::unopposed(self.of(by).body.kit.clone(), self.of(at).body.kit.clone(), weapon);
+            let won = Won::new(seats, None, better.1, false);
+            let won = self.pick(attack, &swing, won, better.1.rank - worse.1.rank, [better.0, worse.0]);
+            self.follow_up(attack, &swing, &won, Landed::default(), specials);
+        }
+        if wins { "won" } else { "lost" }
     }
 
     /// Each foe who spends an action and beats them may still attack this round.
     pub fn outmanoeuvre(&mut self, seat: usize) {
-        let dodge = self.arena.combat().dodge.0;
-        let own = self.contend(seat, std::iter::once(dodge), 0);
+        let own = self.evade(seat);
         for foe in self.bout.foes(self.arena, seat).collect::<Vec<_>>() {
             let able = self.of(foe).actions_left() > 0;
             self.bout.fighters[foe].spend();
-            if !able || self.contend(foe, std::iter::once(dodge), 0) <= own {
+            if !able || self.evade(foe) <= own {
                 self.set(foe, Flags::HESITANT, true);
                 self.say(foe, |me| format!("{me} is outmanoeuvred, and cannot attack this round."));
             }

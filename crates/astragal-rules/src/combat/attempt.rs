@@ -1,0 +1,71 @@
+//! An attack that the game master calls for, which may not be one that can be made.
+
+use astragal_dice::chance::{Chance, Log};
+
+use super::bout::{Flags, Play};
+use super::{Attack, HINDERED, Report};
+use crate::{Outcome, UNABLE};
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    pub(super) fn try_attack(&mut self, attack: &Attack) -> Outcome {
+        let (arena, &Attack { by, at, .. }) = (self.arena, attack);
+        if let Some(why) = self.bout.hindrance(by) {
+            self.tell(by, |me| format!("{me} {why}."));
+            self.use_turn(by);
+            return HINDERED;
+        }
+        let is_gone = |foe: &usize| self.of(*foe).has(Flags::FLED) || self.of(*foe).body.condition.dead;
+        if let Some(foe) = attack.also.iter().copied().chain([at]).find(is_gone) {
+            self.tell(foe, |foe| format!("{foe} is dead or gone."));
+            return UNABLE;
+        }
+        if attack.leap {
+            return self.leap(attack);
+        }
+        let (movement, distance) = (&arena.combat().movement, self.bout.distance(by, at));
+        let way = movement.charge.as_ref().filter(|_| attack.charge).map_or(&movement.step, |charge| &charge.reach);
+        let in_reach = distance <= self.bout.reach(by, way);
+        let Some(weapon) = attack.weapon.or_else(|| self.bout.choice(arena, by, distance.max(1), in_reach)) else {
+            return self.refuse(by, &format!("has nothing that reaches {distance} m; `act` can close"));
+        };
+        let (held, arms) = arena.arms(by, weapon);
+        let too_big =
+            arms.overbears.is_some_and(|(of, times)| self.score(by, of) < times.saturating_mul(self.score(at, of)));
+        let sweeps = arms.sweeps && arena.combat().special.is_some();
+        let can_be_set = movement.charge.as_ref().and_then(|it| it.set).is_some_and(|set| arms.effects.contains(&set));
+        let skirmishes = arena.traits(by).any(|it| it.skirmishes) && !arms.ranges.is_empty();
+        match arms.ranges.last() {
+            _ if arms.breathed => self.try_breath(attack, weapon),
+            _ if attack.set && !can_be_set => {
+                self.refuse(by, &format!("cannot set the {} against a charge", held.name))
+            }
+            _ if attack.retreating && (!skirmishes || self.bout.is_engaged(arena, by)) => self
+                .refuse(by, "can shoot on the move only as a skirmisher, with a missile and no foe at close quarters"),
+            _ if self.bout.is_stuck(arena, by, weapon) => {
+                self.refuse(by, &format!("has the {} stuck in a foe; `act` can ready it", held.name))
+            }
+            _ if too_big => self.refuse(by, &format!("is too small to use the {} on {}", held.name, self.name(at))),
+            _ if !attack.also.is_empty() && !sweeps => {
+                self.refuse(by, &format!("cannot sweep with the {}; name one target", held.name))
+            }
+            _ if attack.also.iter().any(|other| self.bout.distance(at, *other) > 0) => {
+                self.refuse(by, "can sweep only those who stand together")
+            }
+            _ if self.of(by).has(Flags::DISARMED) && !self.bout.can_use(arena, by, weapon) => {
+                self.refuse(by, "has no weapon in hand; `act` can ready one")
+            }
+            _ if !self.bout.can_use(arena, by, weapon) => self.refuse(by, &format!("cannot use the {} now", held.name)),
+            None if !in_reach => self.refuse(by, &format!("is {distance} m away; `act` can close")),
+            Some(most) if i64::from(distance) * 1000 > most.millimetres => {
+                self.refuse(by, &format!("is {distance} m away, past the {}'s range", held.name))
+            }
+            Some(_) if self.bout.must_load(arena, by, weapon) => self.refuse(by, "must load first; `act` can ready"),
+            _ => {
+                if self.of(by).has(Flags::DISARMED) {
+                    self.say(by, |me| format!("{me} has dropped their weapon, and fights without it."));
+                }
+                self.attack(attack, weapon)
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Points of luck in a fight.
+
+use astragal_dice::Dice;
+use astragal_dice::chance::{Ask, Chance, Log};
+
+use crate::amount::bounded;
+use crate::checks::Graded;
+use crate::combat::body::Kit;
+use crate::combat::bout::{Flags, Play};
+use crate::combat::change::Change;
+use crate::combat::swing::Swing;
+use crate::combat::{Arena, Attack, Bout, Gamble, Report};
+use crate::condition::Mark;
+use crate::{DONE, Outcome};
+
+impl Bout {
+    pub(in crate::combat) fn has_luck(&self, arena: &Arena, seat: usize) -> bool {
+        arena.rules.checks.luck().is_some_and(|luck| self.fighters[seat].body.look(arena, |me| me.left(luck) > 0))
+    }
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    pub fn spend_luck(&mut self, seat: usize) {
+        self.arena
+            .rules
+            .checks
+            .luck()
+            .into_iter()
+            .for_each(|luck| self.change(seat, Change::Mark(Mark::Spent(luck), 1)));
+    }
+
+    /// Rolls an attack or a defence, and spends a point of luck on a failure if that is wanted and can be done.
+    pub fn roll_blow(&mut self, kit: &Kit, purpose: &str, chance: i32, gamble: Option<Gamble>) -> Graded {
+        let (arena, seat) = (self.arena, kit.seat);
+        let (checks, ask) = (&arena.rules.checks, Ask { who: self.name(seat), purpose: &purpose });
+        let Some(Gamble::Own(luck)) = gamble.filter(|_| self.bout.has_luck(arena, seat)) else {
+            return checks.standing(self.chance, ask, chance, kit.handicap);
+        };
+        let first = checks.first_try(self.chance, ask, chance, kit.handicap);
+        let Some(second) = checks.second_try(self.chance, ask, chance, (first, None), luck) else { return first };
+        self.say(seat, |me| {
+            format!("{me} spends a point of luck on the {purpose}, which was {}: {}.", first.0, first.1)
+        });
+        self.spend_luck(seat);
+        second
+    }
+
+    /// Rolls an attack, and again if its target spends luck on that.
+    pub fn roll_attack(&mut self, attack: &Attack, swing: &Swing, chance: i32) -> Graded {
+        let (throw, level, standing) = self.roll_blow(&swing.by, "attack", chance, attack.luck[0]);
+        let hits = self.arena.rules.checks.levels[level].succeeds;
+        if attack.luck[1] != Some(Gamble::Attack) || !hits || !self.bout.has_luck(self.arena, attack.at) {
+            return (throw, level, standing);
+        }
+        self.say(attack.at, |me| {
+            format!("{me} spends a point of luck against the attack, which was {throw}: {level}.")
+        });
+        self.spend_luck(attack.at);
+        self.roll_blow(&swing.by, "attack", chance, None)
+    }
+
+    /// The weapon's own damage, once either side has spent luck on a roll that was worse for them than the average.
+    pub(super) fn gamble_on_damage(&mut self, attack: &Attack, dice: &Dice, mut rolled: i32) -> i32 {
+        for (side, (seat, sense)) in [(attack.by, -1), (attack.at, 1)].into_iter().enumerate() {
+            let is_bad = (2 * i64::from(rolled) - dice.min() - dice.max()).signum() == sense;
+            if attack.luck[side] == Some(Gamble::Damage) && is_bad && self.bout.has_luck(self.arena, seat) {
+                self.say(seat, |me| format!("{me} spends a point of luck on the damage, which was {rolled}."));
+                self.spend_luck(seat);
+                rolled = bounded(self.chance.roll(Ask { who: self.name(attack.by), purpose: &"damage" }, dice));
+            }
+        }
+        rolled
+    }
+
+    /// Someone whom a wound has put down gets one more turn.
+    pub fn buy_last_action(&mut self, seat: usize) -> Outcome {
+        let fighter = self.of(seat);
+        if fighter.body.condition.dead || fighter.body.damage == 0 || fighter.has(Flags::SPENT) {
+            return self.refuse(seat, "can buy a last action only once, and only while down with a wound");
+        }
+        if !self.bout.has_luck(self.arena, seat) {
+            return self.refuse(seat, "has no luck to buy a last action with");
+        }
+        self.spend_luck(seat);
+        self.set(seat, Flags::OWED | Flags::SPENT, true);
+        let fighter = &mut self.bout.fighters[seat];
+        (fighter.stance.turns, fighter.stance.spent, fighter.before) = (0, 0, Some(fighter.body.clone()));
+        self.tell(seat, |me| format!("{me} spends a point of luck on one last action."));
+        DONE
+    }
+}

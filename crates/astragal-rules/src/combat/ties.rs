@@ -1,0 +1,96 @@
+//! What binds one fighter to another: a weapon left in a wound, or a counter that is ready for them.
+
+use astragal_dice::chance::{Ask, Chance, Log};
+use serde::{Deserialize, Serialize};
+
+use super::bout::Play;
+use super::{Arena, Bout, Report};
+use crate::Name;
+use crate::amount::bounded;
+use crate::formula::ratio;
+use crate::wounds::Site;
+
+/// Fighters are known by their ids, since seats change as others come in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(super) struct Tie {
+    by: u32,
+    foe: u32,
+    bond: Bond,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Bond {
+    /// The foe's next use of this special effect will be turned against them.
+    Counter(Name),
+    Lodged {
+        weapon: Name,
+        site: Site,
+    },
+}
+
+impl Tie {
+    fn new(arena: &Arena, by: usize, foe: usize, bond: Bond) -> Self {
+        Self { by: arena.fighters[by].id, foe: arena.fighters[foe].id, bond }
+    }
+}
+
+/// A weapon in a wound.
+#[derive(Clone, Copy)]
+pub(super) struct Lodging {
+    pub by: usize,
+    pub foe: usize,
+    weapon: u8,
+    site: Site,
+}
+
+impl Bout {
+    pub(super) fn is_tied(&self, arena: &Arena, by: usize, foe: usize, bond: Bond) -> bool {
+        self.ties.contains(&Tie::new(arena, by, foe, bond))
+    }
+
+    pub(super) fn tie(&mut self, arena: &Arena, by: usize, foe: usize, bond: Bond) {
+        let tie = Tie::new(arena, by, foe, bond);
+        if let Err(at) = self.ties.binary_search(&tie) {
+            self.ties.insert(at, tie);
+        }
+    }
+
+    pub(super) fn untie(&mut self, arena: &Arena, by: usize, foe: usize, bond: Bond) {
+        self.ties.retain(|tie| *tie != Tie::new(arena, by, foe, bond));
+    }
+
+    pub(super) fn lodgings(&self, arena: &Arena) -> impl Iterator<Item = Lodging> {
+        self.ties.iter().filter_map(|tie| {
+            let (Bond::Lodged { weapon, site }, by) = (tie.bond, arena.seat(tie.by)?) else { return None };
+            let weapon = arena.fighters[by].weapons.iter().position(|held| held.name == weapon)? as u8;
+            Some(Lodging { by, foe: arena.seat(tie.foe)?, weapon, site })
+        })
+    }
+
+    /// The weapon that they still hold, and that is stuck in a foe.
+    pub(super) fn stuck(&self, arena: &Arena, seat: usize) -> Option<Lodging> {
+        self.lodgings(arena).find(|it| it.by == seat && arena.arms(seat, it.weapon).1.ranges.is_empty())
+    }
+
+    pub(super) fn is_stuck(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
+        !self.ties.is_empty() && self.stuck(arena, seat).is_some_and(|it| it.weapon == weapon)
+    }
+}
+
+impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// A weapon comes out of its wound, and does more harm on the way.
+    pub(super) fn pull_out(&mut self, Lodging { by, foe, weapon, site }: Lodging) {
+        let (arena, (held, arms)) = (self.arena, self.arena.arms(by, weapon));
+        self.bout.untie(arena, by, foe, Bond::Lodged { weapon: held.name, site });
+        if self.bout.lodgings(arena).all(|other| other.foe != foe) {
+            self.stance(foe).hampered = 0;
+        }
+        let Some(specials) = &arena.combat().special else { return };
+        let rolled = bounded(self.chance.roll(Ask { who: self.name(by), purpose: &"damage" }, &held.dice));
+        let barbed = specials.barbed.is_some_and(|barbs| arms.effects.contains(&barbs));
+        let damage = if barbed { rolled } else { specials.pulled_out.given(&[ratio(rolled)]) };
+        self.say(foe, |me| format!("The {} comes out of {me}, for {damage} ({rolled} on {}).", held.name, held.dice));
+        self.wound(foe, site, damage, false, None);
+    }
+}

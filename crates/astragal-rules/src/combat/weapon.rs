@@ -1,0 +1,186 @@
+//! Weapons: the pack's figures for them, and the ones that a fighter has.
+
+use astragal_dice::Dice;
+use serde::Deserialize;
+
+use crate::amount::Distance;
+use crate::characters::CharacteristicName;
+use crate::gear::Possession;
+use crate::name::folded;
+use crate::{Name, Profile, Rules, Table};
+
+/// How many kinds of thrown weapon are counted apart; any more share the last count.
+pub(super) const SHEAVES: usize = 4;
+
+/// How a weapon or a shield fights.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Arms {
+    /// What a parry with it stops, and the damage that it takes to break.
+    pub ap: i32,
+    pub hp: i32,
+    /// Added to its wielder's strike rank.
+    pub rank: i32,
+    /// From 1 for small; for a missile, its force.
+    pub size: i32,
+    /// Its kinds of harm, such as impale or bleed.
+    pub effects: Vec<Name>,
+    /// The characteristics that it takes to wield it well.
+    pub needs: Table<i32>,
+    pub two_handed: bool,
+    /// It is part of the body, and cannot be dropped.
+    pub natural: bool,
+    /// The far edge of each band of range; a weapon that has any is a missile.
+    pub ranges: Vec<Distance>,
+    /// It is thrown, and is gone once it has been.
+    pub thrown: bool,
+    /// It takes the wielder's damage bonus though it is a missile.
+    pub drawn: bool,
+    /// How many more times the damage bonus counts.
+    pub further_bonuses: u8,
+    /// The wielder must have so many times the foe's score in this.
+    pub overbears: Option<(CharacteristicName, i32)>,
+    /// What it wounds can be swallowed, by a wielder with so many times the foe's score in this.
+    pub swallows: Option<(CharacteristicName, i32)>,
+    /// It is breathed over everyone in a cone.
+    pub breathed: bool,
+    /// One roll with it can strike several foes.
+    pub sweeps: bool,
+    /// The turns that it takes to load.
+    pub load: u8,
+    /// The locations that a shield covers without a parry.
+    pub wards: u8,
+    /// The chance that a shield stops a missile.
+    pub screens: i32,
+}
+
+/// How one weapon differs from the pack's figures for its kind.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
+#[serde(default)]
+pub struct Make {
+    /// The skill on the sheet that wields it.
+    pub skill: Option<Name>,
+    pub ap: Option<i32>,
+    pub hp: Option<i32>,
+    pub rank: Option<i32>,
+    /// The strike rank that it is printed with, which stands in place of the derived one where the lowest goes first.
+    pub strikes_at: Option<i32>,
+    pub size: Option<i32>,
+    pub effects: Option<Vec<Name>>,
+    pub ranges: Option<Vec<Distance>>,
+    /// It is part of the body.
+    pub natural: Option<bool>,
+    /// Its damage has the wielder's bonus in it already.
+    pub with_bonus: bool,
+    /// Added to the chance of an attack with it, and of a parry.
+    pub attack: i32,
+    pub parry: i32,
+}
+
+impl Make {
+    pub fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl Arms {
+    /// The wear that breaks it.
+    pub(super) fn lasts(&self) -> i32 {
+        if self.hp > 0 { self.hp } else { self.ap }.max(1)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Weapon {
+    pub name: Name,
+    pub dice: Dice,
+    pub skill: Name,
+    pub count: u32,
+    pub arms: Arms,
+    pub make: Make,
+    /// If it is thrown or breathed, which of a stance's counts of uses is its own.
+    pub sheaf: Option<usize>,
+    pub is_shield: bool,
+    pub non_lethal: bool,
+    /// It is a weapon for close work, as it is when thrown.
+    pub flung: bool,
+}
+
+impl Weapon {
+    pub fn all_of(profile: &Profile, rules: &Rules) -> Vec<Self> {
+        let sheet = &profile.sheet;
+        // A sheet that lists its own teeth and claws has no others.
+        let is_new = |name: &Name| sheet.gear.iter().all(|it| it.kind() != *name && it.fights.natural != Some(true));
+        let born = rules.characters.species[sheet.species].weapons.iter().map(|name| name.0).filter(is_new);
+        let born: Vec<_> = born.map(|name| Possession::new(name, 1)).collect();
+        let things = sheet.gear.iter().filter(|thing| !thing.packed).chain(&born);
+        let mut weapons: Vec<_> = things.filter_map(|thing| Self::new(thing, profile, rules)).collect();
+        let counted = weapons.iter_mut().filter(|weapon| weapon.arms.thrown || weapon.arms.breathed);
+        counted.enumerate().for_each(|(sheaf, weapon)| weapon.sheaf = Some(sheaf.min(SHEAVES - 1)));
+
+        if let Some(fling) = rules.traits(sheet).find_map(|it| it.throws.as_ref()) {
+            let held = weapons.iter().filter(|it| !it.is_shield && !it.arms.natural && it.arms.ranges.is_empty());
+            let flung = held.map(|weapon| Self {
+                name: Name::new(&format!("thrown {}", weapon.name)),
+                arms: Arms { ranges: fling.ranges.clone(), thrown: true, drawn: true, ..weapon.arms.clone() },
+                flung: true,
+                ..weapon.clone()
+            });
+            weapons.extend(flung.collect::<Vec<_>>());
+        }
+        weapons.truncate(u8::MAX.into());
+        weapons
+    }
+
+    fn new(thing: &Possession, profile: &Profile, rules: &Rules) -> Option<Self> {
+        let (item, make) = (rules.gear.item(thing.kind()), &thing.fights);
+        let is_person = profile.sheet.species == rules.characters.default_species.0;
+        Some(Self {
+            name: thing.name,
+            dice: thing.damage.as_ref().or(item.damage.as_ref())?.clone(),
+            skill: make.skill.unwrap_or_else(|| Self::skill(thing, profile, rules)),
+            count: thing.count,
+            arms: rules.arms(thing),
+            make: make.clone(),
+            sheaf: None,
+            is_shield: item.shield > 0,
+            non_lethal: is_person && rules.wounds.non_lethal.sources.contains(&thing.kind()),
+            flung: false,
+        })
+    }
+
+    /// The best on the sheet that has the weapon's name or is of its class; else the pack's.
+    fn skill(thing: &Possession, profile: &Profile, rules: &Rules) -> Name {
+        let class = rules.gear.item(thing.kind()).skill.or(rules.combat.weapon_skill).map(|skill| skill.0);
+        let of_class = |skill: Name| {
+            class.is_some_and(|class| skill.as_str().split('(').next().map(folded) == Some(folded(class.as_str())))
+        };
+        let fit = |skill: Name| [thing.name, thing.kind()].map(|name| skill.is(name.as_str()));
+        let written = profile.sheet.skills.iter().filter(|(skill, _)| fit(*skill).contains(&true) || of_class(*skill));
+        let written = written.max_by_key(|(skill, percent)| (fit(*skill), **percent)).map(|(skill, _)| skill);
+        written.or(rules.characters.skills.spelt(thing.kind().as_str())).or(class).unwrap_or(thing.name)
+    }
+
+    /// Whether tactics may pick it for an ordinary blow.
+    pub fn is_ordinary(&self) -> bool {
+        !self.flung && !self.arms.breathed
+    }
+}
+
+impl Rules {
+    /// How one weapon fights: as its kind does, but for its own make.
+    pub fn arms(&self, thing: &Possession) -> Arms {
+        let usual = self.gear.items.get(thing.kind()).map_or(&self.combat.unlisted, |item| &item.fights).clone();
+        let make = thing.fights.clone();
+        Arms {
+            ap: make.ap.unwrap_or(usual.ap),
+            hp: make.hp.unwrap_or(usual.hp),
+            rank: make.rank.unwrap_or(usual.rank),
+            size: make.size.unwrap_or(usual.size),
+            effects: make.effects.unwrap_or(usual.effects),
+            ranges: make.ranges.unwrap_or(usual.ranges),
+            natural: make.natural.unwrap_or(usual.natural),
+            ..usual
+        }
+    }
+}
