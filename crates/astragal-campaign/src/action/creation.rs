@@ -13,7 +13,7 @@ pub enum CreationAction {
     Enrol(Enrolment),
     /// Bring on a group that has been waiting off stage: call ambush
     Call(Group),
-    /// Take out of the campaign every foe who is down or dead
+    /// Take out of the campaign every foe who is down or dead: clear
     Clear(Clear),
 }
 
