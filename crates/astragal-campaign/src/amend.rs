@@ -28,7 +28,7 @@ fn reach_back(journal: &Transaction, mut number: i64) -> Result<Vec<(Entry, Vec<
 }
 
 /// What really happened, once each amendment has replaced the entries that it played again.
-fn history(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
+pub(crate) fn history(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     entries.fold(Vec::new(), |mut history, entry| {
         match entry.replayed.first() {
             Some(first) => {

@@ -69,6 +69,7 @@ pub fn answer(
     );
     Ok(match command {
         Command::Deed(Deed::Roll(roll)) => Answer::Played(roll_alone(&dice_of(&roll, venue)?, &options, typed, door)?),
+        Command::Deed(Deed::Add(add)) if add.preview => export::preview(add, &options, venue, door)?,
         Command::Deed(deed) => {
             let (campaign, is_plan) = (venue.campaign()?, matches!(deed, Deed::Run { .. }));
             let mut planner = Planner::new(campaign, options.seed, door);

@@ -61,14 +61,17 @@ pub enum Command {
     New {
         /// The file's name, to which .astragal is added
         name: PathBuf,
+        /// Restore the JSON that `export campaign` wrote
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
     },
     /// Where were we? Or one character's sheet: show Orsa
     Show { who: Vec<String> },
     /// The journal's last entries, in detail: log --last 3
     Log(Log),
-    /// Take back the last action
+    /// Take back the last action: undo 2
     Undo(Times),
-    /// Do again what was taken back
+    /// Do again what was taken back: redo 2
     Redo(Times),
     /// Correct an earlier entry, and play the later ones again with their dice: amend 12 attack Orsa "Bandit 2"
     #[command(subcommand_value_name = "ACTION", subcommand_help_heading = "Actions", disable_help_subcommand = true)]
@@ -79,13 +82,13 @@ pub enum Command {
         #[command(subcommand)]
         deed: Deed,
     },
-    /// Type commands at a prompt, with history and completion
+    /// Type commands at a prompt, with history and completion: shell -c hills
     Shell,
     /// The odds of dice, an action or a plan, with nothing rolled or changed: odds travel 12km
     Odds(Odds),
     /// The weather and what it does: weather --for 1w
     Weather(Days),
-    /// Look at, check and test the rules
+    /// Look at, write, test and change the rules: rules show fatigue
     Rules {
         #[command(subcommand)]
         query: RulesQuery,
@@ -94,7 +97,7 @@ pub enum Command {
     Trade(TradeQuery),
     #[command(flatten)]
     Files(FileQuery),
-    /// The version, licences and credits
+    /// The version, licences and credits: about
     About,
     #[command(flatten)]
     Deed(Deed),
@@ -107,7 +110,7 @@ pub enum Deed {
     Run { plan: PathBuf },
     /// Roll dice: roll 1d8+1+1d4
     Roll(Roll),
-    /// Add a character from a file or a line, or foes from the bestiary: add orsa.toml, add wolf --count 6
+    /// Add characters from a file, a stat block or a line, or foes from the bestiary: add orsa.toml, add wolf --count 6
     Add(Add),
     /// Make a legal character; whatever is not chosen is picked at random: create --career hunter --count 5
     Create(Box<Create>),

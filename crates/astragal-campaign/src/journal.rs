@@ -18,11 +18,14 @@ pub struct Event {
     /// For the game master alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
+    /// The money that it tells of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub posting: Option<crate::bazaar::Posting>,
 }
 
 impl Event {
     pub(crate) fn new(at: Time, who: Option<Name>, Note { text, routine, secret }: Note) -> Self {
-        Self { at, who, text, routine, secret }
+        Self { at, who, text, routine, secret, posting: None }
     }
 }
 

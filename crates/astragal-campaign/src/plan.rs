@@ -4,9 +4,10 @@ mod guide;
 mod newcomers;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use astragal_dice::Dice;
-use astragal_rules::{Fault, Place, Result, ensure, fault};
+use astragal_rules::{Fault, Place, Result, Rules, ensure, fault};
 
 pub use self::newcomers::{Add, Create};
 use crate::Campaign;
@@ -19,6 +20,21 @@ const DEEPEST: usize = 8;
 /// What a line may reach outside the campaign.
 pub trait Door {
     fn read(&self, path: &Path) -> Result<String>;
+
+    /// A file that may not be text, such as a workbook.
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        self.read(path).map(String::into_bytes)
+    }
+
+    /// The paths of what a folder holds, if it is a folder that can be read.
+    fn list(&self, _folder: &Path) -> Option<Vec<PathBuf>> {
+        None
+    }
+
+    /// Makes a new file. One that exists is never touched.
+    fn write(&mut self, path: &Path, _text: &str) -> Result<()> {
+        Err(fault!("{} cannot be written from here", path.display()))
+    }
 
     /// Asks for the total of a roll, or for a choice. An empty answer leaves it to the program.
     fn ask(&mut self, question: &str) -> Result<String>;
@@ -68,6 +84,8 @@ pub(crate) fn entered(typed: &[String]) -> Vec<Option<String>> {
 
 pub(crate) struct Planner<'a> {
     campaign: &'a Campaign,
+    /// The rules as the steps so far would leave them.
+    pub rules: Arc<Rules>,
     /// In place of the campaign's.
     seed: Option<u64>,
     door: &'a mut dyn Door,
@@ -79,7 +97,7 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(campaign: &'a Campaign, seed: Option<u64>, door: &'a mut dyn Door) -> Self {
-        Self { campaign, seed, door, steps: Vec::new(), within: Vec::new(), lines: 0 }
+        Self { campaign, rules: campaign.rules().clone(), seed, door, steps: Vec::new(), within: Vec::new(), lines: 0 }
     }
 
     /// A path as a line means it: from the folder of the plan that it stands in.

@@ -57,6 +57,7 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
         let role = world.role(*id, rules);
         let left = role.look(rules, world.now, condition, |me| (me.status(), me.is_lame(), me.is_beaten()));
         world.members.entry(*id).and_modify(|member| (member.status, member.lame, member.beaten) = left);
+        world.members.entry(*id).and_modify(|member| member.remember(condition));
     }
     let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
     Ok(Entry {

@@ -1,12 +1,26 @@
 //! What goes wrong with input: the cause, the place and the cure.
 
 use std::fmt;
+use std::ops::Range;
 
 /// Bad input, in words for the person who gave it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub message: String,
     pub place: Option<Place>,
+    pub snippet: Option<Box<Snippet>>,
+    /// Further faults that were found at the same time.
+    pub others: Vec<Fault>,
+}
+
+/// The line of a file on which a fault lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snippet {
+    pub line: String,
+    /// The bytes of the line that are at fault.
+    pub marked: Range<usize>,
+    /// The bytes of the file that hold the key at fault, by which the loader finds it again.
+    pub(crate) key: Range<usize>,
 }
 
 /// A line of a file.
@@ -36,7 +50,28 @@ macro_rules! ensure {
 
 impl Fault {
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), place: None }
+        Self { message: message.to_string(), place: None, snippet: None, others: Vec::new() }
+    }
+
+    /// Several faults as one, if there are any.
+    pub fn gather(faults: impl IntoIterator<Item = Self>) -> Result<()> {
+        let mut faults = faults.into_iter();
+        let Some(mut first) = faults.next() else { return Ok(()) };
+        first.others.extend(faults);
+        Err(first)
+    }
+
+    /// This fault and the others.
+    pub fn all(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.others)
+    }
+
+    /// The place and the message of this fault alone.
+    pub fn headline(&self) -> String {
+        match &self.place {
+            Some(place) => format!("{place}: {}", self.message),
+            None => self.message.clone(),
+        }
     }
 
     /// Says where the fault lies, unless a closer place is known already.
@@ -54,10 +89,7 @@ impl fmt::Display for Place {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.place {
-            Some(place) => write!(f, "{place}: {}", self.message),
-            None => f.write_str(&self.message),
-        }
+        f.write_str(&self.all().map(Self::headline).collect::<Vec<_>>().join("\n"))
     }
 }
 

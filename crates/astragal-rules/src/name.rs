@@ -8,9 +8,16 @@ use serde::{Deserialize, Serialize};
 use crate::{Fault, Result, fault};
 
 /// An interned name. Rules compare it as one word, and records store it as text.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(transparent)]
 pub struct Name(Intern<String>);
+
+/// As a newtype, which in JSON is plain text, so that a change of rules can tell the names in a record from its words.
+impl Serialize for Name {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct("Name", self.as_str())
+    }
+}
 
 impl Name {
     pub fn new(text: &str) -> Self {
@@ -53,7 +60,11 @@ pub fn folded(name: &str) -> String {
 
 /// Whether two names differ only in case, spaces, hyphens and underscores.
 pub fn same(a: &str, b: &str) -> bool {
-    letters(a).eq(letters(b))
+    // Loading the rules compares many thousands of names, and nearly all differ in their first letter.
+    match (a.as_bytes().first(), b.as_bytes().first()) {
+        (Some(x), Some(y)) if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() && !x.eq_ignore_ascii_case(y) => false,
+        _ => a == b || letters(a).eq(letters(b)),
+    }
 }
 
 /// Finds the `kind` of thing that `typed` names, in full or by a unique prefix. A near miss is only suggested.

@@ -31,9 +31,6 @@ pub struct Rules {
     pub wounds: crate::wounds::Wounds,
     #[serde(skip)]
     pub units: Units,
-    /// A house-rule file's worked examples, which `rules test` reads for itself.
-    #[serde(default, rename = "examples")]
-    _examples: serde::de::IgnoredAny,
 }
 
 /// The path of a value, and what is wrong with it.

@@ -1,5 +1,6 @@
 //! Questions about the rules themselves.
 
+mod layers;
 mod values;
 
 use std::path::PathBuf;
@@ -9,6 +10,7 @@ use astragal_rules::{Result, Rules};
 use clap::Subcommand;
 use serde::Serialize;
 
+pub use self::layers::layers;
 pub use self::values::{PackView, RuleView};
 use crate::examples::{self, Report};
 use crate::plan::Door;

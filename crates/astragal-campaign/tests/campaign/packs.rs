@@ -62,7 +62,7 @@ fn a_fault_in_a_house_rule_has_its_line_and_a_cure() {
     for (text, expected) in [
         ("[fatige]\nx = 1", "house.toml:1: no key is called \"fatige\"; did you mean \"fatigue\"?"),
         ("[fatigue]\n\nfull_lode = 3", "house.toml:3: no key is called \"full_lode\"; did you mean \"full_load\"?"),
-        ("[fatigue.levels.Winded]\nadd = 'lots'", "house.toml:2: expected a whole number, not string \"lots\""),
+        ("[fatigue.levels.Winded]\nadd = 'lots'", "house.toml:2: expected a whole number, not \"lots\""),
         ("[fatigue]\nfull_load = 'SRT * 5'", "STR"),
         ("[survival.thirst]\nevery = '2 dais'", "house.toml:2: \"dais\" is not a unit of time"),
         ("[survival.thirst]\nevery = '0h'", "house.toml:2: this span must be at least a second"),

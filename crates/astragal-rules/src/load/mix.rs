@@ -58,7 +58,7 @@ fn lend(table: &mut Node, lent: &mut Node, path: &mut Vec<String>) -> Result<()>
             }
             (None, None, Some(model)) => {
                 if let Some(mut copy) = own.iter().find(|(name, _)| spells(&model, name)).map(|(_, row)| row.clone()) {
-                    copy.merge(node)?;
+                    copy.merge(node, &mut Vec::new())?;
                     own.push((key, copy));
                 }
             }

@@ -1,122 +1,146 @@
 //! The one loader: layers of packs, chapters and house rules become [`Rules`].
 
+mod faults;
+mod layer;
+mod merge;
+mod mix;
+mod origin;
 mod packs;
 mod reader;
+mod stack;
 mod tree;
 
-use serde::{Deserialize, Serialize};
-
-pub use self::packs::{Pack, packs};
-use self::reader::Reader;
+use self::faults::{Failure, names};
+pub use self::layer::Layer;
+use self::merge::Removal;
+pub use self::packs::{Pack, chapters, packs};
+use self::reader::{NEEDS, Reader};
+use self::stack::Stack;
+pub use self::stack::stack;
 pub use self::tree::{Basis, Node, Value};
 use crate::calendar::{Calendar, Units};
-use crate::name::find;
+use crate::name::{either, listed, same};
 use crate::rules::Flaw;
-use crate::{Result, Rules, ensure, fault};
+use crate::{Fault, Result, Rules, fault};
 
-/// One layer of a campaign's rules. Later layers lie over earlier ones.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Layer {
-    /// A built-in pack, or one chapter of it, which replaces whole chapters.
-    Pack { pack: String, chapter: Option<String> },
-    /// A house-rule file, which merges into them.
-    House { file: String, text: String },
-}
-
-impl Layer {
-    /// Reads `bronze,bronze/weather,house.toml`, calling `read` for the text of each file.
-    pub fn list(typed: &str, read: impl Fn(&str) -> Result<String>) -> Result<Vec<Self>> {
-        let layer = |part: &str| {
-            if part.to_lowercase().ends_with(".toml") {
-                return Ok(Self::House { file: part.to_owned(), text: read(part)? });
-            }
-            let (pack, chapter) = part.split_once('/').map_or((part, None), |(pack, chapter)| (pack, Some(chapter)));
-            let pack = Pack::find(pack)?;
-            let chapter = chapter.map(|typed| find("chapter", typed, pack.chapters().map(|name| (name, name))));
-            Ok(Self::Pack { pack: pack.name.to_owned(), chapter: chapter.transpose()?.map(str::to_owned) })
-        };
-        typed.split(',').map(str::trim).map(layer).collect()
-    }
-}
-
-impl std::fmt::Display for Layer {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Pack { pack, chapter: None } => f.write_str(pack),
-            Self::Pack { pack, chapter: Some(chapter) } => write!(f, "{pack}/{chapter}"),
-            Self::House { file, .. } => f.write_str(file),
-        }
-    }
-}
-
-/// Stacks the layers into one tree, in which each value knows its file, line and basis.
-pub fn stack(layers: &[Layer]) -> Result<Node> {
-    let mut root = Node::parse("rules", "")?;
-    for layer in layers {
-        match layer {
-            Layer::Pack { pack, chapter } => {
-                let pack = Pack::find(pack)?;
-                for name in pack.chapters().filter(|name| chapter.as_deref().is_none_or(|only| only == *name)) {
-                    root.take(name);
-                    root.merge(chapter_of(pack, name)?)?;
-                }
-            }
-            Layer::House { file, text } => {
-                ensure!(!root.entries().is_empty(), "{file} changes a pack, so name the pack first, as in PACK,{file}");
-                let house = Node::parse(file, text)?;
-                house.refuse_twins()?;
-                root.merge(with_basis(house)?)?;
-            }
-        }
-    }
-    Ok(root)
-}
-
-/// A pack's chapter, which may be another pack's with changes.
-fn chapter_of(pack: Pack, name: &str) -> Result<Node> {
-    let mut own = pack.chapter(name)?;
-    let Some(lender) = own.take("borrows") else { return with_basis(own) };
-    let mut borrowed = chapter_of(Pack::find(&lender.text()?)?, name)?;
-    borrowed.merge(with_basis(own)?)?;
-    Ok(borrowed)
-}
-
-fn with_basis(mut file: Node) -> Result<Node> {
-    file.spread_basis(Basis::House)?;
-    Ok(file)
-}
+/// The most faults that are told at once.
+const MOST_FAULTS: usize = 20;
 
 impl Rules {
     pub fn load(layers: &[Layer]) -> Result<Self> {
-        let root = &stack(layers)?;
-        let house = layers
-            .iter()
-            .filter_map(|layer| if let Layer::House { file, .. } = layer { Some(file.as_str()) } else { None });
-        let house: Vec<_> = house.collect();
-        let part = |path: &str| {
-            let node = root.at(path).ok_or_else(|| fault!("these rules have no {path}; begin with a whole pack"))?;
-            Ok(Reader { node, root, units: None })
-        };
-        // The packs are sound, so a flaw is laid at the nearest value that a house rule set.
-        let blame = |(path, flaw): Flaw| {
-            let wider = std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0));
-            let culprit = wider.filter_map(|path| root.at(path)).chain([root]).find_map(|node| node.first_from(&house));
-            culprit.or(root.at(&path)).unwrap_or(root).blame(fault!("{path} {flaw}"))
-        };
+        Ok(load(layers)?.0)
+    }
+}
 
-        // Spans of time in every other chapter are read in these units.
-        let calendar: Calendar = part("calendar")?.read()?;
-        calendar.flaw().map_or(Ok(()), |flaw| Err(blame(flaw)))?;
-        let units = Units::new(&calendar, part("clock.round_seconds")?.read()?);
-        let mut rules: Self =
-            Reader { node: root, root, units: Some(units) }.read().map_err(|fault| match &fault.place {
-                Some(place) if !house.contains(&place.file.as_str()) && !house.is_empty() => {
-                    fault!("after the changes in {}, the pack no longer holds together: {fault}", house.join(" and "))
-                }
-                _ => fault,
-            })?;
-        rules.units = units;
-        rules.flaw().map_or(Ok(rules), |flaw| Err(blame(flaw)))
+/// The rules, and the tree that they were read from.
+pub fn load(layers: &[Layer]) -> Result<(Rules, Node)> {
+    attempt(layers, &[]).map_err(|first| faults::all(layers, first))
+}
+
+/// Reads the layers without the values at which the `struck` faults lie.
+fn attempt(layers: &[Layer], struck: &[Fault]) -> Result<(Rules, Node), Failure> {
+    let Stack { mut root, removals, .. } = Stack::new(layers, struck)?;
+    let own: Vec<_> = layers.iter().flat_map(Layer::files).map(|(file, _)| file).collect();
+    refuse_gaps(&root, layers)?;
+    loop {
+        let failure = match read(&root) {
+            Ok(rules) => return Ok((rules, root)),
+            Err(failure) => failure,
+        };
+        // A row that is removed goes from the lists that name it too.
+        let removal = removals.iter().rfind(|removal| names(&failure.fault, &removal.key));
+        if !removal.is_some_and(|removal| !failure.lacks_key() && root.forget(removal, &failure.fault, false)) {
+            return Err(Failure { fault: laid_on_house(&failure, removal, &root, &own), ..failure });
+        }
+    }
+}
+
+fn refuse_gaps(root: &Node, layers: &[Layer]) -> Result<()> {
+    let (lacking, typed) = (root.lacking(), Layer::names(layers));
+    let cores = || either(packs().filter(|pack| pack.is_core()).map(|pack| format!("{},{typed}", pack.name)));
+    let has: Vec<_> = root.children().map(|(chapter, _)| chapter).collect();
+    if let Some((key, node)) =
+        root.children().find(|(key, _)| !lacking.is_empty() && !chapters().any(|it| same(it, key)))
+    {
+        return Err(node.blame_key(crate::name::unknown("chapter", key, &chapters().collect::<Vec<_>>())));
+    }
+    match lacking.len() {
+        0 => Ok(()),
+        few if few < has.len() => Err(fault!("{typed} lacks {}; put a whole pack first: {}", listed(lacking), cores())),
+        _ => Err(fault!("{typed} has only {}; put a whole pack first: {}", listed(has), cores())),
+    }
+}
+
+fn read(root: &Node) -> Result<Rules, Failure> {
+    let misread = |fault: Fault| Failure { path: root.path_to(&fault).unwrap_or_default(), fault, is_flaw: false };
+    let flawed = |(path, flaw): Flaw| {
+        let wider = std::iter::successors(Some(path.as_str()), |path| Some(path.rsplit_once('.')?.0));
+        let fault = wider.filter_map(|path| root.at(path)).next().unwrap_or(root).blame(fault!("{path} {flaw}"));
+        Failure { is_flaw: true, ..misread(fault) }
+    };
+    let part = |path: &str| {
+        let node = root.at(path).ok_or_else(|| root.blame(fault!("{NEEDS} \"{path}\"")))?;
+        Ok(Reader { node, root, units: None })
+    };
+
+    // Spans of time in every other chapter are read in these units.
+    let calendar: Calendar = part("calendar").and_then(Reader::read).map_err(misread)?;
+    calendar.flaw().map_or(Ok(()), |flaw| Err(flawed(flaw)))?;
+    let units = Units::new(&calendar, part("clock.round_seconds").and_then(Reader::read).map_err(misread)?);
+    let mut rules: Rules = Reader { node: root, root, units: Some(units) }.read().map_err(misread)?;
+    rules.units = units;
+    rules.flaw().map_or(Ok(rules), |flaw| Err(flawed(flaw)))
+}
+
+/// The packs are sound, so a fault in one is laid at the nearest line of someone's `own` files.
+fn laid_on_house(failure: &Failure, removal: Option<&Removal>, root: &Node, own: &[&str]) -> Fault {
+    let (fault, path) = (&failure.fault, failure.path.join("."));
+    let is_own = fault.place.as_ref().is_some_and(|place| own.contains(&place.file.as_str()));
+    match removal {
+        Some(Removal { key, by }) if failure.lacks_key() => {
+            return by.blame(fault!("{path} cannot do without \"{key}\"; give it another value"));
+        }
+        Some(Removal { key, by }) if !is_own => {
+            let path = path.trim_end_matches('.');
+            return by.blame(fault!("\"{key}\" is removed, but {path} needs it; change or remove that too"));
+        }
+        _ if own.is_empty() || (is_own && !failure.is_flaw) => return fault.clone(),
+        _ => {}
+    }
+    let message = if failure.is_flaw { fault.message.clone() } else { format!("{path} no longer holds: {fault}") };
+    let culprit = (0..=failure.path.len()).rev().find_map(|depth| {
+        let node = failure.path[..depth].iter().try_fold(root, |node, key| node.get(key))?;
+        node.first_from(own)
+    });
+    culprit.map_or_else(|| fault.clone(), |node| node.blame(Fault::new(message)))
+}
+
+impl Node {
+    /// The keys that lead to the value at which a fault lies; a list's item has an empty one.
+    fn path_to(&self, fault: &Fault) -> Option<Vec<String>> {
+        let inner = self.children().find_map(|(key, node)| Some([vec![key.to_owned()], node.path_to(fault)?].concat()));
+        inner.or_else(|| self.bears(fault).then(Vec::new))
+    }
+
+    /// The first value at or under this one that was written in one of `files`.
+    fn first_from(&self, files: &[&str]) -> Option<&Node> {
+        let inner = self.entries().iter().find_map(|(_, node)| node.first_from(files));
+        inner.or(files.contains(&self.origin.file()).then_some(self))
+    }
+
+    /// Takes a removed row out of the lists and tables at or `within` a fault, but for the remover's own. Whether any
+    /// had it.
+    fn forget(&mut self, removal: &Removal, fault: &Fault, within: bool) -> bool {
+        let (within, mut found) = (within || self.bears(fault), false);
+        self.retain(|key, node| {
+            let is_it = match &node.value {
+                Value::Text(text) if key.is_empty() => same(text, &removal.key),
+                _ => same(key, &removal.key),
+            };
+            let goes = is_it && (within || node.bears(fault)) && node.origin.file() != removal.by.file();
+            found |= goes || node.forget(removal, fault, within);
+            !goes
+        });
+        found
     }
 }

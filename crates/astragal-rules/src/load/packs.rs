@@ -10,7 +10,7 @@ use crate::{Result, fault};
 static PACKS: Dir = include_dir!("$CARGO_MANIFEST_DIR/packs");
 
 /// The file that describes a pack; its other files are chapters.
-const ABOUT: &str = "about";
+pub(super) const ABOUT: &str = "about";
 
 /// A folder of chapters, with its worked examples.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,6 +31,11 @@ pub fn packs() -> impl Iterator<Item = Pack> {
     PACKS.dirs().filter_map(|folder| Some(Pack { name: folder.path().to_str()?, folder }))
 }
 
+/// The chapters that a whole set of rules has.
+pub fn chapters() -> impl Iterator<Item = &'static str> {
+    packs().max_by_key(|pack| pack.chapters().count()).into_iter().flat_map(Pack::chapters)
+}
+
 fn stem(file: &'static File) -> Option<&'static str> {
     file.path().file_stem()?.to_str()
 }
@@ -46,6 +51,11 @@ impl Pack {
 
     pub fn chapters(self) -> impl Iterator<Item = &'static str> {
         self.folder.files().filter_map(stem).filter(|name| *name != ABOUT)
+    }
+
+    /// Whether it has every chapter, and so can stand alone. Any other pack lies over one that can.
+    pub fn is_core(self) -> bool {
+        chapters().all(|chapter| self.chapters().any(|own| own == chapter))
     }
 
     pub(super) fn chapter(self, name: &str) -> Result<Node> {

@@ -38,30 +38,34 @@ impl<'a> Reader<'a> {
         Self { node, ..self }
     }
 
-    fn rows(self, paths: &str) -> Vec<&'a str> {
-        let tables = paths.split('|').filter_map(|path| self.root.at(path));
-        tables.flat_map(Node::entries).map(|(key, _)| key.as_str()).collect()
+    fn rows(self, paths: &'a str) -> impl Iterator<Item = &'a str> + Clone {
+        let tables = paths.split('|').filter_map(move |path| self.root.at(path));
+        tables.flat_map(Node::entries).map(|(key, _)| key.as_str())
     }
 
     /// The proper spelling of this value, which must be one of `known`.
-    fn one_of<'n>(self, kind: &str, known: &[&'n str]) -> Result<&'n str> {
+    fn one_of<'n>(self, kind: impl fmt::Display, known: impl Iterator<Item = &'n str> + Clone) -> Result<&'n str> {
         spelling(kind, &self.node.text()?, known).map_err(|fault| self.node.blame(fault))
     }
 }
 
-fn spelling<'n>(kind: &str, typed: &str, known: &[&'n str]) -> Result<&'n str> {
-    known.iter().copied().find(|name| same(name, typed)).ok_or_else(|| unknown(kind, typed, known))
+fn spelling<'n>(kind: impl fmt::Display, typed: &str, known: impl Iterator<Item = &'n str> + Clone) -> Result<&'n str> {
+    let found = known.clone().find(|name| *name == typed).or_else(|| known.clone().find(|name| same(name, typed)));
+    found.ok_or_else(|| unknown(&kind.to_string().replace('|', " or "), typed, &known.collect::<Vec<_>>()))
 }
 
-const NEEDS: &str = "this table needs the key";
+pub(super) const NEEDS: &str = "this table needs the key";
 
-/// A new row that lacks a key may be a slip for an old one.
+/// A new row that lacks a key may be a slip for an old one, and so may one that is removed without being there.
 fn misspelt_row(rows: &[(String, Node)], fault: Fault) -> Fault {
-    let lacking = rows.iter().position(|(_, row)| fault.message.starts_with(NEEDS) && fault.place == Some(row.place()));
-    let older = |at: usize| rows[..at].iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>();
-    match lacking.and_then(|at| nearest(&rows[at].0, &older(at))) {
-        Some(near) => Fault { message: format!("{}, unless you meant \"{near}\"", fault.message), ..fault },
-        None => fault,
+    let Some((key, row)) = rows.iter().find(|(_, row)| row.bears(&fault)) else { return fault };
+    let others: Vec<_> = rows.iter().map(|(name, _)| name.as_str()).filter(|name| name != key).collect();
+    match nearest(key, &others) {
+        _ if matches!(row.value, Value::Flag(false)) => row.blame_key(unknown("row", key, &others)),
+        Some(near) if fault.message.starts_with(NEEDS) => {
+            Fault { message: format!("{}, unless you meant \"{near}\"", fault.message), ..fault }
+        }
+        _ => fault,
     }
 }
 
@@ -77,7 +81,7 @@ impl<'de, 'a, I: Iterator<Item = Result<(&'a str, Reader<'a>)>>> de::MapAccess<'
     fn next_key_seed<K: de::DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>> {
         let Some((key, value)) = self.entries.next().transpose()? else { return Ok(None) };
         self.value = Some(value);
-        seed.deserialize(StrDeserializer::new(key)).map(Some).map_err(|fault| value.node.blame(fault))
+        seed.deserialize(StrDeserializer::new(key)).map(Some).map_err(|fault| value.node.blame_key(fault))
     }
 
     fn next_value_seed<V: de::DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value> {
@@ -125,7 +129,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
             return Err(self.node.blame(fault!("expected a table, not {:.40}", self.node)));
         };
         let entries = entries.iter().map(|(key, node)| {
-            let field = spelling("key", key, fields).map_err(|fault| node.blame(fault))?;
+            let field = spelling("key", key, fields.iter().copied()).map_err(|fault| node.blame_key(fault))?;
             Ok((field, self.on(node)))
         });
         visitor.visit_map(Entries { entries, value: None }).map_err(|fault| self.node.blame(fault))
@@ -137,7 +141,7 @@ impl<'de> Deserializer<'de> for Reader<'_> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        visitor.visit_enum(self.one_of("choice", variants)?.into_deserializer())
+        visitor.visit_enum(self.one_of("choice", variants.iter().copied())?.into_deserializer())
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
@@ -151,8 +155,8 @@ impl<'de> Deserializer<'de> for Reader<'_> {
                 visitor.visit_newtype_struct(units.parse(&self.node.text()?)?.into_deserializer())
             }
             (_, Some(paths), _) => {
-                let kind = format!("row of {}", paths.replace('|', " or "));
-                visitor.visit_newtype_struct(self.one_of(&kind, &self.rows(paths))?.into_deserializer())
+                let row = self.one_of(format_args!("row of {paths}"), self.rows(paths))?;
+                visitor.visit_newtype_struct(row.into_deserializer())
             }
             _ => visitor.visit_newtype_struct(self),
         }
@@ -186,11 +190,23 @@ impl de::Error for Fault {
         let expected = match expected.to_string().as_str() {
             "i32" | "i64" => "a whole number".to_owned(),
             "u8" => "a whole number from 0 to 255".to_owned(),
+            "i8" => "a whole number from -128 to 127".to_owned(),
+            "i16" | "u16" => "a smaller whole number".to_owned(),
+            "a string" => "words in quotes".to_owned(),
             "u32" => "a whole number that is not negative".to_owned(),
             "a nonzero u32" => "a whole number above 0".to_owned(),
             "a boolean" => "true or false".to_owned(),
             "a sequence" => "a list in square brackets".to_owned(),
             other => other.to_owned(),
+        };
+        let found = match found {
+            de::Unexpected::Map => "a table".to_owned(),
+            de::Unexpected::Seq => "a list".to_owned(),
+            de::Unexpected::Str(text) => format!("\"{text:.60}\""),
+            de::Unexpected::Signed(number) => number.to_string(),
+            de::Unexpected::Float(number) => number.to_string(),
+            de::Unexpected::Bool(flag) => flag.to_string(),
+            other => other.to_string(),
         };
         fault!("expected {expected}, not {found}")
     }

@@ -1,13 +1,14 @@
 //! A TOML file as a tree whose every value remembers where it was written.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::name::{same, unknown};
+use super::MOST_FAULTS;
+use super::origin::Origin;
+use crate::name::same;
 use crate::{Fault, Place, Result, fault};
 
 /// What a value rests on.
@@ -29,7 +30,7 @@ pub enum Basis {
 }
 
 impl Basis {
-    const ALL: [(&str, Self); 6] = [
+    pub(super) const ALL: [(&str, Self); 6] = [
         ("source", Self::Source),
         ("published", Self::Published),
         ("recalled", Self::Recalled),
@@ -45,18 +46,11 @@ impl fmt::Display for Basis {
     }
 }
 
-#[derive(Debug)]
-struct Source {
-    file: String,
-    text: String,
-}
-
 #[derive(Clone, Debug)]
 pub struct Node {
     pub value: Value,
     pub basis: Basis,
-    source: Arc<Source>,
-    offset: usize,
+    pub(super) origin: Origin,
 }
 
 #[derive(Clone, Debug)]
@@ -69,27 +63,24 @@ pub enum Value {
     Table(Vec<(String, Node)>),
 }
 
-impl Source {
-    fn place(&self, offset: usize) -> Place {
-        let line = self.text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
-        Place { file: self.file.clone(), line }
-    }
-}
+/// The deepest that tables and lists may lie within one another.
+const DEEPEST: usize = 24;
 
 impl Node {
     pub fn parse(file: &str, text: &str) -> Result<Self> {
-        let source = Arc::new(Source { file: file.to_owned(), text: text.to_owned() });
-        let table = DeTable::parse(text).map_err(|error| {
-            let place = source.place(error.span().map_or(0, |span| span.start));
-            let line = text.lines().nth(place.line - 1).unwrap_or_default().trim();
-            fault!("{}, in `{:.80}`", error.message(), line).at(place)
-        })?;
-        Self::grow(&source, 0, DeValue::Table(table.into_inner()))
+        let origin = Origin::of(file, text.trim_start_matches('\u{feff}'));
+        let (table, errors) = DeTable::parse_recoverable(origin.text());
+        let mut faults: Vec<_> = errors.iter().take(MOST_FAULTS).map(|error| origin.misread(error)).collect();
+        faults.sort_by_key(|fault| fault.place.as_ref().map(|place| place.line));
+        faults.dedup_by_key(|fault| fault.place.clone());
+        Fault::gather(faults)?;
+        Self::grow(origin.clone(), DeValue::Table(table.into_inner()), 0)
     }
 
-    fn grow(source: &Arc<Source>, offset: usize, value: DeValue) -> Result<Self> {
-        let bad = |fault: Fault| fault.at(source.place(offset));
+    fn grow(origin: Origin, value: DeValue, depth: usize) -> Result<Self> {
+        let bad = |fault: Fault| origin.blame(fault);
         let value = match value {
+            _ if depth > DEEPEST => return Err(bad(fault!("this lies more than {DEEPEST} tables deep"))),
             DeValue::String(text) => Value::Text(text.into_owned()),
             DeValue::Datetime(date) => Value::Text(date.to_string()),
             DeValue::Boolean(flag) => Value::Flag(flag),
@@ -98,28 +89,56 @@ impl Node {
                 Value::Whole(i64::from_str_radix(number.as_str(), number.radix()).map_err(Fault::new).map_err(bad)?)
             }
             DeValue::Array(items) => {
-                let grow = |item: Spanned<DeValue>| Self::grow(source, item.span().start, item.into_inner());
+                let grow = |item: Spanned<DeValue>| {
+                    Self::grow(origin.narrowed(item.span(), item.span()), item.into_inner(), depth + 1)
+                };
                 Value::List(items.into_iter().map(grow).collect::<Result<_>>()?)
             }
             DeValue::Table(table) => {
                 let mut entries = Vec::with_capacity(table.len());
                 for (key, value) in table {
-                    let node = Self::grow(source, key.span().start, value.into_inner())?;
+                    let marked = if value.get_ref().is_table() { key.span() } else { value.span() };
+                    let node = Self::grow(origin.narrowed(key.span(), marked), value.into_inner(), depth + 1)?;
                     entries.push((key.into_inner().trim().to_owned(), node));
                 }
                 Value::Table(entries)
             }
         };
-        Ok(Self { value, basis: Basis::House, source: source.clone(), offset })
+        Ok(Self { value, basis: Basis::House, origin })
     }
 
     pub fn place(&self) -> Place {
-        self.source.place(self.offset)
+        self.origin.place()
     }
 
-    /// Lays a fault at this value.
+    /// Lays a fault at this value, unless a closer place is known already.
     pub fn blame(&self, fault: Fault) -> Fault {
-        fault.at(self.place())
+        self.origin.blame(fault)
+    }
+
+    /// As [`Self::blame`], but marks the value's key.
+    pub fn blame_key(&self, fault: Fault) -> Fault {
+        self.origin.blame_key(fault)
+    }
+
+    /// Whether a fault was laid at this very value.
+    pub(super) fn bears(&self, fault: &Fault) -> bool {
+        self.origin.bears(fault)
+    }
+
+    /// A table's entries, or a list's items with no keys.
+    pub(super) fn children(&self) -> impl Iterator<Item = (&str, &Node)> {
+        let entries = self.entries().iter().map(|(key, node)| (key.as_str(), node));
+        entries.chain(self.items().iter().map(|item| ("", item)))
+    }
+
+    /// Keeps those of [`Self::children`] that `keep` allows, and lets it change them.
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(&str, &mut Node) -> bool) {
+        match &mut self.value {
+            Value::Table(entries) => entries.retain_mut(|(key, node)| keep(key, node)),
+            Value::List(items) => items.retain_mut(|item| keep("", item)),
+            _ => {}
+        }
     }
 
     /// A table's entries; anything else has none.
@@ -167,71 +186,11 @@ impl Node {
         let mut seen = std::collections::HashSet::new();
         for (key, node) in self.entries() {
             if !seen.insert(crate::name::folded(key)) {
-                return Err(node.blame(fault!("\"{key}\" is given twice; keep one")));
+                return Err(node.blame_key(fault!("\"{key}\" is given twice; keep one")));
             }
             node.refuse_twins()?;
         }
         Ok(())
-    }
-
-    /// Hands each `basis` key down to the values beside and beneath it, and unwraps `{ value, basis }`.
-    pub(super) fn spread_basis(&mut self, inherited: Basis) -> Result<()> {
-        self.basis = inherited;
-        if let Some(stated) = self.take("basis") {
-            let text = stated.text()?;
-            let basis = Basis::ALL.iter().find(|(name, _)| same(name, &text));
-            self.basis = basis.ok_or_else(|| stated.blame(unknown("basis", &text, &Basis::ALL.map(|row| row.0))))?.1;
-            if self.entries().len() == 1
-                && let Some(inner) = self.take("value")
-            {
-                self.value = inner.value;
-            }
-        }
-        let basis = self.basis;
-        match &mut self.value {
-            Value::List(items) => items.iter_mut().try_for_each(|item| item.spread_basis(basis)),
-            Value::Table(entries) => entries.iter_mut().try_for_each(|(_, node)| node.spread_basis(basis)),
-            _ => Ok(()),
-        }
-    }
-
-    /// Lays `over` on this tree: tables merge, `false` removes a row or a value, and anything else replaces.
-    /// A new row goes last, unless it says which it comes `after` or `before`.
-    pub(super) fn merge(&mut self, over: Node) -> Result<()> {
-        let (entries, changes) = match (&mut self.value, over.value) {
-            (Value::Table(entries), Value::Table(changes)) => (entries, changes),
-            (_, value) => {
-                *self = Node { value, ..over };
-                return Ok(());
-            }
-        };
-        for (key, mut change) in changes {
-            let position = |entries: &[(String, Node)], key: &str| entries.iter().position(|(name, _)| same(name, key));
-            let beside = change.take("before").map(|row| (row, 0)).or_else(|| Some((change.take("after")?, 1)));
-            let at = position(entries, &key).unwrap_or(entries.len());
-            match (entries.get(at).map(|(_, node)| &node.value), &change.value) {
-                (None, _) => entries.push((key, change)),
-                (Some(old), Value::Flag(false)) if !matches!(old, Value::Flag(_)) => {
-                    entries.remove(at);
-                    // Whatever goes wrong for want of the row is the fault of the line that took it out.
-                    (self.source, self.offset) = (change.source, change.offset);
-                }
-                _ => entries[at].1.merge(change)?,
-            }
-            if let Some((neighbour, step)) = beside {
-                let (row, name) = (entries.remove(at), neighbour.text()?);
-                let names: Vec<_> = entries.iter().map(|(name, _)| name.as_str()).collect();
-                let to = position(entries, &name).ok_or_else(|| neighbour.blame(unknown("row", &name, &names)))?;
-                entries.insert(to + step, row);
-            }
-        }
-        Ok(())
-    }
-
-    /// The first value at or under this one that was written in one of `files`.
-    pub(super) fn first_from(&self, files: &[&str]) -> Option<&Node> {
-        let inner = self.entries().iter().map(|(_, node)| node).find_map(|node| node.first_from(files));
-        inner.or(files.contains(&self.source.file.as_str()).then_some(self))
     }
 }
 
