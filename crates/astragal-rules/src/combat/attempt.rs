@@ -41,8 +41,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             }
             _ if attack.retreating && (!skirmishes || self.bout.is_engaged(arena, by)) => self
                 .refuse(by, "can shoot on the move only as a skirmisher, with a missile and no foe at close quarters"),
-            _ if self.bout.is_stuck(arena, by, weapon) => {
-                self.refuse(by, &format!("has the {} stuck in a foe; `act` can ready it", held.name))
+            _ if self.of(by).has(Flags::STUCK) && !self.bout.can_use(arena, by, weapon) => {
+                self.refuse(by, "has their weapon stuck in a foe; `act` can ready it")
             }
             _ if too_big => self.refuse(by, &format!("is too small to use the {} on {}", held.name, self.name(at))),
             _ if !attack.also.is_empty() && !sweeps => {

@@ -2,9 +2,9 @@
 
 use astragal_dice::chance::{Ask, Chance, Log};
 
-use super::body::Kit;
 use super::bout::{Flags, Play};
 use super::change::Change;
+use super::kit::Kit;
 use super::swing::{Guard, Swing};
 use super::{Arena, Arms, Attack, Bout, Defence, Report, SituationName};
 use crate::checks::{Graded, Standing};
@@ -55,19 +55,6 @@ impl Bout {
         arena.bit(when.prone, prone) | arena.bit(when.blinded, fighter.stance.blinded > 0)
     }
 
-    /// What they would parry with: a shield if they can, and against a missile nothing else.
-    pub(super) fn parrying(&self, arena: &Arena, seat: usize, missile: bool) -> Option<u8> {
-        let (weapon, wields) = (self.weapon_for(arena, seat, 0), &self.fighters[seat].body.kit.wields);
-        let free_hand = missile || self.has_free_hand(arena, seat);
-        let shields = (0..)
-            .zip(&arena.fighters[seat].weapons)
-            .filter(|(at, it)| it.is_shield && free_hand && self.can_use(arena, seat, *at));
-        let bare = || arena.traits(seat).any(|it| it.parries_unarmed.is_some());
-        let weapon = weapon.filter(|weapon| !missile && (!arena.arms(seat, *weapon).1.natural || bare()));
-        // A shield is the better of two equal chances, which is why it comes last.
-        weapon.into_iter().chain(shields.map(|(at, _)| at)).max_by_key(|item| wields[usize::from(*item)].chance)
-    }
-
     /// The defence that they will make if they are hit, and its chance.
     pub(super) fn guard(&self, arena: &Arena, attack: &Attack, arms: &Arms) -> Option<(Guard, i32)> {
         let (seat, combat) = (attack.at, arena.combat());
@@ -84,7 +71,8 @@ impl Bout {
                 + combat.further_defence * i32::from(fighter.stance.defences)
         };
         let parry = || {
-            let item = self.parrying(arena, seat, missile).filter(|_| !kit.edge.cannot_parry && !arms.breathed)?;
+            let item =
+                fighter.grip().parry[usize::from(missile)].filter(|_| !kit.edge.cannot_parry && !arms.breathed)?;
             let ((held, arms), wield) = (arena.arms(seat, item), &kit.wields[usize::from(item)]);
             let screens = missile && arms.screens > 0;
             Some((

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::Arena;
 use super::body::{Body, Enter};
 use super::change::{Change, Undergo};
+use super::kit::Grip;
 use super::ties::Tie;
 use super::weapon::SHEAVES;
 use crate::amount::Distance;
@@ -47,6 +48,8 @@ bitflags::bitflags! {
         const AIMING = 1 << 17;
         /// They have had the last action that luck can buy.
         const SPENT = 1 << 18;
+        /// Their weapon is in a foe.
+        const STUCK = 1 << 19;
     }
 }
 
@@ -133,6 +136,16 @@ impl Fighting {
     /// The body that they act with.
     pub fn acting(&self) -> &Body {
         self.before.as_ref().unwrap_or(&self.body)
+    }
+
+    /// Whether their weapon is on the ground, or in a foe.
+    pub fn lacks_weapon(&self) -> bool {
+        self.has(Flags::DISARMED | Flags::STUCK)
+    }
+
+    pub fn grip(&self) -> &Grip {
+        let body = self.acting();
+        &body.kit.grips[body.lost_arms.min(2)][usize::from(self.lacks_weapon())]
     }
 
     pub fn actions_left(&self) -> u8 {

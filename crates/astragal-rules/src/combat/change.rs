@@ -57,7 +57,7 @@ impl SubRule for Undergo {
     ) -> Body {
         let (blind, mut condition) = (Blind::default(), body.condition.clone());
         let mut actor = Actor { setting: arena.setting(body.seat, &blind), condition: &mut condition, chance, log };
-        actor.catch_up(arena, *idle);
+        actor.catch_up(arena, *idle, body.due_in.is_some_and(|due| due <= *idle));
         if !actor.condition.dead {
             actor.undergo(*change);
             actor.settle_blow();
@@ -68,12 +68,12 @@ impl SubRule for Undergo {
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Lives through some rounds, and then winds the clock back, so that the state doesn't tell which round it is.
-    fn catch_up(&mut self, arena: &Arena, rounds: u16) {
+    fn catch_up(&mut self, arena: &Arena, rounds: u16, any_due: bool) {
         let span = i64::from(rounds) * self.rules.units.round;
         if span == 0 {
             return;
         }
-        while let Some(timer) = self.figure().next_due().filter(|timer| timer.at <= arena.now + span) {
+        while any_due && let Some(timer) = self.figure().next_due().filter(|timer| timer.at <= arena.now + span) {
             self.advance(timer.at.max(self.now));
             self.meet();
         }

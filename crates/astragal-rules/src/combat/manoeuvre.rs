@@ -63,7 +63,7 @@ impl Bout {
         let (fighter, combat) = (&self.fighters[seat], arena.combat());
         let moves = || self.reach(seat, &combat.movement.run) > 0;
         let has_shield = || {
-            self.has_free_hand(arena, seat)
+            fighter.grip().has_free_hand
                 && (0..)
                     .zip(&arena.fighters[seat].weapons)
                     .any(|(at, it)| it.arms.wards > 0 && self.can_use(arena, seat, at))
@@ -72,7 +72,7 @@ impl Bout {
         let (holds, why) = match act {
             Manoeuvre::Stand => (fighter.has(Flags::PRONE) && !fighter.body.lame, "is standing already, or cannot"),
             Manoeuvre::Ready => {
-                (self.lacks_weapon(arena, seat) || fighter.stance.loading > 0, "has nothing to pick up or load")
+                (fighter.lacks_weapon() || fighter.stance.loading > 0, "has nothing to pick up or load")
             }
             Manoeuvre::Close => {
                 (!self.is_engaged(arena, seat) && moves(), "is at close quarters already, or cannot move")

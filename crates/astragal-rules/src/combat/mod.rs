@@ -11,6 +11,7 @@ mod body;
 mod bout;
 mod change;
 mod exchange;
+mod kit;
 mod manoeuvre;
 mod orders;
 mod round;

@@ -188,6 +188,7 @@ impl Fighting {
             (self.has(Flags::FLED), "fled"),
             (self.body.up && self.is_prone(), "prone"),
             (self.has(Flags::DISARMED), "disarmed"),
+            (self.has(Flags::STUCK), "weapon stuck"),
             (self.has(Flags::UNAWARE), "surprised"),
             (self.has(Flags::HELD), "held"),
             (self.has(Flags::WARDING), "warding"),
@@ -286,7 +287,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let exertion = &self.arena.rules.fatigue.exertion;
         let long = exertion.after_rounds.is_some_and(|most| self.bout.rounds > Some(most));
         for seat in 0..self.bout.fighters.len() {
-            if long || self.of(seat).idle > 0 || self.of(seat).body.condition.exerted != Default::default() {
+            // Where nothing follows, nobody reads the rounds in which nothing fell due.
+            if self.arena.last && !long {
+                self.bout.fighters[seat].idle = 0;
+            } else if long || self.of(seat).idle > 0 || self.of(seat).body.condition.exerted != Default::default() {
                 self.change(seat, Change::Disengage { long });
             }
             let flags = self.of(seat).stance.flags & (Flags::FALLEN | Flags::YIELDED | Flags::FLED);

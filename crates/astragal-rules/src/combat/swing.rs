@@ -3,7 +3,7 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log};
 
-use super::body::{Kit, Wield};
+use super::kit::{Kit, Wield};
 use super::{Arena, Arms};
 use crate::Note;
 use crate::amount::{MOST, bounded};

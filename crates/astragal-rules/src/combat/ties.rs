@@ -3,7 +3,7 @@
 use astragal_dice::chance::{Ask, Chance, Log};
 use serde::{Deserialize, Serialize};
 
-use super::bout::Play;
+use super::bout::{Flags, Play};
 use super::{Arena, Bout, Report};
 use crate::Name;
 use crate::amount::bounded;
@@ -72,10 +72,6 @@ impl Bout {
     pub(super) fn stuck(&self, arena: &Arena, seat: usize) -> Option<Lodging> {
         self.lodgings(arena).find(|it| it.by == seat && arena.arms(seat, it.weapon).1.ranges.is_empty())
     }
-
-    pub(super) fn is_stuck(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
-        !self.ties.is_empty() && self.stuck(arena, seat).is_some_and(|it| it.weapon == weapon)
-    }
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
@@ -86,6 +82,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if self.bout.lodgings(arena).all(|other| other.foe != foe) {
             self.stance(foe).hampered = 0;
         }
+        self.set(by, Flags::STUCK, self.bout.stuck(arena, by).is_some());
         let Some(specials) = &arena.combat().special else { return };
         let rolled = bounded(self.chance.roll(Ask { who: self.name(by), purpose: &"damage" }, &held.dice));
         let barbed = specials.barbed.is_some_and(|barbs| arms.effects.contains(&barbs));

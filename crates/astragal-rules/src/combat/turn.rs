@@ -5,6 +5,7 @@ use astragal_dice::chance::{Chance, Log};
 use super::bout::{Flags, Play};
 use super::tactics::Aim;
 use super::{Arena, Attack, Bout, Manoeuvre, Report};
+use crate::amount::Distance;
 use crate::formula::{Formula, ratio};
 
 impl Bout {
@@ -25,23 +26,9 @@ impl Bout {
 
     /// Whether they have a weapon to hand, and the arms to use it.
     pub(super) fn can_use(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
-        let (fighter, (held, arms)) = (&self.fighters[seat], arena.arms(seat, weapon));
-        let body = fighter.acting();
-        let hands = if arms.two_handed || held.is_shield || (!arms.ranges.is_empty() && !arms.thrown) { 2 } else { 1 };
-        let at_hand = (held.is_shield || !fighter.has(Flags::DISARMED))
-            && held.sheaf.is_none_or(|sheaf| u32::from(fighter.stance.thrown[sheaf]) < held.count)
-            && !self.is_stuck(arena, seat, weapon);
-        arms.natural || (at_hand && body.lost_arms + hands <= 2 && !body.kit.wields[usize::from(weapon)].broken)
-    }
-
-    /// Whether their weapon for close work leaves them a hand for a shield.
-    pub(super) fn has_free_hand(&self, arena: &Arena, seat: usize) -> bool {
-        self.weapon_for(arena, seat, 0).is_none_or(|weapon| !arena.arms(seat, weapon).1.two_handed)
-    }
-
-    /// Whether their weapon is on the ground, or in a foe.
-    pub(super) fn lacks_weapon(&self, arena: &Arena, seat: usize) -> bool {
-        self.fighters[seat].has(Flags::DISARMED) || self.stuck(arena, seat).is_some()
+        let (fighter, held) = (&self.fighters[seat], arena.arms(seat, weapon).0);
+        let is_left = |sheaf: usize| held.arms.natural || u32::from(fighter.stance.thrown[sheaf]) < held.count;
+        fighter.grip().usable[usize::from(weapon)] && held.sheaf.is_none_or(is_left)
     }
 
     pub(super) fn must_load(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
@@ -57,10 +44,11 @@ impl Bout {
 
     /// Their best weapon for a foe at this distance, or the one that their tactics name.
     pub(super) fn weapon_for(&self, arena: &Arena, seat: usize, distance: i32) -> Option<u8> {
-        let reaches = |weapon: u8| match arena.arms(seat, weapon).1.ranges.last() {
-            Some(most) => distance > 0 && i64::from(distance) * 1000 <= most.millimetres,
-            None => distance == 0,
-        };
+        if distance == 0 {
+            return self.fighters[seat].grip().close;
+        }
+        let is_far = |most: &Distance| i64::from(distance) * 1000 <= most.millimetres;
+        let reaches = |weapon: u8| arena.arms(seat, weapon).1.ranges.last().is_some_and(is_far);
         let mut preferred = self.fighters[seat].acting().kit.preferred.iter().copied();
         preferred.find(|weapon| reaches(*weapon) && self.can_use(arena, seat, *weapon))
     }
@@ -76,7 +64,8 @@ impl Bout {
     pub(super) fn target(&self, arena: &Arena, seat: usize) -> Option<usize> {
         let entrant = &arena.fighters[seat];
         let line = arena.lines[1 - entrant.side].max(1);
-        let opposite = |foe: usize| (arena.fighters[foe].file + line - entrant.file % line) % line;
+        let facing = entrant.file % line;
+        let opposite = |foe: usize| arena.fighters[foe].file + if arena.fighters[foe].file < facing { line } else { 0 };
         self.foes(arena, seat).min_by_key(|foe| {
             let liking = match entrant.tactics.target {
                 Aim::At(name) if name.is(arena.fighters[*foe].name.as_str()) => -1,
@@ -167,7 +156,7 @@ impl Bout {
             return cast;
         } else if let Some(weapon) = self.fresh_breath(arena, seat, distance) {
             return Intent::Breathe { target, weapon };
-        } else if self.lacks_weapon(arena, seat) {
+        } else if fighter.lacks_weapon() {
             Manoeuvre::Ready
         } else if fighter.stance.hampered > 1 && may(Manoeuvre::Struggle) {
             Manoeuvre::Struggle

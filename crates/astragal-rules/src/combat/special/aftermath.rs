@@ -97,6 +97,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 Does::Impale if wounded && (swing.band.is_some() || attack.leave_in) => {
                     let (held, arms) = arena.arms(winner, swing.weapon);
                     self.bout.tie(arena, winner, loser, Bond::Lodged { weapon: held.name, site: landed.site });
+                    self.stance(winner).flags |= if swing.band.is_none() { Flags::STUCK } else { Flags::empty() };
                     let size = [arms.size, arms.thrown.into(), swing.band.is_none().into()].map(ratio);
                     let grades =
                         self.of(loser).body.kit.look(arena, |me| specials.lodged.of(me, &size)).clamp(0, 100) as u8;
@@ -194,7 +195,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     fn damage_weapon(&mut self, swing: &Swing, won: &Won, landed: Landed) {
         let (arena, &Won { winner, loser, .. }) = (self.arena, won);
         let (theirs, damage) = match won.item {
-            _ if winner == swing.by.seat => (self.bout.parrying(arena, loser, false), landed.force),
+            _ if winner == swing.by.seat => (self.of(loser).grip().parry[0], landed.force),
             Some(weapon) => {
                 let back = Swing::unopposed(swing.at.clone(), swing.by.clone(), weapon);
                 let own =

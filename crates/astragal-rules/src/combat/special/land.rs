@@ -53,10 +53,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             _ => wanted.filter(|it| near(*it)).map_or_else(|| self.weakest(at, near), Site::At),
         };
 
-        let ward = self
-            .bout
-            .parrying(arena, at, true)
-            .filter(|item| self.of(at).has(Flags::WARDING) && arena.wards(at, *item, site));
+        let ward =
+            self.of(at).grip().parry[1].filter(|item| self.of(at).has(Flags::WARDING) && arena.wards(at, *item, site));
         let mut damage = force;
         if let Some(item) = parry.filter(|_| mine(Does::CircumventParry) == 0).or(ward) {
             let smaller = self.size_of(swing) - self.parry_size(swing, item, specials);

@@ -5,9 +5,9 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use crate::amount::bounded;
 use crate::checks::Graded;
-use crate::combat::body::Kit;
 use crate::combat::bout::{Flags, Play};
 use crate::combat::change::Change;
+use crate::combat::kit::Kit;
 use crate::combat::swing::Swing;
 use crate::combat::{Arena, Attack, Bout, Gamble, Report};
 use crate::condition::Mark;
