@@ -238,6 +238,10 @@ impl Stage for Live<'_> {
         self.events.push(Event::new(at, None, note));
     }
 
+    fn post(&mut self, at: Time, note: Note, posting: crate::bazaar::Posting) {
+        self.events.push(Event { posting: Some(posting), ..Event::new(at, None, note) });
+    }
+
     fn close_tab(&mut self, who: Id) -> astragal_rules::economy::Tab {
         self.conditions.get_mut(&who).map(Condition::close_tab).unwrap_or_default()
     }
