@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use astragal_campaign::grammar::Options;
 use astragal_campaign::plan::Door;
-use astragal_campaign::{Answer, Campaign, Venue, fresh_seed, usual_layers};
+use astragal_campaign::{Answer, Campaign, Venue, fresh_seed, rulebook, usual_layers};
 use astragal_import::read_text;
 use astragal_rules::load::Layer;
 use astragal_rules::name::either;
@@ -59,10 +59,8 @@ impl Desk {
     }
 
     fn create(&self, path: Option<&Path>) -> Result<Campaign> {
-        let layers = self
-            .rules
-            .as_ref()
-            .map_or_else(usual_layers, |typed| Layer::list(typed, |file| read_text(file.as_ref())))?;
+        let layers =
+            self.rules.as_ref().map_or_else(usual_layers, |typed| rulebook::layers(typed, Path::new(""), &Terminal))?;
         Campaign::create(path, layers, self.seed.map_or_else(fresh_seed, Ok)?)
     }
 
@@ -114,6 +112,19 @@ pub struct Terminal;
 impl Door for Terminal {
     fn read(&self, path: &Path) -> Result<String> {
         read_text(path)
+    }
+
+    fn list(&self, folder: &Path) -> Option<Vec<PathBuf>> {
+        Some(std::fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).collect())
+    }
+
+    fn write(&mut self, path: &Path, text: &str) -> Result<()> {
+        let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+        let written = folder.and_then(|()| std::fs::File::create_new(path)?.write_all(text.as_bytes()));
+        written.map_err(|error| match error.kind() {
+            std::io::ErrorKind::AlreadyExists => fault!("{} exists already, and is never overwritten", path.display()),
+            _ => fault!("cannot write {}: {error}", path.display()),
+        })
     }
 
     fn ask(&mut self, question: &str) -> Result<String> {

@@ -172,7 +172,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn add(&mut self, add: &Add, dice: &mut Given, asks: bool) -> Result<Action> {
-        let (rules, Party { count, waiting }) = (self.campaign.rules(), add.party.clone());
+        let (rules, Party { count, waiting }) = (&self.rules, add.party.clone());
         // With values after it, a word with a capital is somebody's name, however like a species it is.
         let is_named = !add.values.is_empty() && add.from.starts_with(char::is_uppercase);
         let species = rules.characters.species.spelt(&add.from).filter(|_| !is_named);
@@ -208,7 +208,7 @@ impl Planner<'_> {
     }
 
     fn character(&self, from: &str) -> Result<Sheet> {
-        let (rules, path) = (self.campaign.rules(), self.locate(from.as_ref()));
+        let (rules, path) = (&self.rules, self.locate(from.as_ref()));
         let species: Vec<_> = rules.characters.species.names().map(Name::as_str).collect();
         let text = self.door.read(&path).map_err(|fault| match (path.extension(), nearest(from, &species)) {
             (Some(_), _) => fault,
@@ -226,7 +226,7 @@ impl Planner<'_> {
     }
 
     fn choices(&self, create: &Create) -> Result<Choices> {
-        let rules = self.campaign.rules();
+        let rules = &self.rules;
         let mut choices = match create.from.as_deref().map(|path| self.locate(path)) {
             Some(path) => astragal_import::choices(&path.display().to_string(), &self.door.read(&path)?, rules)?,
             None => Choices::default(),
@@ -247,7 +247,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn create(&mut self, create: &Create, dice: &mut Given, asks: bool) -> Result<Action> {
-        let (rules, Party { count, waiting }) = (self.campaign.rules(), create.party.clone());
+        let (rules, Party { count, waiting }) = (&self.rules, create.party.clone());
         let (mut choices, mut stream) = (self.choices(create)?, self.stream()?);
         let mut lots = Seeded::new(stream.seed, LOT_STREAMS + stream.number);
         if create.guided {
