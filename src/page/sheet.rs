@@ -32,7 +32,7 @@ impl Page {
             self.gap();
             self.table(
                 "",
-                &[title, "HP", "Fatigue", "ENC", "Money", ""],
+                &[title, "HP", "Fatigue", sheets[0].load.called.as_str(), "Money", ""],
                 &[1, 3],
                 sheets.iter().map(|sheet| row(sheet)),
             );
@@ -81,7 +81,7 @@ impl Page {
         self.gap();
         self.heading(format_args!("{}, {}", sheet.name, about.into_iter().flatten().collect::<Vec<_>>().join(", ")));
         let weapons = sheet.weapons.iter().map(|weapon| format!("{} {}", weapon.name, weapon.damage));
-        let gear = sheet.gear.iter().map(|(name, count)| match (count, sheet.packed.contains(&name)) {
+        let gear = sheet.gear.iter().filter(|(name, _)| !sheet.load.stows(*name)).map(|(name, count)| match (count, sheet.packed.contains(&name)) {
             (1, false) => name.to_string(),
             (1, true) => format!("{name} (not worn)"),
             _ => format!("{count} {name}"),
@@ -95,7 +95,8 @@ impl Page {
             ("Scores", scores(&sheet.characteristics, "  ")),
             ("Hit points", format!("{} of {}", sheet.hp, sheet.max_hp)),
             ("Fatigue", sheet.fatigue_in_words.clone()),
-            ("Fatigue Roll", format!("{}, at ENC {}", sheet.fatigue_roll_in_words, sheet.enc)),
+            ("Fatigue Roll", sheet.fatigue_roll_in_words.clone()),
+            ("Load", sheet.load.lines().join("\n")),
             ("Conditions", sheet.conditions.join("\n")),
             ("Skills", scores(&sheet.skills, ", ")),
             ("", if sheet.hurried { "On the march, perception suffers." } else { "" }.to_owned()),
@@ -104,6 +105,7 @@ impl Page {
             ("Weapons", weapons.collect::<Vec<_>>().join(", ")),
             ("Damage bonus", sheet.damage_bonus.clone()),
             ("Gear", gear.collect::<Vec<_>>().join(", ")),
+            ("Stowed", sheet.load.stowage().join("\n")),
             ("Money", sheet.money_in_words.clone()),
             ("Wealth", sheet.wealth.map(|wealth| wealth.to_string()).unwrap_or_default()),
             ("Birthday", sheet.birthday.clone().unwrap_or_default()),
@@ -133,6 +135,7 @@ fn row(sheet: &SheetView) -> Vec<String> {
     let remarks = ((sheet.status != Status::Up).then(|| sheet.status_in_words()).into_iter())
         .chain(sheet.hurts())
         .chain(sheet.conditions.iter().cloned())
+        .chain(sheet.load.slows.then(|| sheet.load.step.to_string()))
         .chain(sheet.mount.map(|mount| format!("rides {mount}")))
         .chain(sheet.activity.clone());
     vec![

@@ -1,5 +1,6 @@
 //! Who carries whom.
 
+use astragal_rules::burden::Team;
 use astragal_rules::formula::ratio;
 use astragal_rules::{Profile, Rules, Status};
 
@@ -17,6 +18,7 @@ impl World {
         let sheet = &self.members[&id].sheet;
         let riders = self.members.values().filter(|rider| rider.sheet.mount == Some(sheet.name));
         let riders = riders.map(|rider| Profile::new(rider.sheet.clone(), ratio(0), rules).as_burden(rules));
-        Profile::new(sheet.clone(), riders.fold(ratio(0), |sum, rider| sum + rider), rules)
+        let mount = self.mount_of(id).map(|mount| &self.members[&mount].sheet).map(|it| (it.species, it.gait));
+        Profile::in_team(sheet.clone(), Team { riders: riders.fold(ratio(0), |sum, rider| sum + rider), mount }, rules)
     }
 }

@@ -162,6 +162,11 @@ impl Figure<'_> {
 
     /// The most that they have of an attribute.
     pub fn attribute(self, name: Name) -> i32 {
+        self.laden(name, self.unladen(name))
+    }
+
+    /// The same, were they carrying nothing that tells.
+    pub fn unladen(self, name: Name) -> i32 {
         let formula = &self.rules.characters.attributes[name];
         let stated = self.profile.sheet.attributes.get(name).or(self.species().attributes.get(name));
         stated.map_or_else(|| formula.of(self, &[]), |stated| stated + self.drift(formula))

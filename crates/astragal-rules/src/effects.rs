@@ -38,6 +38,8 @@ pub enum Target {
     Harder,
     /// They are down.
     Helpless,
+    /// They can neither parry nor dodge.
+    Defenceless,
     /// The label is a spell and the amount its points; this is the weapon, characteristic or location that it is on.
     Spell(Option<Name>),
     /// It is only a word on the sheet.
@@ -78,6 +80,7 @@ impl Effect {
             Target::Grade(grade) => return Some(format!("skills {grade}")),
             Target::Harder => "grades harder",
             Target::Helpless => return Some("helpless".to_owned()),
+            Target::Defenceless => return Some("no defence".to_owned()),
             Target::Spell(_) | Target::Nothing => return None,
         };
         Some(format!("{target} {:+}", self.amount))

@@ -58,8 +58,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.condition.exerted.empty();
         if self.figure().is_overloaded() {
             self.tell(|me| {
-                let most = me.rules.fatigue.full_load.of(me, &[]);
-                format!("{me} cannot fight while carrying ENC {}, over the {most} that they can bear.", me.profile.enc)
+                let (called, load) = (me.rules.load.called, me.burden().weight.load);
+                format!("{me} cannot fight while carrying {called} {load}, which is more than a full load.")
             });
         }
         if !self.rules.fatigue.exertion.armour {

@@ -137,7 +137,7 @@ impl<'a> Figure<'a> {
         // Until a roll has been put off, no reading can miss one, so none need be recorded.
         !self.blind.scores.iter().any(|(_, put_off, _)| put_off.get())
             && !self.condition.marks.iter().any(|(mark, _)| alters(*mark))
-            && self.effects().all(|(effect, _)| matches!(effect.target, Target::Helpless | Target::Nothing))
+            && self.effects().all(|(effect, _)| matches!(effect.target, Target::Helpless | Target::Defenceless | Target::Nothing))
     }
 
     /// A characteristic with only its permanent changes.
@@ -203,12 +203,11 @@ impl<'a> Figure<'a> {
         let (level, learnt) = (self.fatigue().1, self.learnt(skill));
         let shock = self.rules.wounds.shock.as_ref().filter(|_| self.condition.mark(Mark::Shock) > 0);
         let learnt = shock.map_or(learnt, |shock| shock.skill.given(&[ratio(learnt)]));
-        let category = self.rules.characters.skills.get(skill).and_then(|row| row.category);
-        let is_weapon = || self.profile.sheet.gear.iter().any(|thing| thing.name.is(skill.as_str()));
-        let tired = level.only.is_none() || level.only == category || (category.is_none() && is_weapon());
+        let tired = level.skills != 0 && level.only.as_ref().is_none_or(|group| self.is_among(skill, group));
         let passing =
             self.boost(Target::Skills) + self.boost(Target::Score(skill)) + if tired { level.skills } else { 0 };
-        self.rules.checks.graded(learnt + passing + added, self.rules.checks.hardest(grade, self.grade()))
+        let ((laden, harder), checks) = (self.toll_on(skill), &self.rules.checks);
+        checks.graded(learnt + passing + laden + added, checks.hardest(grade, self.grade()).harder(harder))
     }
 
     /// The grade that fatigue and effects put on all their skills.

@@ -4,7 +4,7 @@ use astragal_dice::{Dice, Ratio};
 use serde::{Deserialize, Serialize};
 
 use crate::amount::{MOST, Quantity, whole};
-use crate::formula::{Formula, ratio};
+use crate::formula::Formula;
 use crate::name::find;
 use crate::table::row_name;
 use crate::wounds::{BodyName, PartName};
@@ -15,11 +15,6 @@ row_name!(FitName, "@gear.fits");
 
 #[derive(Debug, Deserialize)]
 pub struct Gear {
-    /// What a rider adds to a mount's load, besides their gear.
-    pub rider_enc: Formula,
-    /// Armour is a load only while it is carried.
-    #[serde(default)]
-    pub worn_is_free: bool,
     pub fits: Table<Fit>,
     pub items: Table<Item>,
 }
@@ -54,6 +49,8 @@ pub struct Item {
     /// Protection from cold and heat.
     pub shelter: u8,
     pub store: Option<Store>,
+    /// The unenchanted metal that it is made of, where that is not the usual one.
+    pub metal: Option<Name>,
     /// The skill that wields it, where that is not its own name.
     pub skill: Option<crate::characters::SkillName>,
     /// How it fights.
@@ -138,6 +135,13 @@ impl Possession {
     }
 }
 
+/// "rope", "2 water"
+impl std::fmt::Display for Possession {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if self.count == 1 { self.name.fmt(f) } else { write!(f, "{} {}", self.count, self.name) }
+    }
+}
+
 impl Gear {
     fn spellings(&self) -> impl Iterator<Item = (&'static str, Name)> {
         let also = self.items.iter().flat_map(|(name, item)| item.also.iter().map(move |word| (word.as_str(), name)));
@@ -158,6 +162,17 @@ impl Gear {
             .map_err(|fault| fault!("{fault} (For a thing of your own, give its enc.)"))
     }
 
+    /// Finds one of some things, by its own name or that of the item that it is like. `kind` is for the fault.
+    pub fn among<'a>(&self, kind: &str, typed: &str, things: &'a [Possession]) -> Result<&'a Possession> {
+        let named = |typed| find(kind, typed, things.iter().map(|thing| (thing.name.as_str(), thing)));
+        let exact = things.iter().find(|thing| thing.name.is(typed));
+        let listed = self.find(typed, things).ok();
+        let mut alike = things.iter().filter(|thing| Some(thing.kind()) == listed);
+        let only = alike.next().filter(|_| alike.next().is_none());
+        let spelt = things.iter().find(|thing| Some(thing.name) == listed);
+        exact.or(spelt).map_or_else(|| named(typed).or_else(|fault| only.ok_or(fault)), Ok)
+    }
+
     /// Reads an item, with any count.
     pub fn possession(&self, text: &str, owned: &[Possession]) -> Result<Possession> {
         let (count, name) = Possession::counted(text)?;
@@ -170,12 +185,31 @@ impl Gear {
         self.items.get(name).unwrap_or(&UNLISTED)
     }
 
-    /// The ENC of a line of gear, for a wearer with these characteristics.
-    pub fn enc(&self, thing: &Possession, characteristics: &[i32]) -> Ratio {
-        let item = self.item(thing.kind());
-        let worn = u32::from(self.worn_is_free && item.armour.is_some() && !thing.packed);
-        let size = |fit: FitName| self.fits[fit.0].size.exact(&[], |position| characteristics[position]);
-        let each = thing.enc.map_or_else(|| item.enc.0 * item.fit.map_or(ratio(1), size), |stated| stated.0);
-        each * ratio(thing.count.saturating_sub(worn))
+    /// A weapon's own dice.
+    pub fn damage<'a>(&'a self, thing: &'a Possession) -> Option<&'a Dice> {
+        thing.damage.as_ref().or(self.item(thing.kind()).damage.as_ref())
+    }
+
+    pub fn is_armour(&self, thing: &Possession) -> bool {
+        thing.armour.is_some() || self.item(thing.kind()).armour.is_some()
+    }
+
+    pub fn fit(&self, thing: &Possession) -> Option<&Fit> {
+        self.item(thing.kind()).fit.map(|fit| &self.fits[fit.0])
+    }
+
+    /// Whether it is armour that is neither put away nor made for another kind of body.
+    pub fn is_worn(&self, thing: &Possession, body: Name) -> bool {
+        !thing.packed
+            && thing.place.is_none()
+            && self.is_armour(thing)
+            && self.fit(thing).is_none_or(|fit| fit.body.0 == body)
+    }
+
+    /// The ENC of one of a thing. Armour that states none is cut to its bearer, if it is for such a body.
+    pub fn each(&self, thing: &Possession, body: Name, characteristics: &[i32]) -> Ratio {
+        let fit = self.fit(thing).filter(|fit| fit.body.0 == body);
+        let size = || fit.map_or(Ratio::ONE, |fit| fit.size.exact(&[], |position| characteristics[position]));
+        thing.enc.map_or_else(|| self.item(thing.kind()).enc.0 * size(), |stated| stated.0)
     }
 }

@@ -4,7 +4,7 @@ use astragal_dice::{Dice, Ratio};
 use smallvec::SmallVec;
 
 use crate::amount::bounded;
-use crate::formula::ratio;
+use crate::burden::{Burden, Team};
 use crate::gear::Possession;
 use crate::wounds::{Kept, Location, Site};
 use crate::{Blind, Condition, Figure, Name, Routine, Rules, Setting, Sheet, Table};
@@ -16,6 +16,8 @@ pub struct Profile {
     pub characteristics: SmallVec<[i32; 8]>,
     pub body: Name,
     pub enc: Ratio,
+    /// Their load, with their characteristics as written.
+    pub burden: Burden,
     /// The armour that they have on.
     pub worn: Vec<Piece>,
     pub heavy_armour: bool,
@@ -36,22 +38,30 @@ pub struct Piece {
 }
 
 impl Profile {
-    /// `burden` is what they carry besides their own gear: a rider.
-    pub fn new(mut sheet: Sheet, burden: Ratio, rules: &Rules) -> Self {
+    /// Someone on foot. `riders` is what they carry besides their own gear.
+    pub fn new(sheet: Sheet, riders: Ratio, rules: &Rules) -> Self {
+        Self::in_team(sheet, Team { riders, mount: None }, rules)
+    }
+
+    pub fn in_team(mut sheet: Sheet, team: Team, rules: &Rules) -> Self {
         let species = &rules.characters.species[sheet.species];
         let stated = |name| sheet.characteristics.get(name).copied().unwrap_or_else(|| species.average(name));
         let characteristics: SmallVec<_> = rules.characters.characteristics.names().map(stated).collect();
         let own_hp = species.hit_points.as_ref().map(|formula| formula.exact(&[], |at| characteristics[at]));
         sheet.hp = sheet.hp.or(own_hp.map(|hp| bounded(hp.round())));
-        let carried = || sheet.gear.iter().fold(ratio(0), |sum, thing| sum + rules.gear.enc(thing, &characteristics));
+        let burden = Burden::new(&sheet, team, &characteristics, &|position| characteristics[position], rules);
         let body = species.body.0;
         let worn: Vec<_> = sheet.gear.iter().filter_map(|thing| Piece::worn(thing, body, rules)).collect();
+        let worn_items = || {
+            sheet.gear.iter().filter(|thing| rules.gear.is_worn(thing, body)).map(|thing| rules.gear.item(thing.kind()))
+        };
         let shelter = sheet.gear.iter().map(|thing| rules.gear.item(thing.kind()).shelter);
         let mut profile = Self {
             hit_points: Vec::new(),
-            enc: sheet.enc.map_or_else(carried, |stated| stated.0) + burden,
-            heavy_armour: worn.iter().any(|piece| rules.gear.item(piece.item).heavy),
-            helmet: worn.iter().any(|piece| rules.gear.item(piece.item).helmet),
+            enc: burden.enc,
+            burden,
+            heavy_armour: worn_items().any(|item| item.heavy),
+            helmet: worn_items().any(|item| item.helmet),
             shelter: shelter.fold(species.shelter, u8::max),
             sheet,
             characteristics,
@@ -78,7 +88,8 @@ impl Profile {
 
     /// What they add to a mount's load.
     pub fn as_burden(&self, rules: &Rules) -> Ratio {
-        self.enc + rules.gear.rider_enc.exact(&[], |position| self.characteristics[position])
+        let own = rules.load.creature.exact(&[self.burden.allowance], |position| self.characteristics[position]);
+        own.max(Ratio::ZERO) + self.burden.weight.total
     }
 }
 
@@ -87,13 +98,12 @@ impl Piece {
     pub fn worn(thing: &Possession, body: Name, rules: &Rules) -> Option<Self> {
         let item = rules.gear.item(thing.kind());
         let points = thing.armour.as_ref().or(item.armour.as_ref())?;
-        let fit = item.fit.map(|fit| &rules.gear.fits[fit.0]);
-        (!thing.packed && fit.is_none_or(|fit| fit.body.0 == body)).then(|| Self {
+        rules.gear.is_worn(thing, body).then(|| Self {
             item: thing.name,
             points: points.clone(),
             padding: item.padding,
             adds: item.adds,
-            covers: fit.map(|fit| fit.covers.iter().map(|part| part.0).collect()),
+            covers: rules.gear.fit(thing).map(|fit| fit.covers.iter().map(|part| part.0).collect()),
         })
     }
 }

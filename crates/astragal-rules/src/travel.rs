@@ -70,6 +70,8 @@ pub struct Leg {
     pub weather_tells: bool,
     /// Past the daily maximum.
     pub forced: bool,
+    /// What the mounts' gait multiplies their rolls by.
+    pub haste: u32,
 }
 
 impl Leg {
@@ -93,6 +95,13 @@ fn scaled(distance: Distance, formula: &Formula<OfDistance>) -> Distance {
 /// The range of a terrain's distances, in millimetres, within which a meter is exact to well under a metre.
 const SHORTEST: i64 = 10_000;
 const LONGEST: i64 = 1_000_000_000;
+
+impl Terrain {
+    /// The day's march for a party that its loads leave only a share of it.
+    pub fn daily_at(self, pace: Ratio) -> Distance {
+        Distance { millimetres: (ratio(self.daily.millimetres) * pace).round().clamp(SHORTEST, LONGEST) }
+    }
+}
 
 impl Travel {
     /// The distances for a going, which may be one step worse than the worst terrain.
@@ -132,7 +141,10 @@ impl Figure<'_> {
         let travel = &self.rules.travel;
         let foul = leg.weather_tells && self.routine.outdoors && self.sky.is_some_and(|sky| sky.foul);
         let interval = travel.going(leg.going + usize::from(foul)).interval;
-        Some((leg, if self.routine.mounted { scaled(interval, &travel.riding) } else { interval }.millimetres))
+        Some(match self.routine.mounted {
+            true => (leg, scaled(interval, &travel.riding).millimetres),
+            false => (leg, (interval.millimetres / i64::from(leg.haste)).max(SHORTEST)),
+        })
     }
 
     pub(crate) fn stride_due(self) -> Option<Time> {

@@ -1,101 +1,201 @@
 //! What people carry, wear and ride.
 
+mod saddle;
+mod stow;
+mod wield;
+
+use astragal_rules::amount::Quantity;
+use astragal_rules::burden::{self, Reach};
 use astragal_rules::gear::Possession;
-use astragal_rules::name::find;
-use astragal_rules::profile::Piece;
+use astragal_rules::name::{either, find, listed};
 use astragal_rules::sheet::label;
-use astragal_rules::{Cue, Result, Sheet, ensure, fault};
+use astragal_rules::{Cue, Name, Result, Sheet, Status, ensure, fault};
 
 use super::{Director, phrase};
-use crate::action::{Carry, Ride, Things, Who};
+use crate::action::{Carry, GearAction, Things};
 use crate::world::Id;
-
-use crate::action::GearAction;
 
 impl Director<'_> {
     pub(super) fn perform_gear(&mut self, action: &mut GearAction) -> Result<()> {
         match action {
             GearAction::Carry(carry) => self.carry(carry),
             GearAction::Drop(things) => self.drop(things),
+            GearAction::Stow(stow) => self.stow(stow),
+            GearAction::Fetch(fetch) => self.fetch(fetch),
             GearAction::Wear(things) => self.dress(things, true),
             GearAction::Doff(things) => self.dress(things, false),
             GearAction::Ride(ride) => self.ride(ride),
             GearAction::Dismount(them) => self.dismount(them),
+            GearAction::Gait(gait) => self.gait(gait),
+            GearAction::Throw(throw) => self.throw(throw),
+            GearAction::Tread(tread) => self.tread(tread),
         }
     }
 
-    /// Hands something to someone, who carries it.
+    /// Hands something to someone, who carries it. A kit is unpacked.
     pub(super) fn receive(&mut self, id: Id, thing: Possession) -> Result<()> {
+        let Some(kit) = self.rules.load.kits.get(thing.kind()) else { return self.shoulder(id, thing) };
+        let parts = kit.iter().map(|part| Possession { count: part.count.saturating_mul(thing.count), ..part.clone() });
+        self.tell(format!("In the {}: {}.", thing.name, listed(parts.clone())));
+        parts.into_iter().try_for_each(|part| self.shoulder(id, part))
+    }
+
+    fn shoulder(&mut self, id: Id, mut thing: Possession) -> Result<()> {
         // Armour is only carried until it is put on, so that the time of donning is known.
-        let packed = self.rules.gear.item(thing.kind()).armour.is_some();
-        self.sheet_mut(id).take(Possession { packed, ..thing })
+        thing.packed = self.rules.gear.is_armour(&thing);
+        if let Some(enc) = thing.enc.filter(|_| self.rules.gear.fit(&thing).is_some()) {
+            let (profile, plain) = (self.profile(id), Possession { enc: None, ..thing.clone() });
+            if self.rules.load.kinds.is_empty()
+                && self.rules.gear.each(&plain, profile.body, &profile.characteristics) == enc.0
+            {
+                thing = plain;
+            }
+            if profile.sheet.gear.iter().any(|other| other.name == thing.name && other.enc != thing.enc) {
+                let name = label(&format!("{} ({} {})", thing.name, self.rules.load.called, enc.0))?;
+                thing = Possession { name, like: Some(thing.kind()), enc: Some(enc), ..thing };
+            }
+        }
+        self.sheet_mut(id).take(thing)
     }
 
     /// Takes so many of something from someone, or with no count, all that they have.
     pub(super) fn part_with(&mut self, id: Id, typed: &str, count: Option<u32>) -> Result<Possession> {
-        let thing = self.owned(id, typed)?.clone();
+        let (mut thing, profile) = (self.owned(id, typed)?.clone(), self.profile(id));
         let (name, had, count) = (thing.name, thing.count, count.unwrap_or(thing.count));
         let left = had.checked_sub(count).ok_or_else(|| fault!("{} has only {had} {name}", self.world.name(id)))?;
         self.change_gear(id, |sheet| sheet.keep(name, left));
-        Ok(Possession { count, ..thing })
+        self.shed(id, &thing, 0);
+        // Armour stays the size that it was cut to, whoever carries it next.
+        if self.rules.gear.fit(&thing).is_some() && self.rules.load.kinds.is_empty() {
+            let each = self.rules.gear.each(&thing, profile.body, &profile.characteristics);
+            thing.enc = Some(Quantity(each));
+        }
+        Ok(Possession { count, place: None, ..thing })
+    }
+
+    /// Clears away up to so many `broken` ones of a thing, and any more than they have left.
+    fn shed(&mut self, id: Id, thing: &Possession, broken: u32) {
+        let (load, item) = (&self.rules.load, thing.name);
+        if load.places.rows().any(|place| place.breaks.is_some() && load.suits(place, thing, self.rules)) {
+            self.cue_living(id, burden::Cue::Shed { item, broken, left: self.sheet(id).count(item) });
+        }
+    }
+
+    fn cue_living(&mut self, id: Id, cue: burden::Cue) {
+        if self.world.members[&id].status != Status::Dead {
+            self.cue(id, Cue::Load(cue));
+        }
     }
 
     /// Says what they did, and what their load now is.
     pub(super) fn tell_load(&mut self, id: Id, what: String) {
-        let enc = self.profile(id).enc;
-        let stated = self.sheet(id).enc.map(|own| format!(", of which {} is stated", own.0)).unwrap_or_default();
-        self.tell(format!("{} {what}. ENC {enc}{stated}.", self.world.name(id)));
+        let (profile, called) = (self.profile(id), self.rules.load.called);
+        let burden::Weight { load, total, .. } = profile.burden.weight;
+        let remark = match self.sheet(id).enc {
+            Some(own) => format!(", of which {} is stated", own.0),
+            None if total != load => format!(", or {total} with what is stowed"),
+            None => String::new(),
+        };
+        self.tell(format!("{} {what}. {called} {load}{remark}.", self.world.name(id)));
+        self.cue_living(id, burden::Cue::Feel);
     }
 
-    pub(super) fn carry(&mut self, carry: &mut Carry) -> Result<()> {
-        let typed = phrase(&mut carry.what);
+    fn carry(&mut self, carry: &mut Carry) -> Result<()> {
+        let (rules, typed) = (self.rules, phrase(&mut carry.what));
+        if let Some(borne) = self.world.spelt(typed).filter(|_| rules.gear.spelt(typed).is_none()) {
+            let bearer = self.one(&mut carry.who)?;
+            return self.mount(borne, bearer);
+        }
+        let metal = carry.metal.as_deref().map(|typed| self.hindering_metal(typed)).transpose()?;
         for id in self.all(&mut carry.who)? {
             let (count, name) = Possession::counted(typed)?;
             let name = match carry.enc {
-                Some(_) => self.rules.gear.spelt(name).map_or_else(|| label(name), Ok)?,
-                None => self.rules.gear.find(name, &self.sheet(id).gear)?,
+                Some(_) => rules.gear.spelt(name).map_or_else(|| label(name), Ok)?,
+                None => rules.gear.find(name, &self.sheet(id).gear)?,
             };
             let enc = carry.enc.as_deref().map(str::parse).transpose()?;
-            let new = Possession { enc, ..Possession::new(name, count.unwrap_or(1)) };
+            let mut new = Possession { enc, ..Possession::new(name, count.unwrap_or(1)) };
+            if let Some(metal) = metal {
+                let like = rules.gear.items.get(name).map(|_| name);
+                new = Possession { name: label(&format!("{metal} {name}"))?, like, metal: Some(metal), ..new };
+            }
+            let (name, hint) = (new.name, if rules.gear.is_armour(&new) { " (`wear` puts it on)" } else { "" });
             self.receive(id, new)?;
-            let packed = self.rules.gear.item(name).armour.is_some();
-            let hint = if packed { " (`wear` puts it on)" } else { "" };
-            self.tell_load(id, format!("now carries {} {name}{hint}", self.sheet(id).count(name)));
+            let what = match rules.load.kits.get(name) {
+                Some(_) => format!("unpacks the {name}"),
+                None => format!("now carries {} {name}{hint}", self.sheet(id).count(name)),
+            };
+            self.tell_load(id, what);
         }
         Ok(())
     }
 
-    /// Finds something among what someone has.
-    pub(super) fn owned(&self, id: Id, typed: &str) -> Result<&Possession> {
-        let (sheet, listed) = (self.sheet(id), self.rules.gear.spelt(typed));
-        let gear = sheet.gear.iter().map(|thing| (thing.name.as_str(), thing));
-        find(&format!("item of {}'s", sheet.name), listed.map_or(typed, |name| name.as_str()), gear)
+    fn hindering_metal(&self, typed: &str) -> Result<Name> {
+        let metals = &self.rules.load.metals;
+        ensure!(!metals.is_empty(), "no metal hinders magic under these rules; leave out --metal");
+        find("metal", typed, metals.iter().map(|metal| (metal.as_str(), *metal)))
+            .map_err(|_| fault!("only {} hinders magic; leave out --metal for any other", either(metals)))
     }
 
-    pub(super) fn drop(&mut self, things: &mut Things) -> Result<()> {
-        let (count, typed) = Possession::counted(phrase(&mut things.what))?;
+    /// Finds something among what someone has.
+    pub(super) fn owned(&self, id: Id, typed: &str) -> Result<&Possession> {
+        let sheet = self.sheet(id);
+        self.rules.gear.among(&format!("item of {}'s", sheet.name), typed, &sheet.gear)
+    }
+
+    /// Refuses a thing that someone in a fight cannot get at within `most`.
+    fn within_reach(&self, id: Id, thing: &Possession, most: Reach) -> Result<()> {
+        let (load, sheet) = (&self.rules.load, self.sheet(id));
+        let place = load.place_of(thing, sheet).filter(|_| self.world.is_fighting(id));
+        let Some((_, place)) = place.filter(|(_, place)| place.reach > most) else { return Ok(()) };
+        let cure = if place.reach == Reach::Round { "`fetch` gets it in a round" } else { "it must wait for `peace`" };
+        Err(fault!("{}'s {} is {}, out of reach in a fight; {cure}", sheet.name, thing.name, place.says))
+    }
+
+    fn drop(&mut self, things: &mut Things) -> Result<()> {
+        let typed = phrase(&mut things.what);
         for id in self.all(&mut things.who)? {
+            let borne = self.world.spelt(typed).filter(|it| self.sheet(*it).mount == Some(self.world.name(id)));
+            if let Some(borne) = borne {
+                self.unseat(borne);
+                self.tell_load(id, format!("puts {} down", self.world.name(borne)));
+                continue;
+            }
+            let (count, typed) = Possession::counted(typed)?;
+            let had = self.owned(id, typed)?.clone();
+            self.shed(id, &had, count.unwrap_or(had.count));
             let Possession { name, count, .. } = self.part_with(id, typed, count)?;
             self.tell_load(id, format!("drops {count} {name}"));
         }
         Ok(())
     }
 
-    pub(super) fn dress(&mut self, things: &mut Things, on: bool) -> Result<()> {
-        let typed = phrase(&mut things.what);
+    fn dress(&mut self, things: &mut Things, on: bool) -> Result<()> {
+        let (gear, typed) = (&self.rules.gear, phrase(&mut things.what));
         for id in self.all(&mut things.who)? {
-            let (body, who) = (self.profile(id).body, self.world.name(id));
+            let (before, who) = (self.profile(id), self.world.name(id));
             let thing = self.owned(id, typed)?.clone();
-            let name = thing.name;
-            ensure!(thing.packed == on, "{who} has the {name} {} already", if on { "on" } else { "off" });
-            let fits = Piece::worn(&Possession { packed: false, ..thing }, body, self.rules).is_some();
+            let (name, changed) = (thing.name, Possession { packed: !on, place: None, ..thing.clone() });
+            let fits = gear.is_worn(&Possession { packed: false, ..changed.clone() }, before.body);
             ensure!(fits, "the {name} is not armour that {who} can wear");
-            self.change_gear(id, |sheet| {
-                sheet.gear.iter_mut().filter(|it| it.name == name).for_each(|it| it.packed = !on)
-            });
-            self.tell(format!("{who} {} the {name}.", if on { "puts on" } else { "takes off" }));
+            let state = if on { "on" } else { "off" };
+            ensure!(gear.is_worn(&thing, before.body) != on, "{who} has the {name} {state} already");
+            self.within_reach(id, &thing, Reach::Hand)?;
+            self.rearrange(id, changed);
+            let what = format!("{} the {name}", if on { "puts on" } else { "takes off" });
+            match self.profile(id).burden == before.burden {
+                true => self.tell(format!("{who} {what}.")),
+                false => self.tell_load(id, what),
+            }
         }
         Ok(())
+    }
+
+    /// Puts a line of gear in place of the one of its name.
+    fn rearrange(&mut self, id: Id, thing: Possession) {
+        self.change_gear(id, |sheet| {
+            sheet.gear.iter_mut().filter(|it| it.name == thing.name).for_each(|it| *it = thing.clone());
+        });
     }
 
     /// Changes someone's gear, and notes any stint in heavy armour or a helmet that this starts or ends.
@@ -108,35 +208,5 @@ impl Director<'_> {
             *donned = Some(now);
         }
         self.cue(id, Cue::Doff { armour: changed[0], helmet: changed[1] });
-    }
-
-    pub(super) fn ride(&mut self, ride: &mut Ride) -> Result<()> {
-        let mount = self.one(&mut ride.mount)?;
-        for rider in self.all(&mut ride.who)? {
-            self.seat(rider, mount)?;
-            self.tell_load(mount, format!("carries {}", self.world.name(rider)));
-        }
-        Ok(())
-    }
-
-    pub(super) fn seat(&mut self, rider: Id, mount: Id) -> Result<()> {
-        let (who, name) = (self.world.name(rider), self.world.name(mount));
-        ensure!(rider != mount, "{who} cannot be their own mount");
-        ensure!(self.sheet(mount).mount.is_none(), "{name} is riding, and cannot be ridden");
-        ensure!(
-            self.world.members.values().all(|it| it.sheet.mount != Some(who)),
-            "{who} is being ridden, and cannot ride"
-        );
-        self.sheet_mut(rider).mount = Some(name);
-        self.profiles.clear();
-        Ok(())
-    }
-
-    pub(super) fn dismount(&mut self, them: &mut Who) -> Result<()> {
-        let mut riders = self.all(&mut them.who)?;
-        riders.retain(|id| self.sheet_mut(*id).mount.take().is_some());
-        ensure!(!riders.is_empty(), "{} has no mount", them.who);
-        self.tell(format!("On foot again: {}.", self.named(&riders)));
-        Ok(())
     }
 }

@@ -1,6 +1,8 @@
 //! A journey: legs of marching at one pace, with camps between them.
 
+use astragal_dice::Ratio;
 use astragal_rules::amount::Distance;
+use astragal_rules::calendar::DAY;
 use astragal_rules::routine::Sleep;
 use astragal_rules::travel::{Leg, Terrain};
 use astragal_rules::{Condition, Note, Result, Routine, Status, ensure};
@@ -21,6 +23,19 @@ struct Journey {
     /// Something other than the tracked weather has made the going worse.
     hampered: bool,
     daily: i64,
+    /// The seconds that a day's march takes.
+    day: i64,
+    haste: u32,
+}
+
+/// How fast a company goes, which is as fast as its slowest.
+#[derive(Clone, Copy)]
+struct Pace {
+    /// The share of the day's march that their loads leave them, and whose load that is.
+    share: (Ratio, Id),
+    /// For their gait and breed, and for the gait alone.
+    speed: Ratio,
+    haste: u32,
 }
 
 impl Director<'_> {
@@ -33,7 +48,7 @@ impl Director<'_> {
             travel.terrain.as_mut().map_or(Ok(rules.usual.0), |typed| pick(typed, "terrain", &rules.terrains))?;
         let hampered = travel.careful || travel.bad_weather || travel.poor_sight;
         let going = rules.terrains.position(terrain).unwrap_or(0) + usize::from(hampered);
-        let Terrain { interval, daily } = rules.going(going);
+        let ground @ Terrain { interval, daily } = rules.going(going);
         let mut company = self.company(&mut travel.passing)?;
         let worse = if hampered { ", made one step worse" } else { "" };
         self.announce(
@@ -41,12 +56,21 @@ impl Director<'_> {
             format!("{distance} of {terrain} going{worse} (a roll every {interval}, {daily} a day)"),
         );
         self.saddle_up(&mut company);
-        self.muster(&company)?;
+        let Pace { share: (share, slowest), speed, haste } = self.muster(&company)?;
+        let daily = ground.daily_at(share);
+        let day = (Ratio::from(rules.days_march.0) / speed).ceil().clamp(1, rules.days_march.0.max(DAY));
+        if share < Ratio::ONE {
+            self.tell(format!("{}'s load holds them to {daily} a day.", self.world.name(slowest)));
+        }
+        if speed != Ratio::ONE {
+            self.tell(format!("At their mounts' speed, a day's march takes {}.", self.rules.units.words(day)));
+        }
         for (id, member) in &mut self.world.members {
             member.hurried = company.ids.contains(id) && !travel.careful;
         }
 
-        let journey = Journey { company, length: distance.millimetres, going, hampered, daily: daily.millimetres };
+        let (length, daily) = (distance.millimetres, daily.millimetres);
+        let journey = Journey { company, length, going, hampered, daily, day, haste };
         let (mut behind, mut halt) = (0, None);
         // Those who set out after bedtime mean to march through it.
         let mut by_night = true;
@@ -89,8 +113,8 @@ impl Director<'_> {
         company.ids.dedup();
     }
 
-    /// Says who must be carried. Only `--no-stop` and a forecast go on with nobody to carry them.
-    fn muster(&mut self, company: &Company) -> Result<()> {
+    /// Sets the pace, and says who must be carried. Only `--no-stop` and a forecast go on with nobody to carry them.
+    fn muster(&mut self, company: &Company) -> Result<Pace> {
         let goes = |id: &&Id| {
             let member = &self.world.members[id];
             member.status == Status::Up && (!member.lame || self.world.mount_of(**id).is_some())
@@ -98,16 +122,29 @@ impl Director<'_> {
         let (going, carried): (Vec<Id>, Vec<Id>) = company.ids.iter().partition(goes);
         let anyone = !going.is_empty() || self.world.members.is_empty();
         ensure!(anyone || !self.stops, "nobody is fit to travel; --no-stop has them carried");
+        let mut paces = Vec::new();
         for id in going {
-            let role = self.role(id, self.world.routine(id, self.rules));
-            if role.look(self.rules, self.world.now, &Condition::default(), |me| me.is_overloaded()) {
-                self.tell(format!("{} has more than a full load, which nobody can carry far.", self.world.name(id)));
+            let (role, name) = (self.role(id, self.world.routine(id, self.rules)), self.world.name(id));
+            let (overloaded, share) =
+                role.look(self.rules, self.world.now, &Condition::default(), |me| (me.is_overloaded(), me.pace()));
+            if overloaded {
+                self.tell(format!("{name} has more than a full load, which nobody can carry far."));
+            }
+            if self.world.mount_of(id).is_none() {
+                ensure!(share > Ratio::ZERO, "{name} cannot move under that load; `show {name}` says what to drop");
+                let burden = &role.profile.burden;
+                paces.push(Pace { share: (share, id), speed: burden.speed, haste: burden.haste });
             }
         }
         if !carried.is_empty() {
             self.tell(format!("Carried, with no rolls while unfit to walk: {}.", self.named(&carried)));
         }
-        Ok(())
+        let slower = |a: Pace, b: Pace| Pace {
+            share: a.share.min(b.share),
+            speed: a.speed.min(b.speed),
+            haste: a.haste.min(b.haste),
+        };
+        Ok(paces.into_iter().reduce(slower).unwrap_or(Pace { share: (Ratio::ONE, 0), speed: Ratio::ONE, haste: 1 }))
     }
 
     /// How far the weariest of them can go before passing the daily maximum.
@@ -118,7 +155,7 @@ impl Director<'_> {
 
     /// A leg ends at the journey's end, the daily maximum, bedtime or dawn.
     fn next_leg(&self, journey: &Journey, behind: i64) -> Leg {
-        let (now, fresh, days_march) = (self.world.now, self.fresh_for(journey), self.rules.travel.days_march.0);
+        let (now, fresh, days_march) = (self.world.now, self.fresh_for(journey), journey.day);
         let most = (journey.length - behind).min(if fresh > 0 { fresh } else { i64::MAX });
         let time_left = self.rules.routine.night_at(now).1 - now;
         let reach = (time_left * journey.daily / days_march).max(1);
@@ -134,6 +171,7 @@ impl Director<'_> {
             going: journey.going,
             weather_tells: !journey.hampered,
             forced: fresh == 0,
+            haste: journey.haste,
         }
     }
 

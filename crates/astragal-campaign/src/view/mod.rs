@@ -1,12 +1,14 @@
 //! The campaign as it is shown: plain data, for a terminal or a page to lay out.
 
 mod growth;
+mod load;
 mod magic;
 mod overview;
 mod recount;
 mod sheet;
 
 pub use self::growth::GrowthView;
+pub use self::load::LoadView;
 pub use self::magic::MagicView;
 pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
 pub use self::recount::EntryView;

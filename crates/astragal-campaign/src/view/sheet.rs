@@ -32,6 +32,7 @@ pub struct SheetView {
     pub fatigue_roll: i32,
     pub fatigue_roll_in_words: String,
     pub enc: f64,
+    pub load: super::LoadView,
     pub damage_bonus: String,
     /// Those that the sheet gives, and any that have changed from the species' average.
     pub characteristics: Table<i32>,
@@ -100,12 +101,7 @@ impl SheetView {
     pub fn new(id: Id, state: &State, rules: &Rules) -> Self {
         let (world, member) = (&state.world, &state.world.members[&id]);
         let sheet = &member.sheet;
-        let weapons = sheet.gear.iter().filter_map(|thing| {
-            Some(Weapon {
-                name: thing.name,
-                damage: thing.damage.as_ref().or(rules.gear.item(thing.kind()).damage.as_ref())?.clone(),
-            })
-        });
+        let weapons = sheet.gear.iter().filter_map(|thing| Some(Weapon { name: thing.name, damage: rules.gear.damage(thing)?.clone() }));
         world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| Self {
             name: sheet.name,
             species: sheet.species,
@@ -126,7 +122,8 @@ impl SheetView {
             }),
             fatigue_roll: me.fatigue_roll().chance(),
             fatigue_roll_in_words: me.fatigue_roll().to_string(),
-            enc: (me.profile.enc * 1000.into()).round() as f64 / 1000.0,
+            enc: super::load::figure(me.burden().weight.load),
+            load: super::LoadView::new(me),
             damage_bonus: signed(&me.damage_bonus()),
             characteristics: characteristics(me),
             skills: me.known_skills().map(|skill| (skill, me.skill(skill))).collect(),
@@ -246,6 +243,7 @@ fn conditions(me: Figure) -> Vec<String> {
     });
     let marks = me.condition.marks.iter().filter_map(|(mark, points)| match *mark {
         Mark::Lost(score) if *points > 0 => Some(format!("{points} {score} lost")),
+        Mark::Broken(item) => Some(format!("{points} {item} broken")),
         Mark::Shock => Some("in shock".to_owned()),
         Mark::Scaled { location, .. } => Some(format!("scaled {location}")),
         Mark::Corroded { item, site: Site::General } => Some(format!("{item} damaged by {points}")),

@@ -61,8 +61,8 @@ pub struct Level {
     pub add: i32,
     /// Added to every skill.
     pub skills: i32,
-    /// The one category of skills that `skills` is for.
-    pub only: Option<crate::characters::CategoryName>,
+    /// The only skills that `skills` is for.
+    pub only: Option<crate::burden::Group>,
     /// The grade of every skill.
     pub grade: Option<crate::checks::GradeName>,
     /// These three tell in a fight.
@@ -103,8 +103,8 @@ pub struct Class<'a>(pub Name, pub &'a Level);
 
 impl Display for Class<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Level { add, skills, only, grade, down, .. } = *self.1;
-        let which = only.map(|only| format!("{} ", only.0)).unwrap_or_default();
+        let Level { add, skills, ref only, grade, down, .. } = *self.1;
+        let which = only.as_ref().map(|only| format!("{} ", only.says)).unwrap_or_default();
         let penalties = [
             (add != 0).then(|| format!("{add:+}")),
             (skills != 0).then(|| format!("{which}skills {skills:+}")),
@@ -145,11 +145,11 @@ impl<'a> Figure<'a> {
     }
 
     pub fn fatigue_roll(self) -> Target {
-        self.multiple(&self.rules.fatigue.roll, &[self.profile.enc, ratio(self.routine.mounted)])
+        self.multiple(&self.rules.fatigue.roll, &[self.burden().enc, ratio(self.routine.mounted)])
     }
 
     pub fn is_overloaded(self) -> bool {
-        self.profile.enc > ratio(self.rules.fatigue.full_load.of(self, &[]))
+        self.burden().enc > ratio(self.rules.fatigue.full_load.of(self, &[]))
     }
 
     pub(crate) fn needs(self, cure: Cure) -> bool {
@@ -200,7 +200,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.note(|me| {
             let mounted = if me.routine.mounted { ", mounted" } else { "" };
             let now = if lost { format!(" Now {}.", me.class()) } else { String::new() };
-            format!("{why}: {me}, Fatigue Roll ({target}; ENC {}{mounted}): {roll}.{now}", me.profile.enc)
+            let (called, load) = (me.rules.load.called, me.burden().weight.load);
+            format!("{why}: {me}, Fatigue Roll ({target}; {called} {load}{mounted}): {roll}.{now}")
         });
         roll.made
     }

@@ -36,6 +36,8 @@ pub struct Lungs {
     pub seconds: Formula<OfLungs>,
     /// Lost each round, by the level that the skill comes to.
     pub classes: Table<Dice>,
+    /// The damage in place of those, once there is no class left to lose and they are still alive.
+    pub spent: Dice,
 }
 
 #[derive(Debug, Deserialize)]
@@ -119,7 +121,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let (skill, percent) = (lungs.skill.0, self.figure().score(lungs.skill.0));
         let (throw, level) = self.grade(&format_args!("{skill} without air"), percent);
         self.note(|me| format!("{me}, {skill} {percent} without air: {throw}: {level}."));
-        let classes = lungs.classes.get(level).map_or(0, |dice| self.points(&"fatigue from lack of air", dice));
+        let classes = super::at_level(&lungs.classes, level, self.rules);
+        let classes = classes.map_or(0, |(_, dice)| self.points(&"fatigue from lack of air", dice));
+        if classes > 0 && self.figure().classes_lost() + 1 >= self.rules.fatigue.levels.len() {
+            return self.suffer(&"lack of air", &lungs.spent);
+        }
         self.weaken(Cause::Air, classes, &"lack of air");
     }
 }

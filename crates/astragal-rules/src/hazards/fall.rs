@@ -76,7 +76,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.practise(skill);
         self.learn_from(skill, level);
         self.note(|me| format!("{me}, {skill} {percent}: {throw}: {level}."));
-        (landings.get(level), self.rules.checks.levels[level].succeeds)
+        (super::at_level(landings, level, self.rules).map(|(_, landing)| landing), self.rules.checks.levels[level].succeeds)
     }
 
     pub(crate) fn fall(&mut self, tumble: &Tumble) -> Outcome {
@@ -153,6 +153,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if damage > 0 {
             let manner = Manner { non_lethal: tumble.soft && !tumble.stake, uncapped: true, ..Manner::default() };
             self.hurt(site, damage, manner);
+        }
+        if softened > 0 {
+            self.jar(site);
         }
     }
 

@@ -38,6 +38,8 @@ pub struct Intensity {
     pub kindles_in: Option<Dice>,
     #[serde(default)]
     pub spreads: u8,
+    /// For a fire that clings, what it has died down to a round later; left out, it is over.
+    pub wanes_to: Option<FireName>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -173,8 +175,24 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         self.burn(fire, location, |_| 0);
         match rounds - 1 {
-            0 => self.note(|me| format!("{me}'s gear has burnt out.")),
+            0 => self.wane(fire, location),
             rounds => self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds }),
+        }
+    }
+
+    /// A fire that clings is spilt on them. Armour helps for its first round only.
+    pub(crate) fn douse(&mut self, fire: Name, site: Site) {
+        self.burn(fire, site, |me| me.armour(site));
+        self.wane(fire, site);
+    }
+
+    fn wane(&mut self, fire: Name, location: Site) {
+        match self.rules.hazards.fire.intensities[fire].wanes_to {
+            _ if self.condition.dead => {}
+            Some(FireName(fire)) => {
+                self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds: 1 });
+            }
+            None => self.note(|me| format!("{me}'s gear has burnt out.")),
         }
     }
 }

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::formula::scope;
 use crate::rules::{Flaw, stray};
-use crate::{Rules, Table};
+use crate::{Name, Rules, Table};
 
 scope!(OfPotency, personal: false, "POT");
 
@@ -28,6 +28,13 @@ pub struct Hazards {
     /// What a poison or a disease with a course can bring on.
     #[serde(default)]
     pub symptoms: Table<course::Symptom>,
+}
+
+/// The row for a level. A success that has none, as in a chapter from another core, takes the next lesser one's.
+fn at_level<'t, T>(table: &'t Table<T>, level: Name, rules: &Rules) -> Option<(Name, &'t T)> {
+    let levels = &rules.checks.levels;
+    let serves = |other: Name| other == level || (levels[other].succeeds && levels[other].rank < levels[level].rank);
+    table.iter().filter(|(other, _)| serves(*other)).max_by_key(|(other, _)| levels[*other].rank)
 }
 
 impl Hazards {

@@ -196,7 +196,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if !ill && !self.condition.awaits(|due| matches!(due, Due::Poison(_))) {
             self.note_secretly(|me| format!("No poison is still to take effect in {me}."));
         }
-        if self.rules.hazards.poison.treatment.get(level).is_some() {
+        if let Some((level, _)) = super::at_level(&self.rules.hazards.poison.treatment, level, self.rules) {
             self.ease_poisons(|working| Working { treated: Some(level), ..working });
         }
         level.as_str()

@@ -9,8 +9,6 @@ use crate::name::same;
 
 /// The tables whose rows a core names in its own way.
 const TERMS: [&str; 3] = ["characters.characteristics", "characters.skills", "checks.levels"];
-/// A path of this many keys leads to a row, which is lent whole or not at all.
-const ROW: usize = 3;
 
 /// Uses up both keys in every chapter, so it can be run again after further layers.
 pub(super) fn fit(root: &mut Node) -> Result<()> {
@@ -50,7 +48,7 @@ fn lend(table: &mut Node, lent: &mut Node, path: &mut Vec<String>) -> Result<()>
         let known = own.iter().position(|(name, row)| same(name, &key) || is_also(row));
         path.push(key.clone());
         match (known, node.take("borrows"), node.take("copies")) {
-            (Some(at), None, _) if path.len() < ROW => lend(&mut own[at].1, &mut node, path)?,
+            (Some(at), None, None) if same(&own[at].0, &key) => lend(&mut own[at].1, &mut node, path)?,
             (Some(_), ..) => {}
             (None, Some(pack), _) => {
                 let chapter = stack(&[Layer::Pack { pack: pack.text()?, chapter: path.first().cloned() }])?;

@@ -1,0 +1,227 @@
+//! Moving things and coins between the hands, the pack, a beast and home.
+
+use astragal_rules::burden::{JointCue::Rummage, Reach};
+use astragal_rules::economy::{MOST_COINS, Purse};
+use astragal_rules::gear::Possession;
+use astragal_rules::name::{find, listed, same};
+use astragal_rules::{JointCue, Name, Profile, Result, ensure, fault};
+
+use crate::action::{Fetch, Stow};
+use crate::direct::{Director, phrase};
+use crate::world::Id;
+
+const HOME: &str = "home";
+/// Stands for every coin that there is to move.
+const MONEY: &str = "money";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Where {
+    Place(Name),
+    Home,
+    With(Id),
+}
+
+/// The things in a list with commas. A whole list that spells one thing's name is that thing.
+fn lots<'a>(typed: &'a str, among: &[Possession]) -> Result<Vec<&'a str>> {
+    if among.iter().any(|thing| thing.name.is(typed)) {
+        return Ok(vec![typed]);
+    }
+    let lots: Vec<_> = typed.split(',').map(str::trim).filter(|lot| !lot.is_empty()).collect();
+    ensure!(!lots.is_empty(), "name something to move");
+    Ok(lots)
+}
+
+impl Director<'_> {
+    /// Finds where things go or come from, and spells it out in the action.
+    fn whereabouts(&self, typed: &mut String) -> Result<Where> {
+        let rules = self.rules;
+        let places = rules.load.places.names().map(|name| (name.as_str(), Where::Place(name)));
+        let people = self.world.names().map(|(name, id)| (name, Where::With(id)));
+        let all: Vec<_> = places.chain([(HOME, Where::Home)]).chain(people).collect();
+        // A place may go by another name of the item that it is, as a pack by "backpack".
+        let item = rules.gear.spelt(typed).filter(|item| rules.load.places.get(*item).is_some());
+        let found = find("place or character", item.map_or(typed.as_str(), Name::as_str), all.iter().copied())?;
+        all.iter().filter(|row| row.1 == found).for_each(|row| *typed = row.0.to_owned());
+        Ok(found)
+    }
+
+    pub(super) fn stow(&mut self, stow: &mut Stow) -> Result<()> {
+        let to = stow.place.as_mut().map(|typed| self.whereabouts(typed)).transpose()?;
+        let (typed, helpers) = (phrase(&mut stow.what), self.any(&mut stow.helped_by)?);
+        for id in self.all(&mut stow.who)? {
+            let (who, fighting) = (self.world.name(id), self.world.is_fighting(id));
+            ensure!(to != Some(Where::With(id)), "{who} has that already; name a place or another character");
+            ensure!(!fighting || to != Some(Where::Home), "{who} is in a fight; home must wait for `peace`");
+            let helper = helpers.iter().copied().find(|helper| *helper != id);
+            ensure!(!fighting || helper.is_some(), "stowing in a fight takes another's round too; add --helped-by WHO");
+            let mut moved = Vec::new();
+            for lot in lots(typed, &self.sheet(id).gear)? {
+                moved.push(match to {
+                    Some(Where::Home) => self.shift(lot, (id, false), (id, true))?,
+                    Some(Where::With(other)) => self.shift(lot, (id, false), (other, false))?,
+                    Some(Where::Place(place)) => self.put(id, lot, Some(place))?,
+                    None => self.put(id, lot, None)?,
+                });
+            }
+            for busy in [id].into_iter().chain(helper).filter(|_| fighting) {
+                self.join_in_turn(&[busy], JointCue::Load(Rummage { open: false }), false)?;
+            }
+            let moved = listed(moved);
+            match to {
+                Some(Where::Home) => self.tell_load(id, format!("leaves {moved} at home")),
+                Some(Where::With(other)) => {
+                    self.tell_load(id, format!("hands over {moved}"));
+                    self.tell_load(other, "takes the load".to_owned());
+                }
+                _ => self.tell_load(id, format!("stows {moved}")),
+            }
+        }
+        Ok(())
+    }
+
+    /// Stows a whole line of gear in a place, or in the first that will have it; what was done, in words.
+    fn put(&mut self, id: Id, typed: &str, place: Option<Name>) -> Result<String> {
+        let (load, (count, name)) = (&self.rules.load, Possession::counted(typed)?);
+        let thing = self.owned(id, name)?.clone();
+        ensure!(count.is_none_or(|count| count == thing.count), "{thing} are stowed together; leave out the count");
+        self.within_reach(id, &thing, Reach::Hand)?;
+        let mut refusal = None;
+        for name in load.places.names().filter(|name| place.is_none_or(|place| place == *name)) {
+            let stowed = Possession { place: Some(name), packed: self.rules.gear.is_armour(&thing), ..thing.clone() };
+            match self.room_for(id, &stowed, name) {
+                Ok(remark) => {
+                    self.rearrange(id, stowed);
+                    return Ok(format!("{thing} {}{remark}", load.places[name].says));
+                }
+                Err(fault) => refusal = refusal.or(Some(fault)),
+            }
+        }
+        Err(refusal.unwrap_or_else(|| fault!("these rules have no places; stow it --at home, or --on a beast")))
+    }
+
+    /// Refuses a place that won't take even one of a thing. It remarks on any that are left over.
+    fn room_for(&self, id: Id, thing: &Possession, name: Name) -> Result<&'static str> {
+        let (rules, sheet) = (self.rules, self.sheet(id));
+        let (load, place, who) = (&rules.load, &rules.load.places[name], sheet.name);
+        let (says, needs) = (place.says, place.needs.0);
+        ensure!(place.is_on(sheet), "{who} has no {needs}; `carry {who} {needs}` gives one");
+        ensure!(thing.kind() != needs && load.suits(place, thing, rules), "the {} cannot go {says}", thing.name);
+        ensure!(
+            place.reach < Reach::Never || !self.world.is_fighting(id),
+            "nothing can be put {says} in a fight; it must wait for `peace`"
+        );
+        let fits = |count| {
+            let mut sheet = sheet.clone();
+            sheet.gear.retain(|other| other.name != thing.name);
+            sheet.gear.push(Possession { count, ..thing.clone() });
+            let things: u64 = load.stowed(name, &sheet).map(|thing| u64::from(thing.count)).sum();
+            let used = Profile::new(sheet, 0.into(), rules).burden.weight.places;
+            let holds = |name| used.get(name).zip(load.places[name].holds).is_none_or(|(used, most)| *used <= most.0);
+            place.most.is_none_or(|most| things <= most.into())
+                && holds(name)
+                && place.shares.is_none_or(|other| holds(other.0))
+        };
+        ensure!(fits(1), "{who} has no room {says} for the {}; `fetch` something out first", thing.name);
+        Ok(if fits(thing.count) { "" } else { " (not all fit, and the rest are carried loose)" })
+    }
+
+    pub(super) fn fetch(&mut self, fetch: &mut Fetch) -> Result<()> {
+        let from = fetch.from.as_mut().map(|typed| self.whereabouts(typed)).transpose()?;
+        let typed = phrase(&mut fetch.what);
+        for id in self.all(&mut fetch.who)? {
+            let (sheet, fighting) = (self.sheet(id).clone(), self.world.is_fighting(id));
+            let (who, mut moved, mut slow) = (sheet.name, Vec::new(), false);
+            let source = if let Some(Where::With(other)) = from { self.sheet(other).gear.clone() } else { Vec::new() };
+            for lot in lots(typed, &[&sheet.gear[..], &sheet.stored, &source].concat())? {
+                let own = self.owned(id, Possession::counted(lot)?.1).cloned();
+                let is_home = |thing: &Possession| thing.place.is_none() && sheet.stored.iter().any(|it| it.name == thing.name);
+                let has_home = !sheet.stored.is_empty() || !sheet.savings.is_empty();
+                match from {
+                    Some(Where::With(other)) if other != id => {
+                        moved.push(format!("{} from {}", self.shift(lot, (other, false), (id, false))?, self.world.name(other)));
+                        slow = true;
+                    }
+                    _ if from == Some(Where::Home) || (from.is_none() && own.as_ref().map_or(has_home, is_home)) => {
+                        ensure!(!fighting, "{who} is in a fight; home must wait for `peace`");
+                        moved.push(format!("{} from home", self.shift(lot, (id, true), (id, false))?));
+                    }
+                    _ => {
+                        let (thing, load) = (own?, &self.rules.load);
+                        let packed = thing.packed && self.rules.gear.is_armour(&thing);
+                        ensure!(thing.place.is_some() || thing.packed != packed, "{who} has the {} to hand", thing.name);
+                        self.within_reach(id, &thing, Reach::Round)?;
+                        slow |= load.reach(&thing, &sheet) != Reach::Hand;
+                        moved.push(thing.to_string());
+                        self.rearrange(id, Possession { place: None, packed, ..thing });
+                    }
+                }
+            }
+            self.tell_load(id, format!("fetches {}", listed(moved)));
+            if fighting && slow {
+                self.join_in_turn(&[id], JointCue::Load(Rummage { open: true }), false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a thing or some coin from one holder to another, each of whom has it with them or at home.
+    fn shift(&mut self, typed: &str, from: (Id, bool), to: (Id, bool)) -> Result<String> {
+        let (sheet, economy) = (self.sheet(from.0), &self.rules.economy);
+        let (things, purse) = if from.1 { (&sheet.stored, &sheet.savings) } else { (&sheet.gear, &sheet.purse) };
+        let (count, name) = Possession::counted(typed).unwrap_or((None, typed));
+        let kind = format!("item {} {}'s", if from.1 { "at home of" } else { "of" }, sheet.name);
+        let thing = self.rules.gear.among(&kind, name, things).cloned();
+        let coins = if same(typed, MONEY) { Some(purse.clone()) } else { economy.purse(typed).ok() };
+        if let Some(coins) = coins.filter(|_| !thing.as_ref().is_ok_and(|thing| thing.name.is(name))) {
+            return self.shift_coins(&coins, from, to);
+        }
+        let thing = thing?;
+        let thing = match from {
+            (id, false) => {
+                self.within_reach(id, &thing, Reach::Round)?;
+                self.part_with(id, thing.name.as_str(), count)?
+            }
+            (id, true) => {
+                let count = count.unwrap_or(thing.count);
+                let left = thing.count.checked_sub(count).ok_or_else(|| fault!("there is only {thing} at home"))?;
+                self.at_home(id, |home| home.keep(thing.name, left));
+                Possession { count, ..thing }
+            }
+        };
+        let words = thing.to_string();
+        match to {
+            (id, false) => self.shoulder(id, thing)?,
+            (id, true) => self.at_home(id, |home| home.take(thing))?,
+        }
+        Ok(words)
+    }
+
+    /// Changes what someone has at home, as if it were their gear.
+    fn at_home<T>(&mut self, id: Id, change: impl FnOnce(&mut astragal_rules::Sheet) -> T) -> T {
+        let sheet = self.sheet_mut(id);
+        std::mem::swap(&mut sheet.gear, &mut sheet.stored);
+        let outcome = change(sheet);
+        std::mem::swap(&mut sheet.gear, &mut sheet.stored);
+        outcome
+    }
+
+    fn shift_coins(&mut self, coins: &Purse, from: (Id, bool), to: (Id, bool)) -> Result<String> {
+        let (economy, who) = (&self.rules.economy, self.world.name(from.0));
+        let (words, there) = (economy.words(coins), if from.1 { " at home" } else { "" });
+        ensure!(!coins.is_empty(), "{who} has no coins{there} to move");
+        for ((id, home), sign) in [(from, -1), (to, 1)] {
+            let sheet = self.sheet_mut(id);
+            let purse = if home { &mut sheet.savings } else { &mut sheet.purse };
+            let had = if purse.is_empty() { "no coins".to_owned() } else { economy.words(purse) };
+            for (coin, count) in coins.iter() {
+                match purse.get(coin).unwrap_or(&0) + sign * count {
+                    ..0 => return Err(fault!("{who} has {had}{there}, and so not the coins for {words}")),
+                    0 => purse.remove(coin),
+                    count @ ..=MOST_COINS => purse.insert(coin, count),
+                    _ => return Err(fault!("that is past the limit of {MOST_COINS} coins")),
+                }
+            }
+        }
+        Ok(words)
+    }
+}

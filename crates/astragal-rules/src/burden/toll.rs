@@ -1,0 +1,228 @@
+//! What a load does to its bearer.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use astragal_dice::Ratio;
+use serde::Deserialize;
+use smallvec::SmallVec;
+
+use super::weigh::hands;
+use super::{OfAllowance, OfLoad, Team, Weight};
+use crate::amount::bounded;
+use crate::effects::Target;
+use crate::formula::{Formula, ratio, scope};
+use crate::name::counted;
+use crate::{Figure, Name, Rules, Sheet, Table};
+
+scope!(OfPace, personal: true, "movement", "usual", "load", "allowance", "beast");
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// The most that their load may be, without what their pack takes off them.
+    pub up_to: Option<Formula<OfAllowance>>,
+    /// What everything that they carry must come to less than.
+    pub under: Option<Formula<OfAllowance>>,
+    /// What is left of their movement; `usual` is an ordinary person's.
+    pub movement: Option<Formula<OfPace>>,
+    /// Added to the attribute that sets the order of a fight, in a core that has one.
+    pub initiative: Option<Formula<OfLoad>>,
+    /// Added to physical skills.
+    pub skills: i32,
+    /// The grades by which physical skills are harder.
+    pub harder: i32,
+    /// Added to the chance of a parry, besides.
+    pub parry: i32,
+    /// Added to the skill that dodges, besides.
+    pub dodge: i32,
+    /// Added to the chance of any spell.
+    pub casting: i32,
+    /// They cannot charge or leap.
+    pub clumsy: bool,
+    /// They cannot move and strike in one turn.
+    pub slow: bool,
+    /// Every blow at close quarters hits them.
+    pub open: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Gait {
+    /// What it multiplies the mount's speed by, and its Fatigue Rolls on the road.
+    pub times: std::num::NonZeroU32,
+    /// Added to the rider's physical skills and spells.
+    #[serde(default)]
+    pub rider: i32,
+}
+
+/// A load, with all that follows from it worked out.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Burden {
+    pub weight: Weight,
+    pub allowance: Ratio,
+    /// What a Fatigue Roll is reckoned by.
+    pub enc: Ratio,
+    /// A position among the steps.
+    pub step: usize,
+    /// Added to the chance of any spell.
+    pub casting: i32,
+    /// What their gait multiplies their speed by.
+    pub haste: u32,
+    /// The same, with their breed's speed.
+    pub speed: Ratio,
+    /// They have no hands.
+    pub beast: bool,
+    initiative: i32,
+    /// Added to physical skills for the gait of their mount, and to their own attacks for war training.
+    jolt: i32,
+    drill: i32,
+    skills: Table<i32>,
+    pub(super) team: Team,
+    /// The positions of the characteristics that all this rests on.
+    reads: SmallVec<[usize; 4]>,
+}
+
+impl Burden {
+    /// `written` are the characteristics on their sheet, and `now` gives those that they have.
+    pub(crate) fn new(sheet: &Sheet, team: Team, written: &[i32], now: &dyn Fn(usize) -> i32, rules: &Rules) -> Self {
+        let (load, reads) = (&rules.load, RefCell::new(SmallVec::new()));
+        let score = |position| {
+            if !reads.borrow().contains(&position) {
+                reads.borrow_mut().push(position);
+            }
+            now(position)
+        };
+        let weight = Weight::of(sheet, team.riders, written, &score, rules);
+        let (breed, beast) = (load.breed(sheet.species), hands(sheet, rules) == 0);
+        let allowance = breed.allowance.map_or_else(|| load.allowance.exact(&[ratio(beast)], score), |own| own.0);
+        let bound = |formula: &Formula<OfAllowance>| formula.exact(&[allowance], score);
+        let fits = |step: &Step| {
+            step.up_to.as_ref().is_none_or(|most| weight.load <= bound(most))
+                && step.under.as_ref().is_none_or(|most| weight.total < bound(most))
+        };
+        let step = load.steps.rows().position(fits).unwrap_or(load.steps.len());
+        let (row, given) = (load.steps.nth(step).1, [weight.load, allowance, weight.armour, weight.metal]);
+        let whole = |formula: &Formula<OfLoad>| bounded(formula.exact(&given, score).round());
+
+        let gait = |name: Option<Name>| load.gaits.get(name?);
+        let drill = |species| bounded(i64::from(load.breed(species).training) * i64::from(load.training));
+        let jolt = team.mount.and_then(|(species, name)| Some((gait(name)?.rider + drill(species)).min(0)));
+        let (jolt, haste) = (jolt.unwrap_or(0), gait(sheet.gait).map_or(1, |gait| gait.times.get()));
+        Self {
+            enc: load.enc.exact(&given, score),
+            casting: whole(&load.casting) + row.casting + jolt,
+            initiative: row.initiative.as_ref().map_or(0, whole),
+            skills: load.skills.iter().map(|(skill, adds)| (skill, whole(adds))).filter(|row| row.1 != 0).collect(),
+            speed: ratio(haste) * breed.speed.map_or(Ratio::ONE, |speed| speed.0),
+            drill: drill(sheet.species),
+            reads: reads.take(),
+            weight,
+            allowance,
+            step,
+            haste,
+            beast,
+            jolt,
+            team,
+        }
+    }
+}
+
+impl<'a> Figure<'a> {
+    /// It is worked out afresh only if a characteristic that it rests on is not as written.
+    pub fn burden(self) -> Cow<'a, Burden> {
+        let profile = self.setting.profile;
+        let holds = |position: &usize| self.characteristic(*position) == profile.characteristics[*position];
+        if self.is_as_written() || profile.burden.reads.iter().all(holds) {
+            return Cow::Borrowed(&profile.burden);
+        }
+        Cow::Owned(self.burden_of(&profile.sheet))
+    }
+
+    /// What they would bear with the things on another sheet.
+    pub(super) fn burden_of(self, sheet: &Sheet) -> Burden {
+        let now = |position| self.characteristic(position);
+        Burden::new(sheet, self.profile.burden.team, &self.profile.characteristics, &now, self.rules)
+    }
+
+    pub fn step(self) -> (Name, &'a Step) {
+        self.setting.rules.load.steps.nth(self.burden().step)
+    }
+
+    /// Whether they can parry or dodge at all.
+    pub fn defends(self) -> bool {
+        self.effects().all(|(effect, _)| effect.target != Target::Defenceless)
+    }
+
+    /// What their load adds to a skill, and the grades by which it makes it harder.
+    pub fn toll_on(self, skill: Name) -> (i32, i32) {
+        let (load, burden) = (&self.rules.load, self.burden());
+        let step = load.steps.nth(burden.step).1;
+        let mut added = burden.skills.get(skill).copied().unwrap_or(0);
+        added += if skill == self.rules.combat.dodge.0 { step.dodge } else { 0 };
+        added += if burden.drill != 0 && self.wields(skill) { burden.drill } else { 0 };
+        match (step.skills + burden.jolt, step.harder) {
+            (0, 0) => (added, 0),
+            (more, harder) if self.is_among(skill, &load.physical) => (added + more, harder),
+            _ => (added, 0),
+        }
+    }
+
+    /// What their load makes of an attribute.
+    pub(crate) fn laden(self, attribute: Name, unladen: i32) -> i32 {
+        let combat = &self.rules.combat;
+        if attribute == combat.movement.attribute.0 {
+            bounded((ratio(self.slowed(unladen)) * self.burden().speed).round())
+        } else if combat.turns.bonus.is_some_and(|bonus| bonus.0 == attribute) {
+            unladen + self.burden().initiative
+        } else {
+            unladen
+        }
+    }
+
+    /// No load gives movement to something that has none.
+    fn slowed(self, movement: i32) -> i32 {
+        let (burden, characters) = (self.burden(), &self.rules.characters);
+        let Some(formula) = self.step().1.movement.as_ref().filter(|_| movement > 0) else { return movement };
+        let name = self.rules.combat.movement.attribute.0;
+        let usual = characters.species[characters.default_species.0].attributes.get(name).copied();
+        let usual = usual.unwrap_or_else(|| characters.attributes[name].of(self, &[]));
+        formula.of(self, &[ratio(movement), ratio(usual), burden.weight.load, burden.allowance, ratio(burden.beast)]).max(0)
+    }
+
+    /// The share of a day's march that their load leaves them.
+    pub fn pace(self) -> Ratio {
+        match self.unladen(self.rules.combat.movement.attribute.0) {
+            ..=0 => Ratio::ONE,
+            movement => (ratio(self.slowed(movement)) / ratio(movement)).min(Ratio::ONE),
+        }
+    }
+
+    /// All that their load does to them, in words.
+    pub fn load_effects(self) -> Vec<String> {
+        let (burden, step, rules) = (self.burden(), self.step().1, self.rules);
+        let (physical, movement) = (rules.load.physical.says, rules.combat.movement.attribute.0);
+        let signed = |what: &dyn std::fmt::Display, by: i32| (by != 0).then(|| format!("{what} {by:+}"));
+        let (unladen, laden) = (self.unladen(movement), self.attribute(movement));
+        let unburdened = self.multiple(&rules.fatigue.roll, &[Ratio::ZERO, ratio(self.routine.mounted)]);
+        let figures = [
+            (laden != unladen).then(|| format!("{movement} {laden} in place of {unladen}")),
+            (unburdened != self.fatigue_roll()).then(|| format!("Fatigue Roll {}", self.fatigue_roll())),
+            rules.combat.turns.bonus.and_then(|bonus| signed(&bonus.0, burden.initiative)),
+            signed(&format_args!("{physical} skills"), step.skills + burden.jolt),
+            (step.harder != 0).then(|| format!("{physical} skills {} harder", counted(step.harder, "grade"))),
+            signed(&"parry", step.parry),
+            signed(&rules.combat.dodge.0, step.dodge),
+            signed(&"attacks", burden.drill),
+        ];
+        let bars = [
+            (step.clumsy, "no charge or leap"),
+            (step.slow, "no move with a blow"),
+            (step.open, "hit by every blow at close quarters"),
+        ];
+        (figures.into_iter().flatten())
+            .chain(burden.skills.iter().filter_map(|(skill, by)| signed(&skill, *by)))
+            .chain(signed(&"casting", burden.casting))
+            .chain(bars.into_iter().filter(|bar| bar.0).map(|bar| bar.1.to_owned()))
+            .collect()
+    }
+}
