@@ -10,6 +10,10 @@ fn scores(table: &Table<i32>, between: &str) -> String {
     table.iter().map(|(name, score)| format!("{name} {score}")).collect::<Vec<_>>().join(between)
 }
 
+fn points(armour: &serde_json::Value) -> String {
+    armour.as_str().map_or(armour.to_string(), str::to_owned)
+}
+
 impl Page {
     pub(super) fn overview(&mut self, overview: &Overview) {
         self.heading(&overview.date);
@@ -80,7 +84,9 @@ impl Page {
         ];
         self.gap();
         self.heading(format_args!("{}, {}", sheet.name, about.into_iter().flatten().collect::<Vec<_>>().join(", ")));
-        let weapons = sheet.weapons.iter().map(|weapon| format!("{} {}", weapon.name, weapon.damage));
+        let weapons = sheet.weapons.iter().map(|weapon| {
+ format!("{} {}{}", weapon.name, weapon.damage, if weapon.with_bonus { " (with the bonus)" } else { "" })
+});
         let gear = sheet.gear.iter().filter(|(name, _)| !sheet.load.stows(*name)).map(|(name, count)| match (count, sheet.packed.contains(&name)) {
             (1, false) => name.to_string(),
             (1, true) => format!("{name} (not worn)"),
@@ -103,6 +109,7 @@ impl Page {
             ("Attributes", attributes.collect::<Vec<_>>().join(", ")),
             ("Traits", listed(&sheet.traits)),
             ("Weapons", weapons.collect::<Vec<_>>().join(", ")),
+            ("Armour", sheet.armour.as_ref().map(points).unwrap_or_default()),
             ("Damage bonus", sheet.damage_bonus.clone()),
             ("Gear", gear.collect::<Vec<_>>().join(", ")),
             ("Stowed", sheet.load.stowage().join("\n")),
@@ -123,8 +130,7 @@ impl Page {
         if !sheet.locations.is_empty() {
             self.gap();
             let rows = sheet.locations.iter().map(|(name, at)| {
-                let armour = at.armour.as_str().map_or(at.armour.to_string(), str::to_owned);
-                vec![name.to_string(), format!("{}/{}", at.hp, at.max_hp), armour, at.state.clone().unwrap_or_default()]
+                vec![name.to_string(), format!("{}/{}", at.hp, at.max_hp), points(&at.armour), at.state.clone().unwrap_or_default()]
             });
             self.table("  ", &["Location", "HP", "Armour", ""], &[1, 2], rows);
         }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use crate::amount::Distance;
 use crate::calendar::{Hour, Span, Time};
 use crate::characters::CategoryName;
+use crate::combat::Harm;
 use crate::fatigue::Cause;
 use crate::formula::{Formula, ratio, scope};
 use crate::rules::Flaw;
@@ -167,7 +168,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     pub(crate) fn finish_interval(&mut self) {
         self.condition.stride.spend();
-        let Some(leg) = self.routine.leg else { return };
+        let Some(leg) = self.routine.leg.filter(|_| !self.figure().is_spared(Harm::Fatigue)) else { return };
         let far = Distance { millimetres: leg.behind.millimetres + leg.covered(self.now).millimetres };
         if !leg.forced {
             self.roll_fatigue(Cause::Travel, &format_args!("At {far}"));

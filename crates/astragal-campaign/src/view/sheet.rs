@@ -51,6 +51,9 @@ pub struct SheetView {
     pub growth: super::GrowthView,
     pub traits: Vec<Name>,
     pub locations: Table<LocationView>,
+    /// Over the whole body, where there are no locations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub armour: Option<serde_json::Value>,
     /// The blows that are not yet healed, and the care that each has had.
     pub wounds: Vec<Cut>,
     pub weapons: Vec<Weapon>,
@@ -95,13 +98,15 @@ pub struct Weapon {
     pub name: Name,
     /// Without the damage bonus.
     pub damage: Dice,
+    /// The damage has the bonus in it after all, as it was printed.
+    pub with_bonus: bool,
 }
 
 impl SheetView {
     pub fn new(id: Id, state: &State, rules: &Rules) -> Self {
         let (world, member) = (&state.world, &state.world.members[&id]);
         let sheet = &member.sheet;
-        let weapons = sheet.gear.iter().filter_map(|thing| Some(Weapon { name: thing.name, damage: rules.gear.damage(thing)?.clone() }));
+        let weapons = sheet.gear.iter().filter_map(|thing| Some(Weapon { name: thing.name, damage: rules.gear.damage(thing)?.clone(), with_bonus: thing.fights.with_bonus }));
         world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| Self {
             name: sheet.name,
             species: sheet.species,
@@ -130,6 +135,7 @@ impl SheetView {
             learnt: me.known_skills().map(|skill| (skill, me.learnt(skill))).collect(),
             nature: me.nature(),
             locations: me.body().names().map(|location| (location, LocationView::new(me, location))).collect(),
+            armour: me.body().is_empty().then(|| armour(me, Site::General)),
             wounds: me.condition.cuts.to_vec(),
             weapons: weapons.collect(),
             attributes: rules
@@ -186,22 +192,23 @@ fn characteristics(me: Figure) -> Table<i32> {
         .collect()
 }
 
+/// A number, or the dice of armour that is rolled.
+fn armour(me: Figure, site: Site) -> serde_json::Value {
+    let natural = i64::from(me.natural_armour(site) + me.added_armour());
+    let Some(Piece { item, points, .. }) = me.piece_over(site) else { return natural.into() };
+    match (points.as_constant(), i64::from(me.corrosion(*item, site))) {
+        (Some(points), eaten) => ((points - eaten).max(0) + natural).into(),
+        (None, eaten) if eaten == natural => points.to_string().into(),
+        (None, eaten) => format!("{points}{:+}", natural - eaten).into(),
+    }
+}
+
 impl LocationView {
     fn new(me: Figure, location: Name) -> Self {
-        let site = Site::At(location);
-        let natural = i64::from(me.natural_armour(site));
-        let armour = match me.piece_over(site) {
-            None => natural.into(),
-            Some(Piece { item, points, .. }) => match (points.as_constant(), i64::from(me.corrosion(*item, site))) {
-                (Some(points), eaten) => ((points - eaten).max(0) + natural).into(),
-                (None, eaten) if eaten == natural => points.to_string().into(),
-                (None, eaten) => format!("{points}{:+}", natural - eaten).into(),
-            },
-        };
         Self {
             hp: me.location_hp(location),
             max_hp: me.location_max_hp(location),
-            armour,
+            armour: armour(me, Site::At(location)),
             state: me.location_state(location),
         }
     }
@@ -243,7 +250,7 @@ fn conditions(me: Figure) -> Vec<String> {
     });
     let marks = me.condition.marks.iter().filter_map(|(mark, points)| match *mark {
         Mark::Lost(score) if *points > 0 => Some(format!("{points} {score} lost")),
-        Mark::Broken(item) => Some(format!("{points} {item} broken")),
+        Mark::Broken(item) if me.broken(item) > 0 => Some(format!("{} {item} broken", me.broken(item))),
         Mark::Shock => Some("in shock".to_owned()),
         Mark::Scaled { location, .. } => Some(format!("scaled {location}")),
         Mark::Corroded { item, site: Site::General } => Some(format!("{item} damaged by {points}")),

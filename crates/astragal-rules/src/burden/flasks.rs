@@ -56,7 +56,7 @@ impl Figure<'_> {
 
     /// How many of an item that they carry are in pieces.
     pub fn broken(self, item: Name) -> u32 {
-        self.condition.mark(Mark::Broken(item)).unsigned_abs()
+        self.condition.mark(Mark::Broken(item)).unsigned_abs().min(self.profile.sheet.count(item))
     }
 }
 
@@ -92,7 +92,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.condition.add_mark(Mark::Broken(item), 1);
             self.tell(|me| format!("The {item} in {me}'s {name} breaks ({}: {}).", breaks.die, roll.total));
             if let Some(flask) = load.flasks.get(like) {
-                self.douse(flask.burns.0, site);
+                self.drench(flask.burns.0, site);
             }
         }
     }
@@ -170,7 +170,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             if let Some(fire) = fire.filter(|_| !self.figure(part).condition.dead) {
                 self.with(part, |victim| {
                     let site = victim.roll_location_for(true);
-                    victim.douse(fire.0, site);
+                    victim.drench(fire.0, site);
                 });
             }
         }

@@ -106,7 +106,8 @@ impl Load {
         let fitting = || {
             let item = rules.gear.item(thing.kind());
             let armour = thing.armour.as_ref().or(item.armour.as_ref()).map_or(0, |points| points.max());
-            let (arms, weapon) = (&item.fights, rules.gear.damage(thing).is_some() && !is_natural(thing, rules));
+            let arms = rules.gear.damage(thing).map(|_| rules.arms(thing)).filter(|arms| !arms.natural);
+            let (weapon, arms) = (arms.is_some(), arms.unwrap_or_default());
             let flags = [item.shield > 0, weapon, arms.two_handed, !arms.ranges.is_empty(), arms.thrown];
             let given: Vec<_> = [item.enc.0, ratio(armour)].into_iter().chain(flags.map(ratio)).collect();
             self.kinds.iter().find(|(_, kind)| kind.when.as_ref().is_some_and(|when| when.given(&given) != 0))
@@ -148,13 +149,8 @@ impl Place {
     }
 }
 
-fn is_natural(thing: &Possession, rules: &Rules) -> bool {
-    thing.fights.natural.unwrap_or(rules.gear.item(thing.kind()).fights.natural)
-}
-
 pub(super) fn hands(sheet: &Sheet, rules: &Rules) -> usize {
-    let body = &rules.wounds.bodies[rules.characters.species[sheet.species].body.0];
-    body.rows().filter(|location| rules.wounds.parts[location.part.0].holds).count()
+    sheet.body(rules).rows().filter(|location| rules.wounds.parts[location.part.0].holds).count()
 }
 
 impl Weight {

@@ -13,6 +13,7 @@ use self::recovery::Returns;
 use crate::calendar::{Span, Time};
 use crate::checks::{Handicap, Multiple, Target};
 use crate::clock::Due;
+use crate::combat::Harm;
 use crate::exertion::Exertion;
 use crate::formula::{Formula, ratio, scope};
 use crate::name::listed;
@@ -160,7 +161,8 @@ impl<'a> Figure<'a> {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Loses a class, unless there is none left to lose.
     pub(crate) fn lose_class(&mut self, cause: Cause, cure: Cure) -> bool {
-        if self.figure().classes_lost() + 1 >= self.rules.fatigue.levels.len() {
+        let me = self.figure();
+        if me.classes_lost() + 1 >= me.rules.fatigue.levels.len() || me.is_spared(Harm::Fatigue) {
             return false;
         }
         let fatigue = &mut self.condition.fatigue;
@@ -195,6 +197,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn roll_against(&mut self, target: Target, cause: Cause, cure: Cure, why: &dyn Display) -> bool {
+        if self.figure().is_spared(Harm::Fatigue) {
+            return true;
+        }
         let roll = self.attempt(&format_args!("Fatigue Roll ({})", cause.word()), target.chance());
         let lost = !roll.made && self.lose_class(cause, cure);
         self.note(|me| {

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::kindling::Kindling;
 use crate::clock::Due;
+use crate::combat::Harm;
 use crate::name::counted;
 use crate::table::row_name;
 use crate::wounds::{Manner, Site, worked};
@@ -124,6 +125,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Takes a round of a fire at a site, less whatever `armour` stops; what was rolled.
     pub(super) fn burn(&mut self, fire: Name, site: Site, armour: impl FnOnce(&mut Self) -> i32) -> i32 {
+        if self.figure().is_spared(Harm::Fire) {
+            self.note(|me| format!("The {fire} does {me} no harm."));
+            return 0;
+        }
         let dice = &self.rules.hazards.fire.intensities[fire].damage;
         let rolled = self.points(&format_args!("fire damage ({site})"), dice);
         let stopped = self.figure().protection() + armour(self);
@@ -181,7 +186,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     /// A fire that clings is spilt on them. Armour helps for its first round only.
-    pub(crate) fn douse(&mut self, fire: Name, site: Site) {
+    pub(crate) fn drench(&mut self, fire: Name, site: Site) {
         self.burn(fire, site, |me| me.armour(site));
         self.wane(fire, site);
     }

@@ -4,7 +4,7 @@ use astragal_rules::burden::{JointCue::Rummage, Reach};
 use astragal_rules::economy::{MOST_COINS, Purse};
 use astragal_rules::gear::Possession;
 use astragal_rules::name::{find, listed, same};
-use astragal_rules::{JointCue, Name, Profile, Result, ensure, fault};
+use astragal_rules::{JointCue, Name, Profile, Result, Sheet, Status, ensure, fault};
 
 use crate::action::{Fetch, Stow};
 use crate::direct::{Director, phrase};
@@ -64,7 +64,7 @@ impl Director<'_> {
                 });
             }
             for busy in [id].into_iter().chain(helper).filter(|_| fighting) {
-                self.join_in_turn(&[busy], JointCue::Load(Rummage { open: false }), false)?;
+                self.rummage(busy, false)?;
             }
             let moved = listed(moved);
             match to {
@@ -158,10 +158,16 @@ impl Director<'_> {
             }
             self.tell_load(id, format!("fetches {}", listed(moved)));
             if fighting && slow {
-                self.join_in_turn(&[id], JointCue::Load(Rummage { open: true }), false)?;
+                self.rummage(id, true)?;
             }
         }
         Ok(())
+    }
+
+    /// Spends someone's turn in a fight on a pack.
+    fn rummage(&mut self, id: Id, open: bool) -> Result<()> {
+        ensure!(self.world.members[&id].status == Status::Up, "{} cannot act", self.world.name(id));
+        self.join_in_turn(&[id], JointCue::Load(Rummage { open }), false)
     }
 
     /// Moves a thing or some coin from one holder to another, each of whom has it with them or at home.
@@ -197,7 +203,7 @@ impl Director<'_> {
     }
 
     /// Changes what someone has at home, as if it were their gear.
-    fn at_home<T>(&mut self, id: Id, change: impl FnOnce(&mut astragal_rules::Sheet) -> T) -> T {
+    fn at_home<T>(&mut self, id: Id, change: impl FnOnce(&mut Sheet) -> T) -> T {
         let sheet = self.sheet_mut(id);
         std::mem::swap(&mut sheet.gear, &mut sheet.stored);
         let outcome = change(sheet);
