@@ -85,12 +85,14 @@ impl Page {
         self.gap();
         self.heading(format_args!("{}, {}", sheet.name, about.into_iter().flatten().collect::<Vec<_>>().join(", ")));
         let weapons = sheet.weapons.iter().map(|weapon| {
- format!("{} {}{}", weapon.name, weapon.damage, if weapon.with_bonus { " (with the bonus)" } else { "" })
-});
-        let gear = sheet.gear.iter().filter(|(name, _)| !sheet.load.stows(*name)).map(|(name, count)| match (count, sheet.packed.contains(&name)) {
-            (1, false) => name.to_string(),
-            (1, true) => format!("{name} (not worn)"),
-            _ => format!("{count} {name}"),
+            format!("{} {}{}", weapon.name, weapon.damage, if weapon.with_bonus { " (with the bonus)" } else { "" })
+        });
+        let gear = sheet.gear.iter().filter(|(name, _)| !sheet.load.stows(*name)).map(|(name, count)| {
+            match (count, sheet.packed.contains(&name)) {
+                (1, false) => name.to_string(),
+                (1, true) => format!("{name} (not worn)"),
+                _ => format!("{count} {name}"),
+            }
         });
         let attributes = sheet.attributes.iter().map(|(name, pool)| match pool.now == pool.most {
             true => format!("{name} {}", pool.most),
@@ -130,7 +132,12 @@ impl Page {
         if !sheet.locations.is_empty() {
             self.gap();
             let rows = sheet.locations.iter().map(|(name, at)| {
-                vec![name.to_string(), format!("{}/{}", at.hp, at.max_hp), points(&at.armour), at.state.clone().unwrap_or_default()]
+                vec![
+                    name.to_string(),
+                    format!("{}/{}", at.hp, at.max_hp),
+                    points(&at.armour),
+                    at.state.clone().unwrap_or_default(),
+                ]
             });
             self.table("  ", &["Location", "HP", "Armour", ""], &[1, 2], rows);
         }

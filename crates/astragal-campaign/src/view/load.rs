@@ -92,7 +92,10 @@ impl LoadView {
         let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
         let ways = self.drop.iter().map(listed).collect::<Vec<_>>().join(", or ");
         let lines = [
-            Some(format!("{called} {borne} ({remarks}): {step}{}", self.gait.map(|it| format!(", at a {it}")).unwrap_or_default())),
+            Some(format!(
+                "{called} {borne} ({remarks}): {step}{}",
+                self.gait.map(|it| format!(", at a {it}")).unwrap_or_default()
+            )),
             (!self.effects.is_empty()).then(|| self.effects.join(", ")),
             self.lighter.filter(|_| !ways.is_empty()).map(|lighter| format!("to be {lighter}, drop {ways}")),
         ];

@@ -106,7 +106,13 @@ impl SheetView {
     pub fn new(id: Id, state: &State, rules: &Rules) -> Self {
         let (world, member) = (&state.world, &state.world.members[&id]);
         let sheet = &member.sheet;
-        let weapons = sheet.gear.iter().filter_map(|thing| Some(Weapon { name: thing.name, damage: rules.gear.damage(thing)?.clone(), with_bonus: thing.fights.with_bonus }));
+        let weapons = sheet.gear.iter().filter_map(|thing| {
+            Some(Weapon {
+                name: thing.name,
+                damage: rules.gear.damage(thing)?.clone(),
+                with_bonus: thing.fights.with_bonus,
+            })
+        });
         world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| Self {
             name: sheet.name,
             species: sheet.species,

@@ -73,7 +73,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             let struck = match site {
                 Site::At(location) => breaks.at.contains(&self.body()[location].part.0),
                 Site::General if self.body().is_empty() => {
-                    self.chance.d100(self.ask(&format_args!("a hit on the {name}")), |face| face <= breaks.share).outcome
+                    self.chance
+                        .d100(self.ask(&format_args!("a hit on the {name}")), |face| face <= breaks.share)
+                        .outcome
                 }
                 Site::General => false,
             };
@@ -81,9 +83,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 continue;
             }
             let me = self.figure();
-            let slots = here().flat_map(|thing| (0..thing.count).map(move |at| (at >= me.broken(thing.name)).then_some(thing)));
+            let slots =
+                here().flat_map(|thing| (0..thing.count).map(move |at| (at >= me.broken(thing.name)).then_some(thing)));
             let slots: Vec<_> = slots.take(place.most.map_or(breaks.die.max(), i64::from) as usize).collect();
-            let slot = |face: i64| (*slots.get(usize::try_from(face - 1).ok()?)?).map(|thing| (thing.name, thing.kind()));
+            let slot =
+                |face: i64| (*slots.get(usize::try_from(face - 1).ok()?)?).map(|thing| (thing.name, thing.kind()));
             let roll = self.chance.band(self.ask(&format_args!("the {name}")), &breaks.die, slot);
             let Some((item, like)) = roll.outcome else {
                 self.note(|me| format!("Nothing in {me}'s {name} breaks ({}: {}).", breaks.die, roll.total));
@@ -166,7 +170,8 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             Err(outcome) => return outcome,
         };
         let flask = &rules.load.flasks[like];
-        for (part, fire) in std::iter::once((last, Some(flask.burns))).chain((1..last).map(|part| (part, flask.splash))) {
+        for (part, fire) in std::iter::once((last, Some(flask.burns))).chain((1..last).map(|part| (part, flask.splash)))
+        {
             if let Some(fire) = fire.filter(|_| !self.figure(part).condition.dead) {
                 self.with(part, |victim| {
                     let site = victim.roll_location_for(true);

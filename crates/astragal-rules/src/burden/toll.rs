@@ -186,7 +186,9 @@ impl<'a> Figure<'a> {
         let name = self.rules.combat.movement.attribute.0;
         let usual = characters.species[characters.default_species.0].attributes.get(name).copied();
         let usual = usual.unwrap_or_else(|| characters.attributes[name].of(self, &[]));
-        formula.of(self, &[ratio(movement), ratio(usual), burden.weight.load, burden.allowance, ratio(burden.beast)]).max(0)
+        formula
+            .of(self, &[ratio(movement), ratio(usual), burden.weight.load, burden.allowance, ratio(burden.beast)])
+            .max(0)
     }
 
     /// The share of a day's march that their load leaves them.

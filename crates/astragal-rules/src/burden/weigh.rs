@@ -155,7 +155,13 @@ pub(super) fn hands(sheet: &Sheet, rules: &Rules) -> usize {
 
 impl Weight {
     /// `written` are the characteristics that their armour was cut for, and `score` gives those that they have now.
-    pub(super) fn of(sheet: &Sheet, riders: Ratio, written: &[i32], score: &dyn Fn(usize) -> i32, rules: &Rules) -> Self {
+    pub(super) fn of(
+        sheet: &Sheet,
+        riders: Ratio,
+        written: &[i32],
+        score: &dyn Fn(usize) -> i32,
+        rules: &Rules,
+    ) -> Self {
         let (load, zero) = (&rules.load, Ratio::ZERO);
         let mut weight = Self { load: zero, total: zero, coins: zero, armour: zero, metal: zero, places: Table::new() };
         let (body, mut free) = (rules.characters.species[sheet.species].body.0, hands(sheet, rules));

@@ -76,7 +76,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.practise(skill);
         self.learn_from(skill, level);
         self.note(|me| format!("{me}, {skill} {percent}: {throw}: {level}."));
-        (super::at_level(landings, level, self.rules).map(|(_, landing)| landing), self.rules.checks.levels[level].succeeds)
+        (
+            super::at_level(landings, level, self.rules).map(|(_, landing)| landing),
+            self.rules.checks.levels[level].succeeds,
+        )
     }
 
     pub(crate) fn fall(&mut self, tumble: &Tumble) -> Outcome {

@@ -57,7 +57,8 @@ impl Director<'_> {
         let gaits = &self.rules.load.gaits;
         ensure!(!gaits.is_empty(), "these rules have no gaits; a house rule can add them under load.gaits");
         let name = pick(&mut gait.gait, "gait", gaits)?;
-        let mut mounts: Vec<_> = self.all(&mut gait.who)?.iter().map(|id| self.world.mount_of(*id).unwrap_or(*id)).collect();
+        let mut mounts: Vec<_> =
+            self.all(&mut gait.who)?.iter().map(|id| self.world.mount_of(*id).unwrap_or(*id)).collect();
         mounts.sort_unstable();
         mounts.dedup();
         for mount in mounts {

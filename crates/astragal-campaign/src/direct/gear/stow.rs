@@ -40,7 +40,7 @@ impl Director<'_> {
         let all: Vec<_> = places.chain([(HOME, Where::Home)]).chain(people).collect();
         // A place may go by another name of the item that it is, as a pack by "backpack".
         let item = rules.gear.spelt(typed).filter(|item| rules.load.places.get(*item).is_some());
-        let found = find("place or character", item.map_or(typed.as_str(), Name::as_str), all.iter().copied())?;
+        let found = find("place or character", item.map_or(typed.as_str(), |it| it.as_str()), all.iter().copied())?;
         all.iter().filter(|row| row.1 == found).for_each(|row| *typed = row.0.to_owned());
         Ok(found)
     }
@@ -134,11 +134,16 @@ impl Director<'_> {
             let source = if let Some(Where::With(other)) = from { self.sheet(other).gear.clone() } else { Vec::new() };
             for lot in lots(typed, &[&sheet.gear[..], &sheet.stored, &source].concat())? {
                 let own = self.owned(id, Possession::counted(lot)?.1).cloned();
-                let is_home = |thing: &Possession| thing.place.is_none() && sheet.stored.iter().any(|it| it.name == thing.name);
+                let is_home =
+                    |thing: &Possession| thing.place.is_none() && sheet.stored.iter().any(|it| it.name == thing.name);
                 let has_home = !sheet.stored.is_empty() || !sheet.savings.is_empty();
                 match from {
                     Some(Where::With(other)) if other != id => {
-                        moved.push(format!("{} from {}", self.shift(lot, (other, false), (id, false))?, self.world.name(other)));
+                        moved.push(format!(
+                            "{} from {}",
+                            self.shift(lot, (other, false), (id, false))?,
+                            self.world.name(other)
+                        ));
                         slow = true;
                     }
                     _ if from == Some(Where::Home) || (from.is_none() && own.as_ref().map_or(has_home, is_home)) => {
@@ -148,7 +153,11 @@ impl Director<'_> {
                     _ => {
                         let (thing, load) = (own?, &self.rules.load);
                         let packed = thing.packed && self.rules.gear.is_armour(&thing);
-                        ensure!(thing.place.is_some() || thing.packed != packed, "{who} has the {} to hand", thing.name);
+                        ensure!(
+                            thing.place.is_some() || thing.packed != packed,
+                            "{who} has the {} to hand",
+                            thing.name
+                        );
                         self.within_reach(id, &thing, Reach::Round)?;
                         slow |= load.reach(&thing, &sheet) != Reach::Hand;
                         moved.push(thing.to_string());
@@ -167,7 +176,7 @@ impl Director<'_> {
     /// Spends someone's turn in a fight on a pack.
     fn rummage(&mut self, id: Id, open: bool) -> Result<()> {
         ensure!(self.world.members[&id].status == Status::Up, "{} cannot act", self.world.name(id));
-        self.join_in_turn(&[id], JointCue::Load(Rummage { open }), false)
+        self.join_in_turn(&[id], JointCue::Load(Rummage { open }), 1, false)
     }
 
     /// Moves a thing or some coin from one holder to another, each of whom has it with them or at home.

@@ -18,7 +18,7 @@ impl Director<'_> {
         self.within_reach(thrower, &thing, Reach::Hand)?;
         let splashed = self.any(&mut throw.splash)?.into_iter().filter(|id| *id != target);
         let parts: Vec<_> = std::iter::once(thrower).chain(splashed).chain([target]).collect();
-        self.join_in_turn(&parts, JointCue::Load(burden::JointCue::Throw { flask, like, had }), false)?;
+        self.join_in_turn(&parts, JointCue::Load(burden::JointCue::Throw { flask, like, had }), 1, false)?;
         self.sheet_mut(thrower).keep(flask, had - 1);
         Ok(())
     }
@@ -27,12 +27,13 @@ impl Director<'_> {
         let snares = &self.rules.load.snares;
         ensure!(!snares.is_empty(), "these rules have nothing to tread on; use `wound`");
         let snare = pick(phrase(&mut tread.what), "snare", snares)?;
-        for layer in self.any(&mut tread.laid_by)? {
+        let layers = self.any(&mut tread.laid_by)?;
+        for &layer in &layers {
             self.within_reach(layer, self.owned(layer, snare.as_str())?, Reach::Hand)?;
-            self.part_with(layer, snare.as_str(), Some(1))?;
             self.tell(format!("{} strews the ground with {snare}.", self.world.name(layer)));
         }
         let cue = burden::Cue::Tread { snare, aware: tread.aware, running: tread.running };
-        self.cue_all(&mut tread.who, Cue::Load(cue))
+        self.cue_all(&mut tread.who, Cue::Load(cue))?;
+        layers.into_iter().try_for_each(|layer| self.part_with(layer, snare.as_str(), Some(1)).map(drop))
     }
 }
