@@ -3,6 +3,8 @@
 //! An example is played a line at a time on an empty campaign. After `=>`, a line says what it expects, split by `;`:
 //! `PATH = VALUE` for a value in the answer's JSON or on a sheet, `says WORDS`, or `fails WORDS`.
 
+use std::time::{Duration, Instant};
+
 use astragal_dice::{Formula, Ratio};
 use astragal_rules::load::{Layer, Node, Pack, packs};
 use astragal_rules::name::same;
@@ -14,6 +16,9 @@ use serde_json::Value;
 use crate::plan::Shut;
 use crate::view::SheetView;
 use crate::{Answer, Campaign};
+
+/// How long the examples of users' own files may take in all, since they may be a stranger's.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Deserialize)]
 struct Example {
@@ -37,53 +42,53 @@ pub struct Report {
 pub fn run(layers: Option<&[Layer]>) -> Result<Report> {
     let mut files: Vec<(Node, Vec<Layer>)> = Vec::new();
     let whole = |pack: Pack| Layer::Pack { pack: pack.name.to_owned(), chapter: None };
-    let is_core = |pack: &Pack| pack.chapters().any(|chapter| chapter == "characters");
     for pack in packs().filter(|pack| layers.is_none_or(|layers| has(layers, pack.name))) {
-        let stacks = match is_core(&pack) {
+        let stacks = match pack.is_core() {
             true => vec![vec![whole(pack)]],
-            false => packs().filter(is_core).map(|core| vec![whole(core), whole(pack)]).collect(),
+            false => packs().filter(|it| it.is_core()).map(|core| vec![whole(core), whole(pack)]).collect(),
         };
         for file in pack.examples() {
             let file = file?;
             files.extend(stacks.iter().map(|stack| (file.clone(), stack.clone())));
         }
     }
-    for layer in layers.unwrap_or_default() {
-        if let Layer::House { file, text } = layer {
-            files.push((Node::parse(file, text)?, layers.unwrap_or_default().to_vec()));
-        }
+    let built_in = files.len();
+    for (file, text) in layers.unwrap_or_default().iter().flat_map(Layer::files) {
+        files.push((Node::parse(file, text)?, layers.unwrap_or_default().to_vec()));
     }
 
-    let mut examples = Vec::new();
-    for (file, layers) in &files {
+    let (mut examples, deadline) = (Vec::new(), Instant::now() + PATIENCE);
+    for (at, (file, layers)) in files.iter().enumerate() {
         let Some(list) = file.get("examples") else { continue };
-        let read: Vec<Example> = list.read()?;
-        examples.extend(read.into_iter().zip(list.items()).map(|(example, node)| (example, node.place(), layers)));
+        for (example, node) in list.read::<Vec<Example>>()?.into_iter().zip(list.items()) {
+            let cores = example.over.iter().flatten().map(|core| Pack::find(core).map_err(|fault| node.blame(fault)));
+            let cores = cores.collect::<Result<Vec<_>>>()?;
+            if example.over.is_none() || cores.iter().any(|core| has(layers, core.name)) {
+                examples.push((example, node.place(), layers, (at >= built_in).then_some(deadline)));
+            }
+        }
     }
-    for (example, place, _) in &examples {
-        example
-            .over
-            .iter()
-            .flatten()
-            .try_for_each(|core| Pack::find(core).map(drop).map_err(|it| it.at(place.clone())))?;
-    }
-    examples
-        .retain(|(example, _, layers)| example.over.as_ref().is_none_or(|it| it.iter().any(|core| has(layers, core))));
-    let failure = |(example, place, layers): &(Example, _, &Vec<Layer>)| {
-        example.play(layers).err().map(|fault| format!("{place}: {} ({}): {fault}", example.name, layers[0]))
+    let failure = |(example, place, layers, deadline): &(Example, _, &Vec<Layer>, Option<Instant>)| {
+        let over =
+            if deadline.is_none() && layers.len() > 1 { format!(" (over {})", layers[0]) } else { String::new() };
+        example.play(layers, *deadline).err().map(|fault| format!("{place}: {}{over}: {fault}", example.name))
     };
     let failures: Vec<_> = examples.par_iter().filter_map(failure).collect();
     Ok(Report { passed: examples.len() - failures.len(), failed: failures.len(), failures })
 }
 
-fn has(layers: &[Layer], typed: &str) -> bool {
-    layers
-        .iter()
-        .any(|layer| matches!(layer, Layer::Pack { pack, .. } if Pack::find(typed).is_ok_and(|it| it.name == pack)))
+fn has(layers: &[Layer], name: &str) -> bool {
+    layers.iter().any(|layer| matches!(layer, Layer::Pack { pack, .. } if pack == name))
 }
 
 impl Example {
-    fn play(&self, layers: &[Layer]) -> Result<()> {
+    fn play(&self, layers: &[Layer], deadline: Option<Instant>) -> Result<()> {
+        let in_time = || {
+            let is_late = deadline.is_some_and(|deadline| Instant::now() > deadline);
+            ensure!(!is_late, "the examples have had their {} seconds; make them shorter", PATIENCE.as_secs());
+            Ok(())
+        };
+        in_time()?;
         let house = self.house.clone().map(|text| Layer::House { file: "house".to_owned(), text });
         let mut campaign = Campaign::create(None, layers.iter().cloned().chain(house).collect(), 0)?;
         ensure!(self.play.contains("=>"), "it expects nothing; end a line with => and what should hold");
@@ -94,6 +99,7 @@ impl Example {
                 !line.to_lowercase().split_whitespace().any(|word| word == "rules"),
                 "an example cannot use `rules`"
             );
+            in_time()?;
             let answer = campaign.say(line, &mut Shut);
             check(answer, expected, &campaign).map_err(|fault| fault!("at `{}`, {fault}", line.trim()))?;
         }
@@ -160,6 +166,7 @@ fn figure(text: &str) -> Result<f64> {
     const SCALE: i64 = 1_000_000_000_000;
     text.parse().or_else(|_| {
         let formula = Formula::parse(text, &[]).map_err(|error| fault!("in \"{text}\": {error}"))?;
-        Ok((formula.value(|_| Ratio::ZERO) * SCALE.into()).round() as f64 / SCALE as f64)
+        let value = formula.value(|_| Ratio::ZERO);
+        Ok(value.floor() as f64 + ((value - value.floor().into()) * SCALE.into()).round() as f64 / SCALE as f64)
     })
 }

@@ -18,6 +18,8 @@ use astragal_rules::{
 };
 use serde::{Deserialize, Serialize};
 
+use crate::bazaar::books::{Account, Books, Schooling};
+
 /// A member's number, which rises in the order that they were added and is never used twice.
 pub type Id = u32;
 
@@ -44,6 +46,7 @@ pub struct World {
     pub reminders: Vec<Reminder>,
     /// Later ones lie over earlier ones.
     pub weather: Vec<Spell>,
+    pub books: Books,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,6 +80,7 @@ pub struct Member {
     pub stocked: [Option<Time>; 2],
     /// When they put on their heavy armour and their helmet, if that was in play.
     pub donned: [Option<Time>; 2],
+    pub account: Account,
 }
 
 /// A place in a group that has been prepared, and not yet called.
@@ -92,6 +96,7 @@ pub struct Standing {
     pub activity: Name,
     /// A skill, or any other words.
     pub at: Option<Name>,
+    pub schooling: Option<Schooling>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -148,6 +153,7 @@ impl Member {
             lacking: [false; 2],
             stocked: [None; 2],
             donned: [None; 2],
+            account: Account::default(),
         }
     }
 
@@ -163,7 +169,7 @@ impl Member {
 
     /// Their standing activity, in words: "training (Scimitar)".
     pub fn doing(&self, rules: &Rules) -> Option<String> {
-        let Standing { activity, at } = self.standing?;
+        let Standing { activity, at, .. } = self.standing?;
         let says = rules.routine.standing[activity].says;
         Some(at.map_or(says.to_string(), |at| format!("{says} ({at})")))
     }
@@ -183,6 +189,7 @@ impl World {
             fight: None,
             reminders: Vec::new(),
             weather: Vec::new(),
+            books: Books::default(),
         }
     }
 
@@ -253,11 +260,12 @@ impl World {
         if self.is_fighting(id) {
             return self.fighting(id, rules);
         }
-        let Some(Standing { activity, at }) = self.members[&id].standing else {
-            return Routine { mounted, ..Routine::new(rules.routine.wait) };
+        let keep = self.keep(id, rules);
+        let Some(Standing { activity, at, .. }) = self.members[&id].standing else {
+            return Routine { mounted, keep, ..Routine::new(rules.routine.wait) };
         };
         let activity = rules.routine.standing[activity];
-        Routine { skill: at.filter(|_| activity.practises), ..Routine::new(activity) }
+        Routine { skill: at.filter(|_| activity.practises), keep, ..Routine::new(activity) }
     }
 
     pub fn role(&self, id: Id, rules: &Rules) -> Role {

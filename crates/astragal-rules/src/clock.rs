@@ -120,6 +120,8 @@ pub enum Due {
         disease: Name,
         week: Week,
     },
+    /// Some sickly lodgings are rolled for.
+    Lodging(Name),
     Bleed(Site),
     /// The round ends, in which they were dealt their death.
     Die,
@@ -163,7 +165,7 @@ impl Due {
             Self::Breath { .. } | Self::Suffocate => Kind::Air,
             Self::Scorch { .. } | Self::Kindle { .. } | Self::Smoulder { .. } => Kind::Fire,
             Self::Poison(_) => Kind::Poison,
-            Self::Disease { .. } => Kind::Disease,
+            Self::Disease { .. } | Self::Lodging(_) => Kind::Disease,
             Self::Magic(_) => Kind::Effect,
             Self::Growth(_) => Kind::Recovery,
             Self::Bleed(_) | Self::Succumb(_) | Self::Ooze | Self::Die => Kind::Bleeding,
@@ -213,6 +215,7 @@ impl std::fmt::Display for Due {
                 write!(f, "{disease} ({degree}) takes its next point")
             }
             Self::Convalesce { disease, .. } => write!(f, "recovers from {disease}"),
+            Self::Lodging(lodging) => write!(f, "risks disease, if still in the {lodging}"),
             Self::Bleed(location) => write!(f, "bleeds ({location})"),
             Self::Succumb(location) => write!(f, "dies unless tended ({location})"),
             Self::Die => write!(f, "dies, unless healed this round"),
@@ -264,6 +267,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.heed_sleeping_off();
         self.heed_magic();
         self.heed_growth();
+        self.heed_lodging();
     }
 
     /// Lets time pass, up to a moment before which nothing is due.
@@ -317,6 +321,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Growth(due) => self.meet_growth(due),
             Due::Disease { disease, stage } => self.suffer_disease(disease, stage),
             Due::Convalesce { disease, week } => self.convalesce(disease, week),
+            Due::Lodging(lodging) => self.risk_lodging(lodging),
             Due::Bleed(location) => self.bleed(location),
             Due::Succumb(location) => self.die(&format_args!("the wound to the {location} went untended")),
             Due::Ooze => self.ooze(),

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use crate::calendar::{DAY, Hour, NEVER, Span, Time};
 use crate::clock::Due;
+use crate::economy::Keep;
 use crate::growth::Method;
 use crate::hazards::air::Airless;
 use crate::hazards::fire::Blaze;
@@ -50,6 +51,9 @@ pub struct Activity {
     /// It is done at a skill, which counts as used.
     #[serde(default)]
     pub practises: bool,
+    /// It earns their income, where upkeep is tracked.
+    #[serde(default)]
+    pub earns: bool,
     /// How it improves that skill, or a characteristic.
     pub learns: Option<Method>,
     /// How much of it wins back a class lost to exertion.
@@ -92,6 +96,7 @@ pub struct Routine {
     pub exposure: Option<Exposure>,
     pub airless: Option<Airless>,
     pub fire: Option<Blaze>,
+    pub keep: Keep,
 }
 
 impl Routine {
@@ -108,6 +113,7 @@ impl Routine {
             exposure: None,
             airless: None,
             fire: None,
+            keep: Keep::default(),
         }
     }
 }

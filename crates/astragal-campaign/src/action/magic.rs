@@ -2,7 +2,7 @@
 
 use astragal_rules::magic::MOST_POINTS;
 
-use super::{HIGHEST, Who, arguments, between, up_to};
+use super::{Bargain, HIGHEST, Who, arguments, between, up_to};
 
 /// The most levels of duration or range.
 const MOST_LEVELS: i32 = 100;
@@ -21,7 +21,7 @@ pub enum MagicAction {
     /// Enter a cult, or change rank in it: join Orsa "Ford Wardens" --as initiate
     Join(Join),
     /// Learn a spell, or more points of one: learn Orsa bladesharp --points 2
-    Learn(Learn),
+    Learn(Box<Learn>),
     /// Put one's own magic points in a crystal: charge Orsa "blue stone"
     Charge(Charge),
     /// Take magic points away, or give them back: drain Orsa 1d3, drain Orsa -5
@@ -122,6 +122,20 @@ arguments! {
         /// The study is done already, so no time passes
         #[arg(long)]
         pub at_once: bool,
+        /// The cult that teaches it, which need not be one of theirs
+        #[arg(long, value_name = "CULT", conflicts_with = "privately")]
+        pub from: Option<String>,
+        /// Pay the teacher, as is done anyway while upkeep is tracked
+        #[arg(long)]
+        pub paid: bool,
+        /// Pay nothing
+        #[arg(long, conflicts_with = "paid")]
+        pub free: bool,
+        /// The fee, in place of the list's
+        #[arg(long, value_name = "AMOUNT")]
+        pub price: Option<String>,
+        #[command(flatten)]
+        pub terms: Bargain,
     }
 
     pub struct Charge {

@@ -56,6 +56,7 @@ impl Director<'_> {
         let later = self.world.now - then;
         self.world.reminders.iter_mut().filter(|reminder| !reminder.dated).for_each(|reminder| reminder.at += later);
         self.world.reminders.sort_by_key(|reminder| reminder.at);
+        self.world.books.shift(later);
         self.ring_reminders();
         for id in self.world.on_stage().collect::<Vec<_>>() {
             let member = self.member(id);
@@ -68,6 +69,9 @@ impl Director<'_> {
     }
 
     pub(super) fn track(&mut self, &mut Track { what, switch }: &mut Track) -> Result<()> {
+        if what == Tracked::Upkeep && !self.world.tracking.upkeep {
+            self.world.books.opened = self.world.today();
+        }
         let (tracking, on) = (&mut self.world.tracking, switch == Switch::On);
         let (flag, subject) = match what {
             Tracked::Weather => (&mut tracking.weather, "Weather is"),
@@ -79,6 +83,13 @@ impl Director<'_> {
             self.world.members.values_mut().for_each(|member| member.stocked = [None; 2]);
         }
         self.tell(format!("{subject} {}tracked.", if on { "" } else { "not " }));
+        match (what, on) {
+            (Tracked::Upkeep, true) => {
+                self.world.party().collect::<Vec<_>>().into_iter().for_each(|id| self.tell_living(id))
+            }
+            (Tracked::Upkeep, false) => self.world.members.values_mut().for_each(|member| member.account.tally.clear()),
+            _ => {}
+        }
         Ok(())
     }
 

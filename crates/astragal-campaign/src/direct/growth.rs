@@ -18,7 +18,9 @@ impl Director<'_> {
             GrowthAction::Tick(it) => self.tick(it),
             GrowthAction::Award(it) => self.award(it),
             GrowthAction::Passion(it) => self.stir(it),
-        }
+        }?;
+        let party: Vec<_> = self.world.party().filter(|_| self.world.tracking.upkeep).collect();
+        party.into_iter().try_for_each(|id| self.pay_tab(id).map(drop))
     }
 
     /// Finds someone's scores in a list with commas, and spells them out.

@@ -106,6 +106,13 @@ impl Director<'_> {
         Ok(())
     }
 
+    /// Lets the party wait; how many of the seconds passed before anything stopped it.
+    pub(super) fn bide(&mut self, seconds: i64) -> Result<i64> {
+        let from = self.world.now;
+        self.wait(&mut Wait { span: vec![format!("{seconds}s")], ..Wait::default() })?;
+        Ok(self.world.now - from)
+    }
+
     /// Closes the log of an action that passed time.
     pub(super) fn finish(&mut self, halt: Option<Halt>) {
         if let Some(Halt { at, why }) = halt {
@@ -131,12 +138,23 @@ impl Director<'_> {
             let usual = |id: &Id| (*id, duties.get(id).cloned().unwrap_or_else(|| self.world.routine(*id, self.rules)));
             let mut routines: Duties =
                 self.world.on_stage().filter(|id| !self.excused.contains(id)).map(|id| usual(&id)).collect();
+            let on_road = |id| larder.is_on_road(id, duties);
+            for (id, routine) in
+                routines.iter_mut().filter(|(id, _)| duties.contains_key(id) || self.world.is_fighting(**id))
+            {
+                routine.keep = self.world.keep(*id, self.rules);
+                routine.keep.lodging.take_if(|_| on_road(*id));
+            }
+            self.date_perishables();
             let (stocked_until, shortage) = self.draw_stores(&mut routines, duties, larder);
+            self.date_perishables();
             if let Some(why) = shortage.filter(|_| self.stops) {
                 halt = Some(Halt { at: self.world.now, why });
                 break;
             }
-            let mut end = until.min(stocked_until).min(self.world.reminders.first().map_or(until, |next| next.at));
+            let (days, reckoning) = self.open_books(&routines, on_road);
+            let reminder = self.world.reminders.first().map_or(until, |next| next.at);
+            let mut end = until.min(stocked_until).min(reckoning).min(reminder);
             routines.values_mut().for_each(|routine| routine.outdoors &= self.world.tracking.weather);
             if routines.values().any(|routine| routine.outdoors) {
                 self.stage.look_up(self.world, false);
@@ -146,6 +164,8 @@ impl Director<'_> {
             halt = self.stage.pass(Stretch { from: self.world.now, until: end, roles }, &watched)?;
             self.world.now = halt.as_ref().map_or(end, |halt| halt.at);
             self.ring_reminders();
+            let broke = self.close_books(days)?.filter(|_| self.stops);
+            halt = halt.or(broke.map(|why| Halt { at: self.world.now, why }));
         }
         if larder != Larder::Closed {
             self.start_new_days(from, duties);
@@ -186,11 +206,15 @@ impl Director<'_> {
                 Some(false) => Some(label(&typed)?),
                 None => None,
             };
-            self.member(id).standing = activity.map(|activity| Standing { activity, at });
+            let schooling = activity.zip(at).and_then(|(activity, score)| self.usual_schooling(activity, score));
+            self.member(id).standing = activity.map(|activity| Standing { activity, at, schooling });
             self.tell(match self.world.members[&id].doing(self.rules) {
                 Some(doing) => format!("{name} is {doing} whenever there is nothing else to do."),
                 None => format!("{name} has no standing activity."),
             });
+            if super::trade::is_taught(&self.world.routine(id, self.rules)) {
+                self.tell("Each course is paid for as it begins; `train --assign` gives other terms.".to_owned());
+            }
         }
         Ok(())
     }

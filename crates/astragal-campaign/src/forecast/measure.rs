@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use astragal_odds::Tally;
 use astragal_rules::clock::Due;
 use astragal_rules::condition::Mark;
+use astragal_rules::economy::Trace;
 use astragal_rules::wounds::Site;
 use astragal_rules::{Blind, Condition, Figure, Name, Outcome, Rules, Status};
 
@@ -23,6 +24,10 @@ pub enum Measure {
     Maimed,
     Hp,
     Fatigue,
+    /// They have paid all their upkeep and fees.
+    PurseLasts,
+    /// What they have, less what they owe.
+    Means,
     Characteristic(Name),
     /// What a skill has lost by decay.
     Decay(Name),
@@ -33,6 +38,8 @@ pub enum Measure {
 pub enum Reading {
     Number(i32),
     Word(usize, &'static str),
+    /// An amount of money, and how it is told.
+    Money(i64, Name),
 }
 
 impl Reading {
@@ -68,6 +75,7 @@ impl std::fmt::Display for Reading {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Word(_, word) => word.fmt(f),
+            Self::Money(_, words) => words.fmt(f),
         }
     }
 }
@@ -83,6 +91,8 @@ impl Measure {
             Self::Maimed => "maimed".to_owned(),
             Self::Hp => "hp".to_owned(),
             Self::Fatigue => "fatigue".to_owned(),
+            Self::PurseLasts => "purse_lasts".to_owned(),
+            Self::Means => "means".to_owned(),
             Self::Characteristic(name) => name.to_string(),
             Self::Decay(skill) => format!("decay of {skill}"),
         }
@@ -90,7 +100,10 @@ impl Measure {
 
     /// Whether it is reported even when nothing can change it.
     pub fn is_staple(self) -> bool {
-        matches!(self, Self::Status | Self::WentDown | Self::Hp | Self::Fatigue | Self::Characteristic(_))
+        matches!(
+            self,
+            Self::Status | Self::WentDown | Self::Hp | Self::Fatigue | Self::Characteristic(_) | Self::PurseLasts
+        )
     }
 
     /// The one score that it measures, if it measures one.
@@ -111,6 +124,8 @@ impl Measure {
             Self::Maimed => me.condition.wounds.iter().any(|wound| wound.severed).into(),
             Self::Hp => Reading::Number(me.hp()),
             Self::Fatigue => Reading::Word(me.classes_lost(), me.fatigue().0.as_str()),
+            Self::PurseLasts => me.is_solvent().into(),
+            Self::Means => Reading::Money(me.means(), Name::new(&me.rules.economy.told(me.means()))),
             Self::Characteristic(name) => Reading::Number(me.score(name)),
             Self::Decay(skill) => Reading::Number(me.condition.mark(Mark::Lost(skill))),
         }
@@ -131,7 +146,10 @@ impl Subject {
         let role = world.role(id, rules);
         let profile = &role.profile;
         let characteristics = rules.characters.characteristics.names().zip(&profile.characteristics);
+        let pays = (role.routine.keep.tracked && world.payer(id, rules) == id) || role.routine.keep.tuition.is_some();
         let measures = ([Result, Status, WentDown, Dying, Ill, Maimed, Hp, Fatigue].into_iter())
+            .chain(pays.then_some(PurseLasts))
+            .chain((pays || !profile.sheet.purse.is_empty()).then_some(Means))
             .chain(characteristics.filter(|(_, score)| **score > 0).map(|(name, _)| Characteristic(name)))
             .chain(profile.sheet.skills.names().filter(|_| rules.ageing.decay.on).map(Decay));
         Self { id, in_party: world.members[&id].in_party(), measures: measures.collect(), role }
@@ -145,10 +163,16 @@ pub enum Count {
     Damage(usize, Name),
     Gain(Name),
     Spent(Name),
+    /// Diseases caught in these lodgings.
+    Sickened(Name),
 }
 
 impl Count {
-    pub fn all_in(subject: &Subject, condition: &Condition, rules: &Rules) -> impl Iterator<Item = (Self, i32)> {
+    pub fn all_in<'a>(
+        subject: &'a Subject,
+        condition: &'a Condition,
+        rules: &'a Rules,
+    ) -> impl Iterator<Item = (Self, i32)> {
         let body = subject.role.profile.locations(rules);
         let wounds = condition.wounds.iter().filter_map(move |wound| match wound.site {
             Site::At(location) => Some((Self::Damage(body.position(location)?, location), wound.damage)),
@@ -159,6 +183,7 @@ impl Count {
                 Some((Self::Gain(score), points))
             }
             Mark::Spent(attribute) => Some((Self::Spent(attribute), points)),
+            Mark::Trade(Trace::Sickened(lodging)) => Some((Self::Sickened(lodging), points)),
             _ => None,
         });
         wounds.chain(marks).filter(|(_, points)| *points != 0)
@@ -169,6 +194,7 @@ impl Count {
             Self::Damage(_, location) => format!("damage to {location}"),
             Self::Gain(skill) => format!("gain in {skill}"),
             Self::Spent(attribute) => format!("{attribute} spent"),
+            Self::Sickened(lodging) => format!("diseases from {lodging}"),
         }
     }
 }

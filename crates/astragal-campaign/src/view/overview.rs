@@ -24,6 +24,8 @@ pub struct Overview {
     pub date: String,
     /// Seconds since year 0.
     pub time: Time,
+    /// Where the party stands, once that has been said.
+    pub place: Option<String>,
     pub tracking: Tracking,
     pub weather: Option<DayView>,
     pub fight: Option<String>,
@@ -115,6 +117,7 @@ impl Overview {
             rules: campaign.layers().iter().map(ToString::to_string).collect::<Vec<_>>().join(","),
             date: rules.calendar.in_full(world.now),
             time: world.now,
+            place: world.books.place.settlement.map(|_| world.books.place.to_string()),
             tracking: world.tracking,
             weather: world.tracking.weather.then(|| DayView::new(world.today(), world, rules)),
             fight: fight.map(|fight| {
@@ -158,6 +161,17 @@ fn upcoming(state: &State, rules: &Rules) -> Vec<Upcoming> {
     let item =
         |time, who, what, secret| Upcoming { time, when: rules.calendar.brief(time, world.now), who, what, secret };
     let mut all: Vec<_> = world.reminders.iter().map(|it| item(it.at, None, it.text.clone(), true)).collect();
+    let is_here = |(_, id, _): &(_, Id, _)| world.members.contains_key(id);
+    let books = world.books.agenda(world.tracking.upkeep, rules).filter(is_here);
+    all.extend(books.map(|(time, id, what)| item(time, Some(world.name(id)), what, false)));
+    let week_ends = world.reckoning(world.now, rules);
+    for (id, member) in world.members.iter().filter(|(_, member)| world.tracking.upkeep && member.in_party()) {
+        let arrears = Some(member.account.arrears).filter(|owed| *owed > 0);
+        let arrears = arrears.map(|owed| format!(", and arrears of {}", rules.economy.told(owed))).unwrap_or_default();
+        let due = item(week_ends, Some(member.sheet.name), format!("pays the week's upkeep{arrears}"), false);
+        all.extend((world.payer(*id, rules) == *id).then_some(due));
+    }
+    let ordered = all.len();
     for (id, condition) in state.conditions.iter().filter(|(id, _)| world.members[id].waiting.is_none()) {
         world.role(*id, rules).look(rules, world.now, condition, |me| {
             all.extend(
@@ -166,8 +180,8 @@ fn upcoming(state: &State, rules: &Rules) -> Vec<Upcoming> {
             );
         });
     }
-    // A birthday most of a year off is not news, but a reminder is whenever it is for.
-    all.retain(|item| item.who.is_none() || item.time - world.now <= rules.units.season);
+    // A birthday most of a year off is not news, but a reminder or an order is whenever it is for.
+    all.extract_if(ordered.., |item| item.time - world.now > rules.units.season).for_each(drop);
     all.sort_by(|a, b| (a.time, &a.what).cmp(&(b.time, &b.what)));
     let mut theirs = 0;
     all.retain(|item| {

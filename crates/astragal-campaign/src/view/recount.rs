@@ -125,6 +125,8 @@ fn summary(was: &SheetView, is: &SheetView, rolls: usize, rules: &Rules) -> Stri
         [moved(&was.characteristics, &is.characteristics), moved(&was.learnt, &is.learnt), moved(&was.gear, &is.gear)]
             .concat(),
     );
+    let purse = |sheet: &SheetView| rules.economy.told(sheet.money);
+    parts.extend((was.money != is.money).then(|| format!("money {} → {}", purse(was), purse(is))));
     parts.extend(is.conditions.iter().filter(|condition| !condition.ends_with(" lost")).cloned());
     let rolls = if rolls > 0 { format!(" ({})", counted(rolls as i64, "roll")) } else { String::new() };
     format!("{}: {}{rolls}.", is.name, parts.join("; "))

@@ -76,7 +76,8 @@ impl Build<'_> {
         sheet.wealth = backgrounds().find_map(|background| background.wealth);
         let coins = creation.purse.iter().chain(backgrounds().flat_map(|background| background.purse.iter()));
         // Another pack's economy may have been laid over this one's.
-        for (coin, dice) in coins.filter(|(coin, _)| self.rules.economy.coins.get(*coin).is_some()) {
+        let economy = &self.rules.economy;
+        for (coin, dice) in economy.purse.iter().chain(coins).filter(|(coin, _)| economy.coins.get(*coin).is_some()) {
             sheet.purse.insert(coin, bounded(dice.total(lots)).max(0).into());
         }
         Ok(())

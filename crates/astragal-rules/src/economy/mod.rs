@@ -1,77 +1,145 @@
-//! Coins.
+//! Money, and what it buys: goods, services and a way of living.
 
+mod coins;
+mod goods;
+mod living;
+mod places;
+mod price;
+mod services;
 mod tab;
+mod ware;
 
+use astragal_dice::chance::{Ask, Chance, Log};
+use astragal_dice::{Dice, Faces};
 use serde::Deserialize;
 
+pub use self::coins::{Coin, CoinName, MOST_COINS, Purse, Sum};
+pub use self::goods::{Good, Metal, Quality, Sizing, Sort};
+pub use self::living::{Keep, Lifestyle, Lodging, Upkeep};
+pub use self::places::{Place, Region, Remoteness, Settlement};
+pub use self::price::{Dealing, Price};
+pub use self::services::{Brief, Enchanting, Service, Standing, Tuition};
 pub use self::tab::{Tab, Trace};
-use crate::amount::measures;
-use crate::formula::ratio;
-use crate::name::{either, find};
-use crate::{Name, Result, Table, ensure};
+pub use self::ware::Ware;
+use crate::amount::{Quantity, bounded};
+use crate::condition::Mark;
+use crate::rules::{Flaw, stray};
+use crate::{Actor, DONE, Name, Note, Outcome, Rules, Table};
 
-/// The most coins of one kind in a purse.
-pub const MOST_COINS: i64 = 1_000_000_000_000;
-
-/// How many of each coin someone has.
-pub type Purse = Table<i64>;
-
+/// It may lie over any core, so it names a core's items, species, spells and diseases loosely, and does without any
+/// that the core lacks.
 #[derive(Debug, Deserialize)]
 pub struct Economy {
+    /// The coins, of which the smallest is worth 1.
     pub coins: Table<Coin>,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Coin {
-    /// In the smallest coin.
-    pub worth: std::num::NonZeroU32,
-    pub mark: Name,
+    /// The coin that prices are told in, and that a bare number here means.
+    pub unit: CoinName,
+    /// The coins that a new character has, where the core's own are not in use.
     #[serde(default)]
-    pub also: Vec<Name>,
+    pub purse: Table<Dice>,
+    /// The share of its price that a thing fetches when it is sold.
+    pub resale: Quantity,
+    /// The kinds of goods, in the order that a market lists them.
+    pub sorts: Table<Sort>,
+    /// The price list.
+    pub goods: Table<Good>,
+    /// The ways in which a thing may be better or worse than usual.
+    #[serde(default)]
+    pub qualities: Table<Quality>,
+    /// How rare a thing is that has more than one quality.
+    pub combined: Option<places::RarityName>,
+    /// What metal goods may be made of; the listed prices are for the first.
+    #[serde(default)]
+    pub metals: Table<Metal>,
+    /// How the price of fitted goods follows their wearer's size.
+    pub sizing: Option<Sizing>,
+    /// The lands, each with its own prices and way of paying.
+    #[serde(default)]
+    pub regions: Table<Region>,
+    /// What becomes of a region's own goods in the lands next to it.
+    pub near: Option<Remoteness>,
+    /// What becomes of them in all other lands.
+    pub far: Option<Remoteness>,
+    /// The sizes of place; the first is meant when none is named.
+    pub settlements: Table<Settlement>,
+    /// From the commonest up, the percent chance that each size of place has such a thing; 0 for one left out.
+    pub rarities: Table<Table<u8>>,
+    /// How long a settlement's answer stands.
+    pub restocks: crate::calendar::Span,
+    /// Whatever is priced by a formula: teaching, magic, wages, rents and the price of a life.
+    #[serde(default)]
+    pub services: Table<Service>,
+    /// What a buyer may be to whoever serves them.
+    #[serde(default)]
+    pub standings: Table<Standing>,
+    /// What it takes to enchant something.
+    pub enchanting: Option<Enchanting>,
+    /// The ways of living, from the poorest up.
+    pub lifestyles: Table<Lifestyle>,
+    /// The places to sleep, for people and for beasts.
+    #[serde(default)]
+    pub lodgings: Table<Lodging>,
+    /// How the clock settles the week's accounts.
+    pub upkeep: Upkeep,
 }
 
 impl Economy {
-    /// Reads `3 W 12 L` as the coins that it names.
-    pub fn purse(&self, text: &str) -> Result<Purse> {
-        let mut purse = Purse::new();
-        for (number, typed) in measures(text)?.into_iter().filter(|(number, _)| *number != ratio(0)) {
-            ensure!(!typed.is_empty(), "\"{text}\" needs a coin: {}", either(self.coins.rows().map(|coin| coin.mark)));
-            let spellings = self.coins.iter().flat_map(|(name, coin)| {
-                [name, coin.mark].into_iter().chain(coin.also.iter().copied()).map(move |word| (word.as_str(), name))
-            });
-            let singular = typed.strip_suffix(['s', 'S']).filter(|stem| stem.len() > 1).unwrap_or(typed);
-            let coin = find("coin", singular, spellings)?;
-            ensure!(number == ratio(number.floor()), "a purse holds whole coins, not {number} {typed}");
-            let count = number.floor().saturating_add(purse.get(coin).copied().unwrap_or(0));
-            ensure!(count <= MOST_COINS, "{number} {typed} is past the limit of {MOST_COINS} coins");
-            purse.insert(coin, count);
+    pub(crate) fn flaw(&self, _: &Rules) -> Option<Flaw> {
+        let flaw = |path: &str, says: &str| Some((format!("economy.{path}"), says.to_owned()));
+        if self.coins.rows().all(|coin| coin.worth.get() > 1) {
+            return flaw("coins", "needs a coin that is worth 1, to make change with");
         }
-        Ok(purse)
-    }
-
-    /// In the smallest coin.
-    pub fn worth(&self, purse: &Purse) -> i64 {
-        purse.iter().map(|(coin, count)| count * i64::from(self.coins[coin].worth.get())).fold(0, i64::saturating_add)
-    }
-
-    /// "3 W 12 L"
-    pub fn words(&self, purse: &Purse) -> String {
-        let held = self.coins.iter().filter_map(|(name, coin)| Some(format!("{} {}", purse.get(name)?, coin.mark)));
-        held.collect::<Vec<_>>().join(" ")
-    }
-}
-
-impl Economy {
-    pub(crate) fn flaw(&self, _: &crate::Rules) -> Option<crate::rules::Flaw> {
-        None
+        if self.settlements.is_empty() || self.rarities.is_empty() {
+            return flaw("settlements", "and economy.rarities each need a row");
+        }
+        let rarity = |(name, chances)| stray(&format!("economy.rarities.{name}"), chances, &self.settlements);
+        None.or_else(|| stray("economy.purse", &self.purse, &self.coins))
+            .or_else(|| self.rarities.iter().find_map(rarity))
+            .or_else(|| self.goods_flaw())
+            .or_else(|| self.services_flaw())
+            .or_else(|| self.living_flaw())
     }
 }
 
 #[derive(Clone, Debug)]
-pub enum Cue {}
+pub enum Cue {
+    /// A beast that was written down as average has a characteristic rolled, with so much added to each die.
+    Breed { characteristic: Name, added: u8 },
+    /// So many points of a characteristic are given up for good.
+    Sacrifice { characteristic: Name, points: i32 },
+}
 
-impl<C: astragal_dice::chance::Chance, L: astragal_dice::chance::Log<crate::Note>> crate::Actor<'_, C, L> {
-    pub(crate) fn take_trade(&mut self, cue: &Cue) -> crate::Outcome {
-        match *cue {}
+/// Dice that each show more than they fell on, though never more than their best face.
+struct Favoured<'a, C> {
+    chance: &'a mut C,
+    ask: Ask<'a>,
+    added: u8,
+}
+
+impl<C: Chance> Faces for Favoured<'_, C> {
+    fn face(&mut self, sides: u32) -> u32 {
+        let shown = |face| (face as u32 + u32::from(self.added)).min(sides);
+        self.chance.band(self.ask, &Dice::die(sides), shown).outcome
+    }
+}
+
+impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
+    pub(crate) fn take_trade(&mut self, cue: &Cue) -> Outcome {
+        match *cue {
+            Cue::Breed { characteristic, added } => self.breed(characteristic, added),
+            Cue::Sacrifice { characteristic, points } => self.sacrifice(characteristic, points).unwrap_or(DONE),
+        }
+    }
+
+    fn breed(&mut self, characteristic: Name, added: u8) -> Outcome {
+        let (species, ask) = (self.setting.species(), self.setting.ask(&characteristic));
+        let dice = &species.characteristics[characteristic];
+        let score = bounded(dice.total(&mut Favoured { chance: self.chance, ask, added })).max(1);
+        self.condition.add_mark(Mark::Gained(characteristic), score - species.average(characteristic));
+        self.tell(|me| match added {
+            0 => format!("{me} has {characteristic} {score} ({dice})."),
+            _ => format!("{me} has {characteristic} {score} ({dice}, +{added} on each die)."),
+        });
+        DONE
     }
 }

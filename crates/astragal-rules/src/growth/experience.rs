@@ -137,6 +137,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let had = self.figure().trace(Trace::Rolls);
         let has = (had + rolls).clamp(0, MOST);
         self.set_trace(Trace::Rolls, has);
+        self.wear_kit(has - had);
         self.tell(|me| format!("{me} has {} ({:+}).", counted(has, "experience roll"), has - had));
         DONE
     }
@@ -178,6 +179,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.set_trace(Trace::Raised(score), 1);
         } else if self.figure().trace(Trace::Ticked(score)) == 0 {
             return self.decline(REFUSED, |me| format!("{me} has no experience check in {score}; `tick` gives one."));
+        } else {
+            self.wear_kit(1);
         }
         self.set_trace(Trace::Ticked(score), 0);
         self.learn_from_fumble(score);

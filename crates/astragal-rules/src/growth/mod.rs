@@ -9,7 +9,7 @@ use astragal_dice::chance::{Chance, Log};
 use serde::{Deserialize, Serialize};
 
 pub use self::experience::{Earning, Power, Rolls, Trial};
-pub use self::training::{Method, Training};
+pub use self::training::{Method, Prospect, Training};
 use crate::checks::Stirring;
 use crate::condition::Mark;
 use crate::rules::Flaw;
@@ -62,12 +62,16 @@ pub enum Cue {
 pub enum Due {
     /// A course of training ends. It comes from the time put in, and is never stored.
     Course(Name),
+    /// A teacher wants the fee for a course that has begun. It is never stored either.
+    Fee(Name),
 }
 
 impl Display for Due {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self::Course(score) = self;
-        write!(f, "finishes a course in {score}")
+        match self {
+            Self::Course(score) => write!(f, "finishes a course in {score}"),
+            Self::Fee(score) => write!(f, "pays for a course in {score}"),
+        }
     }
 }
 
@@ -84,6 +88,10 @@ pub enum Trace {
     Rolls,
     /// The time put into a course.
     Studied(Name),
+    /// What has been paid for that course, in the smallest coin.
+    Paid(Name),
+    /// A course that waits until they can pay for it.
+    Barred(Name),
 }
 
 impl Figure<'_> {
@@ -135,7 +143,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Drops all that was under way for a skill that has left their sheet.
     pub(crate) fn forget_lessons(&mut self, skill: Name) {
-        for kind in [Trace::Ticked, Trace::Fumbled, Trace::Raised, Trace::Studied] {
+        for kind in [Trace::Ticked, Trace::Fumbled, Trace::Raised, Trace::Studied, Trace::Paid, Trace::Barred] {
             self.set_trace(kind(skill), 0);
         }
     }

@@ -8,6 +8,8 @@ use super::{Due, Trace};
 use crate::amount::bounded;
 use crate::calendar::{DAY, Hour, Span, Time};
 use crate::clock::{self, Timer};
+use crate::condition::Mark;
+use crate::economy;
 use crate::formula::{Formula, ratio, scope};
 use crate::name::{counted, either, find};
 use crate::rules::{Flaw, stray};
@@ -68,14 +70,33 @@ impl TryFrom<i64> for Slower {
 
 /// What someone's next course in a score takes, and what it gives.
 struct Course<'a> {
+    /// The score that it starts from.
+    from: i32,
     days: i32,
     reward: Reward<'a>,
+}
+
+/// Someone's next course, as a teacher would quote it.
+pub struct Prospect {
+    /// The score that it starts from.
+    pub from: i32,
+    /// With a teacher.
+    pub days: i32,
+    /// What is still to be paid for it.
+    pub owing: i64,
+    pub ends: Time,
 }
 
 enum Reward<'a> {
     Skill(&'a Dice),
     Characteristic { gain: &'a Dice, room: i32 },
     NewSkill { rolls: i32 },
+}
+
+impl Syllabus {
+    fn days(&self, score: i32) -> i32 {
+        self.days.given(&[ratio(score)]).clamp(1, LONGEST)
+    }
 }
 
 impl Training {
@@ -89,6 +110,12 @@ impl Training {
     fn when_worked(&self, seconds: i64) -> Time {
         let last = seconds - 1;
         self.begins.0 + last.div_euclid(self.daily.0) * DAY + last.rem_euclid(self.daily.0) + 1
+    }
+
+    /// The days with a teacher that a course takes, from a score.
+    pub fn days(&self, is_characteristic: bool, score: i32) -> Option<i32> {
+        let syllabus = if is_characteristic { self.characteristics.as_ref()? } else { &self.skills };
+        Some(syllabus.days(score))
     }
 
     fn parts(&self, days: i32) -> i64 {
@@ -113,20 +140,22 @@ impl<'a> Figure<'a> {
     /// Their next course in a score, or why there is none.
     fn course(self, training: &'a Training, score: Name) -> Result<Course<'a>> {
         let (rules, value) = (self.rules, self.attained(score));
-        let days = |syllabus: &Syllabus| syllabus.days.given(&[ratio(value)]);
+        if let Some(teacher) = self.routine.keep.tuition.and_then(|tuition| tuition.teacher) {
+            ensure!(value < teacher, "a teacher at {teacher} has nothing to teach someone at {value}");
+        }
         let (days, reward) = if rules.characters.characteristics.get(score).is_some() {
             let rule = training.characteristics.as_ref().zip(training.limits.get(score));
             let (syllabus, limit) = rule.ok_or_else(|| fault!("it cannot be trained"))?;
             let limit = bounded(limit.exact(&[], |position| self.profile.characteristics[position]).round());
             ensure!(value < limit, "training takes it no further than {limit}");
-            (days(syllabus), Reward::Characteristic { gain: &syllabus.gain, room: limit - value })
+            (syllabus.days(value), Reward::Characteristic { gain: &syllabus.gain, room: limit - value })
         } else if let Some(days) = training.new_skill.filter(|_| self.has_yet_to_learn(score)) {
             (days, Reward::NewSkill { rolls: rules.improvement.rolls.as_ref().map_or(0, |rolls| rolls.new_skill) })
         } else {
             ensure!(!rules.checks.passions.iter().any(|it| it.include(score)), "a passion cannot be trained");
-            (days(&training.skills), Reward::Skill(&training.skills.gain))
+            (training.skills.days(value), Reward::Skill(&training.skills.gain))
         };
-        Ok(Course { days: days.clamp(1, LONGEST), reward })
+        Ok(Course { from: value, days: days.clamp(1, LONGEST), reward })
     }
 
     /// The days with a teacher that they have put into a course, and the days that it takes.
@@ -151,14 +180,40 @@ impl<'a> Figure<'a> {
         }
     }
 
-    /// When their training will next bear fruit, under the present routine.
-    pub(crate) fn growth_due(self) -> Option<Timer> {
-        let (training, score, method) = self.study()?;
-        let course = self.course(training, score).ok().filter(|course| self.cannot_afford(course).is_none())?;
+    /// What is still to be paid for a course.
+    fn owing(self, score: Name, course: &Course) -> i64 {
+        let fee = self.routine.keep.tuition.map(|tuition| self.rules.economy.fee(tuition, (course.from, course.days)));
+        (fee.unwrap_or(0).min(i32::MAX.into()) - i64::from(self.trace(Trace::Paid(score)))).max(0)
+    }
+
+    fn course_ends(self, (training, score, method): (&Training, Name, Method), course: &Course) -> Time {
         let parts = (training.parts(course.days) - i64::from(self.trace(Trace::Studied(score)))).max(0);
         let seconds = (parts * method.slower.0 + PARTS - 1) / PARTS;
-        let at = training.when_worked(training.worked_by(self.now) + seconds).max(self.now);
-        Some(Timer { at, due: clock::Due::Growth(Due::Course(score)) })
+        training.when_worked(training.worked_by(self.now) + seconds).max(self.now)
+    }
+
+    /// The course that their routine has them take, or why it would come to nothing.
+    pub fn next_course(self) -> Result<Prospect> {
+        let study @ (training, score, _) = self.study().ok_or_else(|| fault!("these rules have no such training"))?;
+        let course = self.course(training, score)?;
+        if let Some(rolls) = self.cannot_afford(&course) {
+            return Err(fault!("opening it takes {}", counted(rolls, "experience roll")));
+        }
+        let (owing, ends) = (self.owing(score, &course), self.course_ends(study, &course));
+        Ok(Prospect { from: course.from, days: course.days, owing, ends })
+    }
+
+    /// When their training will next bear fruit or cost money, under the present routine.
+    pub(crate) fn growth_due(self) -> Option<Timer> {
+        let (training, score, _) = self.study().filter(|(_, score, _)| self.trace(Trace::Barred(*score)) == 0)?;
+        let prospect = self.next_course().ok()?;
+        // A fee falls due once work has begun, so that none is paid at the very end of a wait.
+        let (at, due) = match (prospect.owing, self.trace(Trace::Studied(score))) {
+            (0, _) => (prospect.ends, Due::Course(score)),
+            (_, 0) => (training.when_worked(training.worked_by(self.now) + 1), Due::Fee(score)),
+            _ => (self.now, Due::Fee(score)),
+        };
+        Some(Timer { at, due: clock::Due::Growth(due) })
     }
 }
 
@@ -166,31 +221,60 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Time is about to pass, so the game master should hear of any work that will come to nothing.
     pub(crate) fn heed_growth(&mut self) {
         let me = self.figure();
-        let Some((training, score, _)) = me.study() else { return };
-        let why = match me.course(training, score).map(|course| me.cannot_afford(&course)) {
-            Ok(None) => return,
-            Ok(Some(rolls)) => format!("opening it takes {}", counted(rolls, "experience roll")),
-            Err(fault) => fault.message,
-        };
-        self.note(|me| format!("{me} cannot gain in {score}: {why}."));
+        let Some((_, score, _)) = me.study() else { return };
+        match me.next_course() {
+            Ok(prospect) if me.trace(Trace::Barred(score)) > 0 && prospect.owing <= me.means().max(0) => {
+                self.set_trace(Trace::Barred(score), 0);
+            }
+            Ok(_) => {}
+            Err(why) => self.note(|me| format!("{me} cannot gain in {score}: {why}.")),
+        }
     }
 
     /// Time passes under the present routine.
     pub(crate) fn grow_until(&mut self, to: Time) {
         let me = self.figure();
-        let Some((training, score, method)) = me.study() else { return };
+        let Some((training, score, method)) = me.study().filter(|it| me.trace(Trace::Barred(it.1)) == 0) else {
+            return;
+        };
         let Ok(course) = me.course(training, score) else { return };
+        // Nothing is taught on credit while a course waits for experience rolls.
+        if me.cannot_afford(&course).is_some() && me.owing(score, &course) > 0 {
+            return;
+        }
         let worked = (training.worked_by(to) - training.worked_by(me.now)) * (PARTS / method.slower.0);
         let parts = (i64::from(me.trace(Trace::Studied(score))) + worked).min(training.parts(course.days));
         self.set_trace(Trace::Studied(score), parts as i32);
     }
 
-    pub(crate) fn meet_growth(&mut self, Due::Course(score): Due) {
+    pub(crate) fn meet_growth(&mut self, due: Due) {
+        match due {
+            Due::Course(score) => self.finish_course(score),
+            Due::Fee(score) => self.pay_teacher(score),
+        }
+    }
+
+    fn pay_teacher(&mut self, score: Name) {
+        let (me, economy) = (self.figure(), &self.setting.rules.economy);
+        let owing = me.next_course().map_or(0, |prospect| prospect.owing);
+        let (short, fees) = (owing - me.means().max(0), me.condition.tab().fees + owing);
+        if short > 0 {
+            self.set_trace(Trace::Barred(score), 1);
+            self.condition.set_mark(Mark::Trade(economy::Trace::TurnedAway), 1);
+            let [short, fee] = [short, owing].map(|amount| economy.told(amount));
+            return self.tell(|me| format!("{me} is {short} short of the {fee} for a course in {score}."));
+        }
+        self.set_trace(Trace::Paid(score), me.trace(Trace::Paid(score)) + owing as i32);
+        self.condition.set_mark(Mark::Trade(economy::Trace::Fees), fees.min(i32::MAX.into()) as i32);
+    }
+
+    fn finish_course(&mut self, score: Name) {
         let (setting, before) = (self.setting, self.condition.clone());
         let me = Figure { setting: &setting, condition: &before };
         let Some((training, _, method)) = me.study() else { return };
         let Ok(course) = me.course(training, score) else { return };
         self.set_trace(Trace::Studied(score), 0);
+        self.set_trace(Trace::Paid(score), 0);
         let gain = match course.reward {
             Reward::Skill(_) if method.uncertain && !self.face_trial(score, &setting.rules.improvement.experience) => 0,
             Reward::Skill(gain) => self.roll_gain(score, gain),

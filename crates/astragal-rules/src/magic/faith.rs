@@ -23,17 +23,25 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if let Some(refused) = self.spend_rolls(i32::from(kind.rolls) * points) {
             return refused;
         }
-        if let Some(score) = kind.sacrifice.map(|it| it.0) {
-            if self.figure().lasting(score) <= points {
-                return self.decline(REFUSED, |me| format!("{me} cannot give up {points} {score} and have any left."));
-            }
-            self.give_up(score, points);
+        if let Some(refused) = kind.sacrifice.and_then(|score| self.sacrifice(score.0, points)) {
+            return refused;
         }
         self.tell(|me| match kind.arts {
             Some(_) => format!("{me} learns {spell}, at {}%.", me.learnt(spell)),
             None => format!("{me} learns {spell}, and can cast {} of it.", counted(me.castable(spell), "point")),
         });
         DONE
+    }
+
+    /// The outcome for someone who has too few to spare.
+    pub(crate) fn sacrifice(&mut self, score: Name, points: i32) -> Option<Outcome> {
+        if self.figure().lasting(score) <= points {
+            return Some(
+                self.decline(REFUSED, |me| format!("{me} cannot give up {points} {score} and have any left.")),
+            );
+        }
+        self.give_up(score, points);
+        None
     }
 
     fn give_up(&mut self, score: Name, points: i32) {

@@ -1,10 +1,11 @@
 //! Cults: joining them, learning from them, and calling on their gods.
 
+use astragal_rules::amount::bounded;
 use astragal_rules::magic::{self, MOST_POINTS, Rank};
 use astragal_rules::name::{counted, either};
 use astragal_rules::{Cue, Name, Result, Rules, Sheet, ensure, fault};
 
-use crate::action::{Join, Learn, Pray, Wait, Who};
+use crate::action::{Extent, Join, Learn, Pray, Who};
 use crate::direct::{Director, phrase, pick};
 
 /// Refuses someone who holds no such rank in any cult.
@@ -15,19 +16,27 @@ fn ensure_rank(sheet: &Sheet, rules: &Rules, what: &str, such: fn(&Rank) -> bool
     Ok(())
 }
 
-/// The cult of theirs that will teach them a spell up to so many points.
-fn teacher(spell: Name, total: i32, sheet: &Sheet, rules: &Rules) -> Result<Name> {
+/// The cult that will teach them a spell up to so many points: one of theirs, or the one `named`, which teaches an
+/// outsider as much as it does its lowest rank.
+fn teacher(spell: Name, total: i32, named: Option<Name>, sheet: &Sheet, rules: &Rules) -> Result<Name> {
     let (magic, name) = (&rules.magic, sheet.name);
-    let limit = |(cult, rank): (Name, &Name)| {
-        let usual = magic.ranks[*rank].taught.get(magic.spells[spell].kind).copied().unwrap_or(0);
-        let is_special = usual > 0 && magic.cults[cult].specialities.iter().any(|it| it.0 == spell);
-        magic.cults[cult].teaches(spell).then_some((if is_special { MOST_POINTS } else { usual }, cult, *rank))
+    let limit = |(cult, rank): (Name, Option<Name>)| {
+        let usual = rank
+            .map_or(magic.ranks.nth(0).1, |rank| &magic.ranks[rank])
+            .taught
+            .get(magic.spells[spell].kind)
+            .copied()
+            .unwrap_or(0);
+        let is_special = usual > 0 && rank.is_some() && magic.cults[cult].specialities.iter().any(|it| it.0 == spell);
+        magic.cults[cult].teaches(spell).then_some((if is_special { MOST_POINTS } else { usual }, cult, rank))
     };
     let or_else = if magic.kind_of(spell).sacrifice.is_none() { ", or learn it --privately" } else { "" };
-    match sheet.magic.cults.iter().filter_map(limit).max_by_key(|it| it.0) {
+    let cults = sheet.magic.cults.names().filter(|_| named.is_none()).chain(named);
+    match cults.filter_map(|cult| limit((cult, sheet.magic.cults.get(cult).copied()))).max_by_key(|it| it.0) {
+        None if named.is_some() => Err(fault!("that cult does not teach {spell}; name another{or_else}")),
         None => Err(fault!("no cult of {name}'s teaches {spell}; `join` one that does{or_else}")),
         Some((most, cult, rank)) if total > most => {
-            let most = counted(most, "point");
+            let (most, rank) = (counted(most, "point"), rank.map_or("no member", Name::as_str));
             Err(fault!("as {rank} of the {cult}, {name} is taught at most {most} of {spell}; rise in rank{or_else}"))
         }
         Some((_, cult, _)) => Ok(cult),
@@ -65,29 +74,26 @@ impl Director<'_> {
         ensure!(known == 0 || size.is_none() || kind.used_up, "{} knows {spell} already", sheet.name);
         ensure!(known + points <= MOST_POINTS, "{} points are past the limit of {MOST_POINTS}", known + points);
         ensure!(!learn.privately || kind.sacrifice.is_none(), "only a cult can teach {spell}; leave out --privately");
-        let cult = (!learn.privately).then(|| teacher(spell, known + points, sheet, rules)).transpose()?;
+        let named = learn.from.as_mut().map(|typed| pick(typed, "cult", &rules.magic.cults)).transpose()?;
+        let cult = (!learn.privately).then(|| teacher(spell, known + points, named, sheet, rules)).transpose()?;
 
         let from = cult.map(|cult| format!(" with the {cult}")).unwrap_or_default();
         self.tell(format!("{} studies {spell}{from}.", sheet.name));
-        let span = kind.study.0 * i64::from(points);
-        if !learn.at_once && self.bide(span)? < span {
+        let start = kind.chance.as_ref().filter(|_| kind.arts.is_some() && sheet.skills.get(spell).is_none());
+        let start = start.map(|start| bounded(start.exact(&[], |at| profile.characteristics[at]).round()).max(0));
+        let score = start.or(sheet.skills.get(spell).copied());
+        let extent = Extent { points: Some(points), known: Some(known), score, wealth: None };
+        let standing = cult.and_then(|cult| rules.economy.standing_of(sheet.magic.cults.get(cult).copied()));
+        let (fee, span) = self.teaching((spell, extent), standing, learn)?;
+        if !self.pay_and_bide(id, fee, format!("lessons in {spell}"), if learn.at_once { 0 } else { span })? {
             return Ok(());
         }
-        let start = kind.chance.as_ref().filter(|_| kind.arts.is_some() && sheet.skills.get(spell).is_none());
-        if let Some(start) = start {
-            let percent = start.exact(&[], |position| profile.characteristics[position]).round();
-            self.sheet_mut(id).skills.insert(spell, astragal_rules::amount::bounded(percent).max(0));
+        if let Some(percent) = start {
+            self.sheet_mut(id).skills.insert(spell, percent);
         }
         self.sheet_mut(id).magic.spells.insert(spell, known + points);
         self.cue(id, Cue::Magic(magic::Cue::Learn { spell, points }));
         Ok(())
-    }
-
-    /// Lets the party wait; how many of the seconds passed before anything stopped it.
-    fn bide(&mut self, seconds: i64) -> Result<i64> {
-        let from = self.world.now;
-        self.wait(&mut Wait { span: vec![format!("{seconds}s")], ..Wait::default() })?;
-        Ok(self.world.now - from)
     }
 
     pub(super) fn pray(&mut self, pray: &mut Pray) -> Result<()> {
@@ -98,7 +104,7 @@ impl Director<'_> {
         let first = pray.spell.as_mut().map(|typed| pick(typed, "spell", &rules.magic.spells)).transpose()?;
         let span = pray.span.as_ref().map_or(Ok(each), |span| rules.units.parse(span))?;
         ensure!(span >= each, "a point takes {} of prayer", rules.units.words(each));
-        let points = astragal_rules::amount::bounded(self.bide(span)? / each);
+        let points = bounded(self.bide(span)? / each);
         for id in ids.into_iter().filter(|_| points > 0) {
             self.cue(id, Cue::Magic(magic::Cue::Pray { points, first }));
         }

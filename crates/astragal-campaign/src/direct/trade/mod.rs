@@ -1,12 +1,95 @@
 //! Money and goods changing hands.
 
-use astragal_rules::Result;
+mod beasts;
+mod lessons;
+mod living;
+mod magic;
+mod shop;
+mod till;
+mod upkeep;
 
-use super::Director;
-use crate::action::TradeAction;
+use astragal_rules::economy::Place;
+use astragal_rules::name::same;
+use astragal_rules::sheet::label;
+use astragal_rules::{Result, ensure, fault};
+
+pub(super) use self::upkeep::is_taught;
+use super::{Director, phrase};
+use crate::action::{Arrive, TradeAction};
+use crate::bazaar::books::Visit;
 
 impl Director<'_> {
     pub(super) fn perform_trade(&mut self, action: &mut TradeAction) -> Result<()> {
-        match *action {}
+        self.date_perishables();
+        match action {
+            TradeAction::Arrive(it) => self.arrive(it),
+            TradeAction::Buy(it) => self.buy(it),
+            TradeAction::Sell(it) => self.sell(it),
+            TradeAction::Pay(it) => self.pay(it),
+            TradeAction::Earn(it) => self.earn(it),
+            TradeAction::Give(it) => self.give(it),
+            TradeAction::Split(it) => self.split(it),
+            TradeAction::Settle(it) => self.settle(it),
+            TradeAction::Live(it) => self.live(it),
+            TradeAction::Hire(it) => self.hire(it),
+            TradeAction::Release(it) => self.release(it),
+            TradeAction::Train(it) => self.train(it),
+            TradeAction::Commission(it) => self.commission(it),
+            TradeAction::Enchant(it) => self.enchant(it),
+        }?;
+        self.date_perishables();
+        Ok(())
+    }
+
+    /// The place that some words name. The region stays as it was unless they name another.
+    fn place(&self, arrive: &mut Arrive) -> Result<Place> {
+        let (economy, here) = (&self.rules.economy, self.world.books.place);
+        let typed = phrase(&mut arrive.place).clone();
+        if same(&typed, "nowhere") {
+            ensure!(arrive.region.is_none() && arrive.name.is_none(), "nowhere has no region or name");
+            return Ok(Place::default());
+        }
+        let size = |typed: &str| economy.settlements.find("size of place", typed);
+        let both = || {
+            let (first, rest) = typed.split_once(' ')?;
+            Some((Some(size(first).ok()?), Some(economy.region(rest.trim_start_matches("in ")).ok()?)))
+        };
+        let (settlement, region) = match (size(&typed), economy.region(&typed)) {
+            _ if typed.is_empty() => (None, None),
+            (Ok(size), _) => (Some(size), None),
+            (_, Ok(region)) => (None, Some(region)),
+            (Err(why), _) => both().ok_or_else(|| fault!("{why} (A region follows --in, and a name --name.)"))?,
+        };
+        let region = arrive.region.as_ref().map(|typed| economy.region(typed)).transpose()?.or(region);
+        // A name is the same place however it is typed.
+        let known = |typed: &str| self.world.books.visits.iter().find_map(|it| it.place.name.filter(|it| it.is(typed)));
+        Ok(Place {
+            name: arrive.name.as_deref().map(|typed| known(typed).map_or_else(|| label(typed), Ok)).transpose()?,
+            settlement: settlement.or(economy.settlements.names().next()),
+            region: region.or(here.region),
+        })
+    }
+
+    fn arrive(&mut self, arrive: &mut Arrive) -> Result<()> {
+        let (economy, place, stocked) = (&self.rules.economy, self.place(arrive)?, self.world.stocked(self.rules));
+        let (now, books) = (self.world.now, &mut self.world.books);
+        books.visits.iter_mut().filter(|visit| visit.place == books.place).for_each(|visit| visit.since = stocked);
+        books.visits.retain(|visit| visit.since + economy.restocks.0 > now);
+        if books.visits.iter().all(|visit| visit.place != place) {
+            books.visits.push(Visit { place, since: now });
+        }
+        books.place = place;
+
+        let barter = astragal_rules::name::either(economy.barter_at(place));
+        let ways = match economy.coin_at(place) {
+            Some(coin) => format!(" Only the {coin} is taken here."),
+            None if barter.is_empty() => barter,
+            None => format!(" Barter goes by the {barter}."),
+        };
+        self.tell(format!("The party is in {place}.{ways}"));
+        for id in self.world.party().filter(|_| self.world.tracking.upkeep).collect::<Vec<_>>() {
+            self.tell_living(id);
+        }
+        Ok(())
     }
 }

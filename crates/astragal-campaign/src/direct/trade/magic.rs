@@ -1,0 +1,243 @@
+//! Services that are bought, and the magic that money can buy: castings, charms and enchantments.
+
+use astragal_rules::economy::{self, Dealing, Price, Service, Ware};
+use astragal_rules::formula::ratio;
+use astragal_rules::gear::Possession;
+use astragal_rules::magic::Charm;
+use astragal_rules::name::counted;
+use astragal_rules::sheet::label;
+use astragal_rules::{Cue, Name, Result, Sheet, ensure, fault};
+
+use super::till::Cause;
+use crate::action::{Cast, Commission, Deal, Enchant, Extent, MagicAction, Particulars};
+use crate::bazaar::for_all;
+use crate::bazaar::offer::refuse;
+use crate::direct::{Director, phrase, pick};
+use crate::world::{Id, Member};
+
+/// What a caster who is not in the campaign is called while they work.
+const STRANGER: &str = "The hired caster";
+/// Their skill at whatever the spell takes.
+const MASTERY: i32 = 100;
+
+impl Director<'_> {
+    /// The points of a spell that are meant.
+    fn points_of(&self, spell: Name, asked: Option<i32>) -> Result<i32> {
+        let fixed = self.rules.magic.spells[spell].points;
+        let points = asked.or(fixed).unwrap_or(1);
+        ensure!(fixed.is_none_or(|fixed| fixed == points), "{spell} is learnt and cast whole; leave out --points");
+        Ok(points)
+    }
+
+    fn characteristic(&self, name: Name) -> Result<Name> {
+        self.rules.characters.characteristics.find("characteristic", name.as_str())
+    }
+
+    fn add_charm(&mut self, id: Id, name: Option<&String>, holds: Name, points: i32) -> Result<()> {
+        let is_spell = self.rules.magic.spells.get(holds).is_some();
+        let name = label(name.unwrap_or(&format!("{holds}{}", if is_spell { " matrix" } else { "" })))?;
+        let (who, charms) = (self.world.name(id), &mut self.sheet_mut(id).magic.charms);
+        ensure!(charms.spelt(name.as_str()).is_none(), "{who} has a {name} already; give this one another --name");
+        let charm = Charm { holds, points, mind: 0 };
+        charms.insert(name, charm);
+        self.tell(format!("{who} now has the {name} ({charm})."));
+        Ok(())
+    }
+
+    /// So many of a service that its buyer keeps, as a line of gear: "woad (2 points)", "scroll of Heal".
+    fn keepsake(&self, name: Name, count: u32, deal: &Deal) -> Result<Possession> {
+        let spell = deal.spell.as_ref().map(|typed| self.rules.magic.spells.find("spell", typed)).transpose()?;
+        let of = spell.map(|spell| format!(" of {spell}")).unwrap_or_default();
+        let points =
+            deal.particulars.extent.points.map(|it| format!(" ({})", counted(it, "point"))).unwrap_or_default();
+        let item = self.rules.gear.spelt(name.as_str());
+        Ware::unlisted(label(&format!("{name}{of}{points}"))?, item).possession(count, self.rules)
+    }
+
+    pub(super) fn buy_service(&mut self, id: Id, name: Name, count: u32, deal: &Deal) -> Result<()> {
+        let (rules, service) = (self.rules, &self.rules.economy.services[name]);
+        let elsewhere = [
+            (service.every.is_some(), "`hire` takes that on"),
+            (!service.trains.is_empty(), "`train` pays for that, and passes the time"),
+            (!service.teaches.is_empty(), "`learn --paid` pays for that, and teaches the spell"),
+            (deal.spell.is_some() && !service.casts.is_empty(), "`commission` pays for that, and casts the spell"),
+        ];
+        if let Some((_, cure)) = elsewhere.iter().find(|(so, _)| *so) {
+            return Err(fault!("{name} is not simply bought; {cure}"));
+        }
+        let (is_matrix, place) = (!service.holds.is_empty(), self.place_of(deal)?);
+        let is_charm = is_matrix || service.store.is_some();
+        let unspelt = ("--spell", deal.spell.is_some() && !is_matrix && !service.kept);
+        refuse(name, [unspelt, ("--name", deal.name.is_some() && !is_charm)])?;
+        ensure!(count == 1 || !is_charm, "buy one {name} at a time");
+        ensure!(deal.anyway || !rules.economy.is_wild(place), "there is no {name} in {place}; --anyway overrules that");
+
+        let mut particulars = deal.particulars.clone();
+        let mut holds =
+            service.store.map(|it| rules.magic.stores.find("store of magic points", it.as_str())).transpose()?;
+        if is_matrix {
+            let typed = deal.spell.as_ref().ok_or_else(|| fault!("say what the {name} holds, with --spell"))?;
+            let spell = rules.magic.spells.find("spell", typed)?;
+            let kind = rules.magic.spells[spell].kind;
+            ensure!(Service::covers(&service.holds, kind), "a {name} cannot hold {spell}, which is {kind} magic");
+            particulars.extent.points = Some(self.points_of(spell, particulars.extent.points)?);
+            holds = Some(spell);
+        }
+        let each =
+            self.agreed(name, deal.price.as_ref(), || particulars.service_price(name, Dealing::Buying, rules))?;
+        self.purchase(id, &for_all(each, count), deal, Cause::new("services", name))?;
+        match holds {
+            Some(holds) => self.add_charm(id, deal.name.as_ref(), holds, particulars.extent.points.unwrap_or(1)),
+            None if service.kept => self.take_delivery(id, self.keepsake(name, count, deal)?, "now has"),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn sell_service(&mut self, id: Id, name: Name, count: u32, deal: &Deal) -> Result<(String, Price)> {
+        let (rules, service) = (self.rules, &self.rules.economy.services[name]);
+        ensure!(service.kept || service.sacrifice.is_some(), "{} has no {name} to sell", self.world.name(id));
+        let each =
+            self.agreed(name, deal.price.as_ref(), || deal.particulars.service_price(name, Dealing::Selling, rules))?;
+        let Some(score) = service.sacrifice else {
+            let thing = self.keepsake(name, count, deal)?;
+            self.part_with(id, thing.name.as_str(), Some(count))?;
+            return Ok((format!("{count} {}", thing.name), for_all(each, count)));
+        };
+        let points = deal.particulars.extent.points.unwrap_or(1).saturating_mul(count as i32);
+        self.cue(id, Cue::Trade(economy::Cue::Sacrifice { characteristic: self.characteristic(score)?, points }));
+        Ok((format!("{points} {score}"), for_all(each, count)))
+    }
+
+    pub(super) fn sell_charm(&mut self, id: Id, name: Name, deal: &Deal) -> Result<(String, Price)> {
+        let (rules, Charm { holds, points, .. }) = (self.rules, self.sheet(id).magic.charms[name]);
+        let kind = rules.magic.spells.get(holds).map(|spell| spell.kind);
+        let is_it = |it: &Service| it.store == Some(holds) || kind.is_some_and(|kind| Service::covers(&it.holds, kind));
+        let listed = || {
+            let service = rules
+                .economy
+                .service(is_it)
+                .ok_or_else(|| fault!("the list has no price for the {name}; give one with --price"))?;
+            let extent = Extent { points: Some(points), ..Extent::default() };
+            Particulars { extent, ..deal.particulars.clone() }.service_price(service, Dealing::Selling, rules)
+        };
+        let price = self.agreed(name, deal.price.as_ref(), listed)?;
+        self.sheet_mut(id).magic.charms.remove(name);
+        Ok((format!("the {name}"), price))
+    }
+
+    /// Brings on a caster with the best characteristics that their species can have, and the one spell.
+    fn stranger(&mut self, spell: Name, points: i32) -> Result<Id> {
+        let (rules, kind) = (self.rules, self.rules.magic.kind_of(spell));
+        ensure!(!rules.magic.spells[spell].lasting.personal, "{spell} stays with its caster; name one with --by");
+        ensure!(self.world.spelt(STRANGER).is_none(), "{STRANGER} is here already; name them with --by");
+        let mut sheet = Sheet { npc: true, ..Sheet::new(STRANGER, rules)? };
+        let scores = rules.characters.species[sheet.species].characteristics.iter();
+        sheet.characteristics =
+            scores.map(|(name, dice)| (name, astragal_rules::amount::bounded(dice.max()))).collect();
+        let arts = kind.arts.iter().flat_map(|arts| [Some(spell), arts.intensity]).flatten();
+        sheet.skills = kind.skill.map(|it| it.0).into_iter().chain(arts).map(|skill| (skill, MASTERY)).collect();
+        sheet.magic.spells.insert(spell, if kind.arts.is_some() { 1 } else { points });
+        let id = self.world.next_id;
+        self.world.next_id += 1;
+        self.world.members.insert(id, Member::new(sheet));
+        Ok(id)
+    }
+
+    pub(super) fn commission(&mut self, order: &mut Commission) -> Result<()> {
+        ensure!(self.world.fight.is_none(), "a fight is on; `cast` the spell, and `pay` for it afterwards");
+        let (rules, id, place) = (self.rules, self.one(&mut order.who)?, self.world.books.place);
+        self.ensure_alive(id)?;
+        let target = order.target.as_mut().map_or(Ok(id), |typed| self.one(typed))?;
+        let spell = pick(&mut order.spell, "spell", &rules.magic.spells)?;
+        let (kind, points) = (rules.magic.spells[spell].kind, self.points_of(spell, order.points)?);
+        let listed = || {
+            let service = rules.economy.service(|service| Service::covers(&service.casts, kind));
+            let service =
+                service.ok_or_else(|| fault!("the list has no price for {kind} magic; give one with --price"))?;
+            order.terms.price_for(service, &Extent { points: Some(points), ..Extent::default() }, rules)
+        };
+        let price = self.agreed(spell, order.price.as_ref(), listed)?;
+        let (fee, what) = (self.quote(&price, Dealing::Buying, place)?, format!("a casting of {spell}"));
+        let caster = match order.by.as_mut().map(|typed| self.one(typed)).transpose()? {
+            Some(caster) => self.transfer((id, caster), fee, Some(&what)).map(|()| caster)?,
+            None => {
+                self.debit_at(id, fee, place, Cause::new("magic", what)).and_then(|()| self.stranger(spell, points))?
+            }
+        };
+        let cast = Cast {
+            caster: self.world.name(caster).to_string(),
+            spell: spell.to_string(),
+            target: Some(self.world.name(target).to_string()),
+            points: Some(points),
+            on: order.on.clone(),
+            location: order.location.clone(),
+            willing: !self.sheet(target).npc,
+            ..Cast::default()
+        };
+        self.perform_magic(&mut MagicAction::Cast(cast.into()))?;
+        if order.by.is_none() {
+            self.dismiss(&[caster]);
+        }
+        Ok(())
+    }
+
+    pub(super) fn enchant(&mut self, order: &mut Enchant) -> Result<()> {
+        let (rules, economy, id) = (self.rules, &self.rules.economy, self.one(&mut order.who)?);
+        let rule = economy.enchanting.as_ref().ok_or_else(|| fault!("these rules have no enchanting"))?;
+        self.ensure_alive(id)?;
+        let typed = phrase(&mut order.what).clone();
+        let metal = match rules.magic.spells.spelt(&typed) {
+            Some(_) => None,
+            None => self.holding(id, &typed, &Deal::default()).ok(),
+        };
+        let (what, points, listed) = match &metal {
+            Some((name, ware)) => {
+                ensure!(!ware.enchanted, "the {name} is enchanted already");
+                ware.clone().enchant(economy)?;
+                let flags = [("--points", order.points.is_some()), ("--name", order.name.is_some())];
+                refuse("enchanting metal", flags.into_iter().chain(order.terms.flags()))?;
+                let weight = ware.weight(rules) * economy.fitting(ware, self.size(id));
+                let fee = weight * ratio(economy.sum(&rule.metal_price));
+                (*name, rule.points_for(weight), Ok(Price::new(name, fee, economy)))
+            }
+            None => {
+                let spell = rules.magic.spells.find("spell or item of theirs", &typed)?;
+                let each = rule.spells.get(rules.magic.spells[spell].kind).copied().unwrap_or(1);
+                let points = self.points_of(spell, order.points)? * i32::from(each);
+                (
+                    spell,
+                    points,
+                    order.terms.price_for(rule.service.0, &Extent { points: Some(points), ..Extent::default() }, rules),
+                )
+            }
+        };
+
+        let mut fee = 0;
+        if !order.own {
+            let price = self.agreed(what, order.price.as_ref(), || listed)?;
+            fee = self.quote(&price, Dealing::Buying, self.world.books.place)?;
+        }
+        self.tell(format!("The enchanting takes {points} {}.", rule.sacrifice));
+        if !self.pay_and_bide(id, fee, format!("enchanting ({what})"), rule.takes.0.saturating_mul(points.into()))? {
+            return Ok(());
+        }
+        if order.own {
+            self.cue(
+                id,
+                Cue::Trade(economy::Cue::Sacrifice { characteristic: self.characteristic(rule.sacrifice)?, points }),
+            );
+        }
+        let Some((name, mut ware)) = metal else {
+            return self.add_charm(id, order.name.as_ref(), what, self.points_of(what, order.points)?);
+        };
+        // It keeps whatever figures it had, and a name of its owner's own choosing.
+        let (is_plain, old) = (ware.name(economy) == name, self.owned(id, name.as_str())?.clone());
+        ware.enchanted = true;
+        let new = if is_plain { ware.name(economy) } else { label(&format!("{} {name}", rule.says))? };
+        let sheet = self.sheet_mut(id);
+        sheet.keep(name, old.count - 1);
+        sheet.take(Possession { name: new, count: 1, metal: None, like: ware.item.or(old.like), ..old })?;
+        self.tell_load(id, format!("now has the {new}"));
+        Ok(())
+    }
+}
