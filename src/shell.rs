@@ -31,6 +31,7 @@ pub fn run(mut desk: Desk, mut grammar: Grammar, json: bool) -> Result<bool> {
     }
     let mut all_well = true;
     loop {
+        desk.campaign()?.refresh()?;
         editor.set_helper(Some(Vocabulary::new(desk.campaign()?, grammar.command().clone())?));
         match editor.readline(if typed_by_hand { "astragal> " } else { "" }) {
             Ok(line) if ["exit", "quit"].contains(&line.trim()) => break,

@@ -9,6 +9,7 @@ mod trade;
 
 use std::fmt::{Display, Write};
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use astragal_campaign::Answer;
 use astragal_campaign::journal::Standing;
@@ -110,7 +111,22 @@ pub fn of(answer: &Answer) -> String {
 }
 
 pub fn complaint(fault: &Fault) -> String {
-    let (red, mut page) = (AnsiColor::Red.on_default().bold(), Page::default());
-    page.line(fault);
-    format!("{red}error:{red:#} {}", page.0)
+    let red = AnsiColor::Red.on_default().bold();
+    let one = |fault: &Fault| {
+        let mut page = Page::default();
+        page.line(fault.headline());
+        format!("{red}error:{red:#} {}{}", page.0, marked(fault).unwrap_or_default())
+    };
+    fault.all().map(one).collect()
+}
+
+/// The line of a file on which a fault lies, with the fault underlined.
+fn marked(fault: &Fault) -> Option<String> {
+    let (snippet, place) = (fault.snippet.as_ref()?, fault.place.as_ref()?);
+    // Each control character gives way to as many bytes, so that the mark stays in its place.
+    let blank = |c: char| if c.is_control() { " ".repeat(c.len_utf8()) } else { c.into() };
+    let line: String = snippet.line.chars().map(blank).collect();
+    let mark = AnnotationKind::Primary.span(snippet.marked.clone());
+    let source = Snippet::source(&line).line_start(place.line).annotation(mark);
+    Some(Renderer::styled().render(&[Group::with_level(Level::ERROR).element(source)]) + "\n")
 }

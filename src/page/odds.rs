@@ -14,7 +14,7 @@ const TAIL: f64 = 0.000_05;
 const MOST_LISTED: usize = 6;
 
 /// A percentage that never shows a chance as none or as certain when it isn't.
-fn percent(probability: f64) -> String {
+pub(super) fn percent(probability: f64) -> String {
     match probability * 100.0 {
         none if none <= 0.0 => "0%".to_owned(),
         all if all > 100.0 - 1e-10 => "100%".to_owned(),
@@ -24,12 +24,12 @@ fn percent(probability: f64) -> String {
     }
 }
 
-fn bar(share: f64) -> String {
+pub(super) fn bar(share: f64) -> String {
     let eighths = (share * BAR_WIDTH * 8.0).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
-fn in_words(basis: Basis) -> String {
+pub(super) fn in_words(basis: Basis) -> String {
     match basis {
         Basis::Exact { cut_off } if is_negligible(&cut_off) => "Exact".to_owned(),
         Basis::Exact { cut_off } => format!("Exact, but for a chance of {cut_off:.0e} that was cut off"),
@@ -101,12 +101,12 @@ impl Page {
         for alike in tactics.chunk_by(|a, b| a.1 == b.1) {
             self.styled(DIM, format_args!("{}: {}.", each(alike.iter().map(|(name, _)| name)), alike[0].1));
         }
-        let assumes = if forecast.assumes.is_empty() {
-            String::new()
-        } else {
-            format!(" Assumes: {}.", forecast.assumes.join("; "))
-        };
-        self.styled(DIM, format_args!("{}.{assumes}", in_words(forecast.basis)));
+        self.assumptions(in_words(forecast.basis), &forecast.assumes);
+    }
+
+    pub(super) fn assumptions(&mut self, basis: impl std::fmt::Display, assumes: &[String]) {
+        let assumes = if assumes.is_empty() { String::new() } else { format!(" Assumes: {}.", assumes.join("; ")) };
+        self.styled(DIM, format_args!("{basis}.{assumes}"));
     }
 
     fn characters(&mut self, forecast: &Forecast) {
@@ -116,7 +116,8 @@ impl Page {
             let ends_up = figures["status"].odds.get("up").unwrap_or(&0.0);
             let repeats =
                 |key: &str, odds: &Odds| key == "went_down" && (odds.get("no").unwrap_or(&0.0) - ends_up).abs() < 1e-9;
-            let moved = figures.iter().filter(|(key, figure)| figure.moves && !repeats(key, &figure.odds));
+            let moved =
+                figures.iter().filter(|(key, it)| (it.moves || *key == "purse_lasts") && !repeats(key, &it.odds));
             let (mut lines, mut hurt) = (Vec::new(), Vec::new());
             for (key, Figure { odds, .. }) in moved {
                 match (key.strip_prefix("damage to "), odds.get("yes")) {

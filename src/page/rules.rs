@@ -1,6 +1,7 @@
 //! The rules, laid out.
 
 use astragal_campaign::rulebook::Leaf;
+use astragal_rules::name::counted;
 
 use super::Page;
 
@@ -12,12 +13,20 @@ impl Page {
                     self.heading(pack.name);
                     self.line(format_args!("  Follows {}.", pack.follows));
                     self.line(format_args!("  Chapters: {}.", pack.chapters.join(", ")));
+                    if !pack.core {
+                        self.line(format_args!("  It lies over any whole pack: --rules PACK,{}", pack.name));
+                    }
                 }
             }
             Leaf::Values { values } => {
                 values
                     .iter()
                     .for_each(|it| self.line(format_args!("{} = {}  # {}, {}", it.key, it.value, it.basis, it.place)));
+            }
+            Leaf::Differences { before, after, differences } => {
+                let count = counted(differences.len() as i64, "difference");
+                self.heading(format_args!("{before} → {after}: {count}"));
+                differences.iter().for_each(|difference| self.line(difference));
             }
             Leaf::Tests(report) => {
                 self.lines("", &report.failures);

@@ -4,10 +4,11 @@ use astragal_rules::name::counted;
 use astragal_rules::{DONE, Fault, Note, Place, Result, UNABLE, ensure, fault};
 
 use crate::Campaign;
+use crate::campaign::without_rules;
 use crate::journal::{Entry, Event, Played, Standing};
 use crate::plan::Step;
 use crate::play::{Hitch, play};
-use crate::records::{RULES, records_of, state_of};
+use crate::records::{records_of, state_of};
 use crate::store::{Change, Transaction};
 use crate::view::recount;
 
@@ -54,9 +55,14 @@ impl Campaign {
     pub fn amend(&mut self, number: i64, step: Step, line: String) -> Result<Played> {
         let rules = self.rules().clone();
         let writing = self.store.write()?;
-        let (own, mut present) = (writing.next_number()?, writing.records()?);
-        present.remove(RULES);
+        let (own, present) = (writing.next_number()?, without_rules(writing.records()?, &self.layers)?);
         let entries = reach_back(&writing, number)?;
+        if let Some((change, _)) = entries.iter().rfind(|(entry, _)| entry.action.get("rules").is_some()) {
+            let at = change.number;
+            return Err(fault!(
+                "entry {at} changed the rules, and only later ones can be amended; use `undo` or `set`"
+            ));
+        }
         let mut past = present.clone();
         entries.iter().rev().flat_map(|(_, changes)| changes).for_each(|change| change.take_back(&mut past));
         let history = history(entries.into_iter().map(|(entry, _)| entry));

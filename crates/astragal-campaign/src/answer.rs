@@ -3,7 +3,7 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Entered, Seeded, Trouble};
 use astragal_rules::load::{Layer, Pack};
-use astragal_rules::{Fault, Result, ensure, fault};
+use astragal_rules::{Fault, Result, Rules, ensure, fault};
 use serde::Serialize;
 
 use crate::campaign::{ask, fresh_seed};
@@ -12,6 +12,7 @@ use crate::grammar::{self, Command, Deed, Line, Log, Options, Roll};
 use crate::journal::Played;
 use crate::plan::{Door, Planner, entered, read_dice};
 use crate::view::{DayView, EntryView, Overview, SheetView, forecast_days};
+use crate::world::State;
 use crate::{Campaign, bazaar, export, lab, rulebook};
 
 /// As JSON, each is the document that `--json` prints.
@@ -49,6 +50,21 @@ impl Venue for Campaign {
     }
 }
 
+/// A venue whose campaign may have stayed open while another program changed its rules.
+struct Refreshed<'a>(&'a mut dyn Venue);
+
+impl Venue for Refreshed<'_> {
+    fn campaign(&mut self) -> Result<&mut Campaign> {
+        let campaign = self.0.campaign()?;
+        campaign.refresh()?;
+        Ok(campaign)
+    }
+
+    fn rules_in_force(&mut self) -> Result<Option<Vec<Layer>>> {
+        self.0.rules_in_force()?.map(|_| Ok(self.campaign()?.layers().to_vec())).transpose()
+    }
+}
+
 /// The layers of a campaign that names none.
 pub fn usual_layers() -> Result<Vec<Layer>> {
     Ok(vec![Layer::Pack { pack: Pack::usual()?.name.to_owned(), chapter: None }])
@@ -61,6 +77,7 @@ pub fn answer(
     venue: &mut dyn Venue,
     door: &mut dyn Door,
 ) -> Result<Answer> {
+    let venue = &mut Refreshed(venue);
     let command = command.unwrap_or(Command::Show { who: Vec::new() });
     let rolls = matches!(command, Command::Deed(_) | Command::Amend { .. });
     ensure!(
@@ -99,7 +116,7 @@ pub fn answer(
             let campaign = venue.campaign()?;
             Answer::Weather { days: forecast_days(&days.lasting, &campaign.state()?.world, campaign.rules())? }
         }
-        Command::Rules { query } => rulebook::answer(query, venue, door)?,
+        Command::Rules { query } => rulebook::answer(query, (&options, typed), venue, door)?,
         Command::Trade(query) => bazaar::answer(query, &options, venue, door)?,
         Command::Files(query) => export::answer(query, &options, venue, door)?,
         Command::New { .. } | Command::Shell | Command::About => {
@@ -115,14 +132,18 @@ impl Campaign {
     }
 }
 
-pub(crate) fn dice_of(roll: &Roll, venue: &mut dyn Venue) -> Result<Dice> {
+fn dice_of(roll: &Roll, venue: &mut dyn Venue) -> Result<Dice> {
     let Some(who) = &roll.roller else { return read_dice(&roll.text(), &[]) };
     let campaign = venue.campaign()?;
-    let (rules, state) = (campaign.rules(), campaign.state()?);
+    dice_for(who, &roll.text(), &campaign.state()?, campaign.rules())
+}
+
+/// Dice that may name someone's characteristics and damage bonus.
+pub(crate) fn dice_for(who: &str, text: &str, state: &State, rules: &Rules) -> Result<Dice> {
     let id = state.world.find(who)?;
     state.world.role(id, rules).look(rules, state.world.now, &state.conditions[&id], |me| {
         let scores = rules.characteristic_spellings().map(|(word, name)| (word, Dice::constant(me.score(name).into())));
-        read_dice(&roll.text(), &scores.chain(["db", "dm"].map(|word| (word, me.damage_bonus()))).collect::<Vec<_>>())
+        read_dice(text, &scores.chain(["db", "dm"].map(|word| (word, me.damage_bonus()))).collect::<Vec<_>>())
     })
 }
 
@@ -189,5 +210,13 @@ fn log(query: &Log, campaign: &Campaign) -> Result<Vec<EntryView>> {
         });
         entries.drain(..entries.len().saturating_sub(count as usize));
     }
-    Ok(entries.into_iter().map(|entry| EntryView::new(entry, campaign.rules())).collect())
+    // Each keeps the date that it had under the calendar of its day.
+    let former = campaign.former_rules(entries.first().map_or(i64::MAX, |entry| entry.number))?;
+    let rules =
+        |number| former.iter().find(|(until, _)| number < *until).map_or(&**campaign.rules(), |(_, rules)| rules);
+    Ok(entries
+        .into_iter()
+        .map(|entry| (rules(entry.number), entry))
+        .map(|(rules, entry)| EntryView::new(entry, rules))
+        .collect())
 }

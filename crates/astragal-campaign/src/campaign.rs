@@ -7,11 +7,13 @@ use astragal_dice::chance::Trouble;
 use astragal_rules::load::Layer;
 use astragal_rules::{Fault, Note, Result, Rules, ensure, fault};
 
+use crate::action::Action;
 use crate::journal::{Entry, Event, Played, Standing};
 use crate::plan::{Door, Step};
-use crate::play::{Hitch, play};
+use crate::play::Hitch;
 use crate::records::{RULES, record, records_of, state_of};
-use crate::store::{Change, Store, from_json, to_json};
+use crate::rulebook::Edition;
+use crate::store::{Change, Records, Store, from_json, to_json};
 use crate::view::recount;
 use crate::world::{State, World};
 
@@ -24,6 +26,17 @@ pub struct Campaign {
     pub(crate) store: Store,
     pub(crate) layers: Vec<Layer>,
     pub(crate) rules: Arc<Rules>,
+}
+
+/// The record of the layers that were in force until entry N has this key, with N after it.
+const FORMER_RULES: &str = "rules/";
+
+/// Takes out the records of the rules, which are no part of a state, if they are still `layers`.
+pub(crate) fn without_rules(mut records: Records, layers: &[Layer]) -> Result<Records> {
+    let unchanged = from_json::<Vec<Layer>>(record(&records, RULES)?)? == layers;
+    ensure!(unchanged, "another program has just changed the rules; give the line again");
+    records.retain(|key, _| key != RULES && !key.starts_with(FORMER_RULES));
+    Ok(records)
 }
 
 impl Campaign {
@@ -53,9 +66,35 @@ impl Campaign {
         &self.layers
     }
 
+    pub(crate) fn edition(&self) -> Edition {
+        Edition { layers: self.layers.clone(), rules: self.rules.clone() }
+    }
+
+    /// Takes up the rules that the file has now, whoever changed them last.
+    pub fn refresh(&mut self) -> Result<()> {
+        let layers: Vec<Layer> = from_json(record(&self.store.read()?.records()?, RULES)?)?;
+        if layers != self.layers {
+            (self.rules, self.layers) = (Rules::load(&layers)?.into(), layers);
+        }
+        Ok(())
+    }
+
+    /// The rules that were in force until each entry that changed them, oldest first, from entry `first` on.
+    pub(crate) fn former_rules(&self, first: i64) -> Result<Vec<(i64, Rules)>> {
+        let mut former = Vec::new();
+        for (key, layers) in self.store.read()?.records()? {
+            if let Some(until) = key.strip_prefix(FORMER_RULES).and_then(|it| it.parse().ok()).filter(|it| *it > first)
+            {
+                former.push((until, Rules::load(&from_json::<Vec<Layer>>(&layers)?)?));
+            }
+        }
+        former.sort_by_key(|(until, _)| *until);
+        Ok(former)
+    }
+
     /// The state as the file has it now, whoever changed it last.
     pub fn state(&self) -> Result<State> {
-        state_of(&self.store.read()?.records()?)
+        state_of(&without_rules(self.store.read()?.records()?, &self.layers)?)
     }
 
     /// Up to `count` entries of the journal, ending with number `last` or the newest.
@@ -84,29 +123,30 @@ impl Campaign {
 
     /// The inner error is trouble with the dice of the step at that position.
     fn try_steps(&mut self, steps: &[Step], seed: Option<u64>) -> Result<Result<Vec<Played>, (usize, Trouble)>> {
+        let mut edition = self.edition();
         let writing = self.store.write()?;
-        let mut records = writing.records()?;
-        records.remove(RULES);
+        let mut records = without_rules(writing.records()?, &self.layers)?;
         let mut state = state_of(&records)?;
         let mut played = Vec::new();
         for ((at, step), number) in steps.iter().enumerate().zip(writing.next_number()?..) {
-            let before = state.clone();
-            let entry = match play(
-                step,
-                number,
-                step.chance(seed.unwrap_or(state.world.seed), number),
-                &mut state,
-                &self.rules,
-            ) {
+            let (before, dice) = (state.clone(), step.chance(seed.unwrap_or(state.world.seed), number));
+            let former = matches!(step.action, Action::Rules { .. }).then(|| to_json(&edition.layers));
+            let entry = match edition.play(step, number, dice, &mut state) {
                 Ok(entry) => entry,
                 Err(Hitch::Fault(fault)) => return Err(step.blame(fault)),
                 Err(Hitch::Dice(trouble)) => return Ok(Err((at, trouble))),
             };
             let after = records_of(&state);
+            let mut changes = Change::between(&records, &after);
+            if let Some(former) = former {
+                let was = Records::from([(RULES.to_owned(), former.clone())]);
+                let is = [(RULES.to_owned(), to_json(&edition.layers)), (format!("{FORMER_RULES}{number}"), former)];
+                changes.extend(Change::between(&was, &is.into()));
+            }
             writing.abandon_undone()?;
-            writing.append(&entry, &Change::between(&records, &after))?;
+            writing.append(&entry, &changes)?;
             records = after;
-            let text = recount(&entry, &before, &state, &self.rules);
+            let text = recount(&entry, &before, &state, &edition.rules);
             played.push(Played {
                 result: entry.result,
                 rolls: entry.rolls,
@@ -116,6 +156,7 @@ impl Campaign {
             });
         }
         writing.commit()?;
+        (self.layers, self.rules) = (edition.layers, edition.rules);
         Ok(Ok(played))
     }
 
@@ -158,6 +199,7 @@ impl Campaign {
         }
         let entry = Some(writing.next_number()? - 1);
         writing.commit()?;
+        self.refresh()?;
         Ok(Played { result: astragal_rules::DONE.into(), rolls: Vec::new(), text, line: verb.to_owned(), entry })
     }
 }

@@ -212,12 +212,25 @@ impl Grammar {
 
     /// Reads the words of a line, without the program's name.
     pub fn parse(&mut self, words: &[String]) -> Result<Line, clap::Error> {
-        let words = std::iter::once("astragal".to_owned()).chain(self.commands_first(words));
-        Line::from_arg_matches(&self.0.try_get_matches_from_mut(words)?)
+        let words = self.commands_first(words);
+        if words.first().is_some_and(|word| word == "odds") {
+            self.parse_odds(words)
+        } else {
+            self.parse_in_order(words)
+        }
+    }
+
+    /// As [`Self::parse`], for words that begin with their command.
+    pub(crate) fn parse_in_order(&mut self, words: Vec<String>) -> Result<Line, clap::Error> {
+        Line::from_arg_matches(&self.matches(words)?)
+    }
+
+    pub(crate) fn matches(&mut self, words: Vec<String>) -> Result<clap::ArgMatches, clap::Error> {
+        self.0.try_get_matches_from_mut(std::iter::once("astragal".to_owned()).chain(words))
     }
 
     /// As [`Self::parse`], with the cause of an error and its suggestion but not the usage.
-    fn read(&mut self, words: &[String]) -> Result<Line> {
+    pub(crate) fn read(&mut self, words: &[String]) -> Result<Line> {
         self.parse(words).map_err(|error| {
             let text = error.to_string();
             let cause = text.lines().take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
@@ -232,8 +245,8 @@ impl Grammar {
         })
     }
 
-    /// Moves the words that name the command to the front, so that any flag may stand before them too.
-    fn commands_first(&self, words: &[String]) -> Vec<String> {
+    /// Whether a word is a flag that some command follows with a value.
+    pub(crate) fn takes_value(&self, word: &str) -> bool {
         fn takes_value(command: &clap::Command, flag: &str) -> bool {
             let is = |arg: &clap::Arg| match flag.strip_prefix("--") {
                 Some(long) => arg.get_long() == Some(long),
@@ -243,11 +256,16 @@ impl Grammar {
                 || command.get_subcommands().any(|sub| takes_value(sub, flag))
         }
 
+        word.starts_with('-') && takes_value(&self.0, word)
+    }
+
+    /// Moves the words that name the command to the front, so that any flag may stand before them too.
+    fn commands_first(&self, words: &[String]) -> Vec<String> {
         let (mut command, mut names, mut flags) = (&self.0, Vec::new(), Vec::new());
         let mut rest = words.iter().cloned().peekable();
         while let Some(word) = rest.peek().filter(|word| command.has_subcommands() && *word != "--") {
             if word.starts_with('-') {
-                let length = 1 + usize::from(takes_value(&self.0, word));
+                let length = 1 + usize::from(self.takes_value(word));
                 flags.extend(rest.by_ref().take(length));
             } else if let Some(sub) = command.find_subcommand(word.to_lowercase()) {
                 command = sub;

@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use astragal_dice::Dice;
+use astragal_rules::load::Layer;
 use astragal_rules::{Fault, Place, Result, Rules, ensure, fault};
 
 pub use self::newcomers::{Add, Create};
 use crate::Campaign;
 use crate::action::Action;
 use crate::grammar::{self, Command, Deed, Options, line_of, words};
+use crate::rulebook::{self, Edition, RulesQuery, Use};
 
 pub const MOST_STEPS: usize = 10_000;
 const DEEPEST: usize = 8;
@@ -86,6 +88,9 @@ pub(crate) struct Planner<'a> {
     campaign: &'a Campaign,
     /// The rules as the steps so far would leave them.
     pub rules: Arc<Rules>,
+    pub layers: Vec<Layer>,
+    /// A word to look for in each line, what to put in its place, and whether any line has had it.
+    pub blank: Option<(String, String, bool)>,
     /// In place of the campaign's.
     seed: Option<u64>,
     door: &'a mut dyn Door,
@@ -97,7 +102,8 @@ pub(crate) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(campaign: &'a Campaign, seed: Option<u64>, door: &'a mut dyn Door) -> Self {
-        Self { campaign, rules: campaign.rules().clone(), seed, door, steps: Vec::new(), within: Vec::new(), lines: 0 }
+        let Edition { layers, rules } = campaign.edition();
+        Self { campaign, rules, layers, blank: None, seed, door, steps: Vec::new(), within: Vec::new(), lines: 0 }
     }
 
     /// A path as a line means it: from the folder of the plan that it stands in.
@@ -131,20 +137,36 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
+    pub fn change_rules(&mut self, change: Use, options: &Options, line: String, place: Option<Place>) -> Result<()> {
+        let here = self.locate(Path::new(""));
+        self.layers = change.layers(&self.layers, |typed| rulebook::layers(typed, &here, self.door))?;
+        self.rules = Rules::load(&self.layers)?.into();
+        let step = Step::new(Action::Rules { layers: self.layers.clone(), renames: change.rename }, line);
+        self.steps.push(Step { place, note: options.note.clone(), dice: entered(&options.dice), ..step });
+        Ok(())
+    }
+
     /// Reads one line of a plan.
     pub fn line(&mut self, text: &str, place: Option<Place>) -> Result<()> {
-        let words = words(text)?;
+        let mut words = words(text)?;
+        if let Some((blank, value, found)) = &mut self.blank {
+            *found |= words.iter().any(|word| word.contains(&*blank));
+            words.iter_mut().for_each(|word| *word = word.replace(&*blank, value));
+        }
         let Some(first) = words.first() else { return Ok(()) };
         self.lines += 1;
         ensure!(self.lines <= MOST_STEPS, "a plan may hold at most {MOST_STEPS} actions");
         let line = grammar::read(&words)?;
-        let Some(Command::Deed(deed)) = line.command else {
-            return Err(fault!("`{first}` is not an action, and only actions can stand here"));
-        };
         let Options { campaign, rules, seed, json, .. } = &line.options;
         let whole_run = campaign.is_some() || rules.is_some() || seed.is_some() || *json;
         ensure!(!whole_run, "--campaign, --rules, --seed and --json go on the command line, not here");
-        self.deed(deed, &line.options, line_of(&words), place)
+        match line.command {
+            Some(Command::Deed(deed)) => self.deed(deed, &line.options, line_of(&words), place),
+            Some(Command::Rules { query: RulesQuery::Use(change) }) => {
+                self.change_rules(change, &line.options, line_of(&words), place)
+            }
+            _ => Err(fault!("`{first}` is not an action, and only actions can stand here")),
+        }
     }
 
     fn plan(&mut self, path: &Path) -> Result<()> {

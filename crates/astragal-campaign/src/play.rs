@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use astragal_dice::chance::{Entered, Seeded, Trouble};
+use astragal_rules::calendar::Time;
 use astragal_rules::combat::Melee;
 use astragal_rules::{DONE, Fault, Note, REFUSED, Rules, UNABLE};
 
+use crate::action::Action;
 use crate::direct::perform;
 use crate::journal::{Entry, Event, Standing};
 use crate::live::Live;
@@ -30,6 +32,23 @@ impl Step {
     pub(crate) fn chance(&self, seed: u64, number: i64) -> Entered {
         Entered::new(Seeded::new(seed, number as u64), self.dice.clone(), self.ask)
     }
+
+    /// Its entry in the journal, with no rolls or events yet. `action` is as it was performed.
+    pub(crate) fn entry(&self, number: i64, at: Time, action: &Action, result: serde_json::Value) -> Entry {
+        Entry {
+            number,
+            standing: Standing::Done,
+            at,
+            line: self.line.clone(),
+            note: self.note.clone(),
+            stops: self.stops,
+            replayed: Vec::new(),
+            action: serde_json::to_value(action).expect("an action is plain data"),
+            result,
+            rolls: Vec::new(),
+            events: Vec::new(),
+        }
+    }
 }
 
 /// Plays a step as journal entry `number`. After a hitch, `state` is not to be kept.
@@ -52,6 +71,13 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     }
     let rolls = dice.finish().map_err(Hitch::Dice)?;
 
+    take_stock(state, rules);
+    let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
+    Ok(Entry { rolls, events, ..step.entry(number, at, &action, total.map_or(outcome.into(), Into::into)) })
+}
+
+/// Tells the world how everyone has been left.
+pub fn take_stock(State { world, conditions, .. }: &mut State, rules: &Rules) {
     conditions.retain(|id, _| world.members.contains_key(id));
     for (id, condition) in conditions.iter() {
         let role = world.role(*id, rules);
@@ -59,18 +85,4 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
         world.members.entry(*id).and_modify(|member| (member.status, member.lame, member.beaten) = left);
         world.members.entry(*id).and_modify(|member| member.remember(condition));
     }
-    let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
-    Ok(Entry {
-        number,
-        standing: Standing::Done,
-        at,
-        line: step.line.clone(),
-        note: step.note.clone(),
-        stops: step.stops,
-        replayed: Vec::new(),
-        action: serde_json::to_value(action).expect("an action is plain data"),
-        result: total.map_or(outcome.into(), Into::into),
-        rolls,
-        events,
-    })
 }

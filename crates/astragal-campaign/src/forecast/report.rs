@@ -54,6 +54,12 @@ pub struct Forecast {
 }
 
 impl Forecast {
+    pub(crate) fn of_finding(chance: f64, words: String) -> Self {
+        let outcomes = [("found", chance), ("not found", 1.0 - chance)].into_iter().filter(|(_, chance)| *chance > 0.0);
+        let result = outcomes.map(|(outcome, chance)| (outcome.to_owned(), chance)).collect();
+        Self { text: vec![words], ..Self::new(Basis::Exact { cut_off: 0.0 }, result) }
+    }
+
     pub(super) fn new(basis: Basis, result: Odds) -> Self {
         let (characters, weather) = Default::default();
         Self {

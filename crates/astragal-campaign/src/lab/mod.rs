@@ -1,20 +1,35 @@
-//! Questions about the odds.
+//! Questions about the odds: as things are, under other rules, and over a range of values.
 
-use astragal_rules::calendar::DAY;
-use astragal_rules::name::nearest;
-use astragal_rules::{Fault, Result, fault};
+mod compare;
+mod gauge;
+mod line;
+mod range;
+mod sweep;
+mod twist;
+
+use astragal_rules::{Result, ensure};
 use clap::{Args, Subcommand};
 use serde::Serialize;
 
-use crate::answer::dice_of;
-use crate::forecast::{self, Forecast, Method, Settings};
-use crate::grammar::{Deed, Grammar, Options, Roll};
-use crate::plan::{Door, Planner};
-use crate::{Answer, Venue, fresh_seed};
+pub use self::compare::{Comparison, Shift};
+pub use self::gauge::{Gauge, Unit};
+pub use self::range::{Goal, Test, Vary};
+pub use self::sweep::{Point, Series, Sweep, Verdict};
+use self::twist::{Lab, Twist};
+use crate::forecast::{Method, Settings};
+use crate::grammar::{Deed, Options, Roll};
+use crate::plan::Door;
+use crate::{Answer, Venue, fresh_seed, rulebook, spreadsheet};
+
+const ODDS: &str = "Options for odds";
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
-pub enum Finding {}
+pub enum Finding {
+    Comparison(Box<Comparison>),
+    Sweep(Box<Sweep>),
+    Csv { csv: String },
+}
 
 #[derive(Clone, Debug, Args)]
 #[command(subcommand_value_name = "ACTION", subcommand_help_heading = "Actions", disable_help_subcommand = true)]
@@ -24,26 +39,49 @@ pub struct Odds {
     #[command(flatten)]
     pub roll: Roll,
     /// Left out, it is exact where that is quick
-    #[arg(long, global = true, ignore_case = true, help_heading = "Options for odds")]
+    #[arg(long, global = true, ignore_case = true, help_heading = ODDS)]
     pub method: Option<Method>,
     /// How many trials to simulate
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000), help_heading = "Options for odds")]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000_000), help_heading = ODDS)]
     pub trials: Option<u64>,
     /// How many cores to use; the answer is the same
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = "Options for odds")]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256), help_heading = ODDS)]
     pub threads: Option<u16>,
     /// An action to suppose done first; may be repeated
-    #[arg(long = "first", global = true, value_name = "ACTION", help_heading = "Options for odds")]
+    #[arg(long = "first", global = true, value_name = "ACTION", help_heading = ODDS)]
     pub before: Vec<String>,
     /// An action to suppose done afterwards; may be repeated
-    #[arg(long, global = true, value_name = "ACTION", help_heading = "Options for odds")]
+    #[arg(long, global = true, value_name = "ACTION", help_heading = ODDS)]
     pub then: Vec<String>,
+    /// Show the odds before and after laying these rules over the present ones: --compare house.toml
+    #[arg(long, global = true, value_name = "LAYERS", help_heading = ODDS)]
+    pub compare: Option<String>,
+    /// Try each of some values: Orsa.CON=8..16, Bandit=1..6, terrain=ideal,difficult, wounds.down.at=0..2, or n=1..9:2 for {n}
+    #[arg(long, global = true, value_name = "WHAT=VALUES", allow_hyphen_values = true, help_heading = ODDS)]
+    pub vary: Option<Vary>,
+    /// With --vary, find the value that meets a goal: --until "dead < 5%"
+    #[arg(id = "goal", long = "until", value_name = "GOAL", help_heading = ODDS)]
+    pub until: Option<Goal>,
+    /// With --compare or --vary, the figures to show, of which a chart has the first: --show dead,Orsa.hp
+    #[arg(id = "figures", long = "show", global = true, value_name = "FIGURES", value_delimiter = ',', help_heading = ODDS)]
+    pub show: Vec<String>,
+    /// With --compare or --vary, print every figure as CSV
+    #[arg(long, global = true, help_heading = ODDS)]
+    pub csv: bool,
+    /// What a name on a sheet becomes, where the other rules lack it; may be repeated
+    #[arg(long, global = true, value_name = "OLD=NEW", value_parser = rulebook::rename, help_heading = ODDS)]
+    pub rename: Vec<(String, String)>,
+    /// The line itself.
+    #[arg(skip)]
+    words: Vec<String>,
 }
 
 #[derive(Clone, Debug, Subcommand)]
 #[expect(clippy::large_enum_variant, reason = "there is one for each line typed")]
 pub enum Question {
-    /// Tomorrow's weather, or a later day's
+    /// Finding something for sale: odds market silk rope --at town --for 4w
+    Market(Box<crate::bazaar::Hunt>),
+    /// Tomorrow's weather, or a later day's: odds weather --in 3d
     Weather {
         #[arg(long = "in", value_name = "SPAN", default_value = "1d")]
         after: String,
@@ -52,52 +90,36 @@ pub enum Question {
     Deed(Deed),
 }
 
-pub(crate) fn answer(question: Odds, options: &Options, venue: &mut dyn Venue, door: &mut dyn Door) -> Result<Answer> {
-    Ok(Answer::Forecast(odds(question, options, venue, door)?.into()))
-}
-
-fn odds(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &mut dyn Door) -> Result<Forecast> {
+pub(crate) fn answer(odds: Odds, options: &Options, venue: &mut dyn Venue, door: &mut dyn Door) -> Result<Answer> {
     let settings = Settings {
         method: odds.method.or(odds.trials.map(|_| Method::Simulate)),
         trials: odds.trials,
         threads: odds.threads.map(usize::from),
+        // Every forecast of one question has this seed, and so meets the same luck.
         seed: options.seed.map_or_else(fresh_seed, Ok)?,
     };
-    let plain = odds.before.is_empty() && odds.then.is_empty();
-    let deed = match odds.of {
-        Some(Question::Deed(deed)) if !matches!(deed, Deed::Roll(_)) => deed,
-        _ if !plain => return Err(fault!("--first and --then go with the odds of an action")),
-        Some(Question::Weather { after }) => {
-            let campaign = venue.campaign()?;
-            let (rules, world) = (campaign.rules(), campaign.state()?.world);
-            return forecast::weather((world.now + rules.units.parse(&after)?).div_euclid(DAY), &world, rules);
-        }
-        Some(Question::Deed(Deed::Roll(roll))) => return forecast::dice(&dice_of(&roll, venue)?, &settings),
-        _ => {
-            return forecast::dice(
-                &dice_of(&odds.roll, venue).map_err(|fault| misspelt(&odds.roll, fault))?,
-                &settings,
+    let mut lab = Lab { options, settings, venue, door };
+    ensure!(odds.until.is_none() || odds.vary.is_some(), "--until needs something to vary, as in --vary Bandit=1..6");
+    ensure!(!odds.csv || !options.json, "choose --csv or --json");
+    let (rows, finding) = match (&odds.compare, &odds.vary) {
+        (Some(layers), vary) => {
+            ensure!(
+                vary.is_none(),
+                "choose --compare or --vary; to sweep under other rules, add --first \"rules use {layers}\""
             );
+            lab.compare(&odds, layers).map(|it| (it.rows(), Finding::Comparison(it.into())))?
+        }
+        (None, Some(vary)) => lab.sweep(&odds, vary).map(|it| (it.rows(), Finding::Sweep(it.into())))?,
+        (None, None) => {
+            let is_plain = !odds.csv && odds.show.is_empty() && odds.rename.is_empty();
+            ensure!(is_plain, "--csv, --show and --rename go with --compare or --vary");
+            return Ok(Answer::Forecast(lab.run(&odds, Twist::None)?.forecast.into()));
         }
     };
-    let campaign = venue.campaign()?;
-    let mut planner = Planner::new(campaign, options.seed, door);
-    odds.before.iter().try_for_each(|line| planner.line(line, None))?;
-    planner.deed(deed, options, String::new(), None)?;
-    odds.then.iter().try_for_each(|line| planner.line(line, None))?;
-    forecast::actions(&planner.steps, &campaign.state()?, campaign.rules(), &settings)
+    Ok(Answer::Lab(if odds.csv { Finding::Csv { csv: spreadsheet::csv(rows)? } } else { finding }))
 }
 
-/// What `odds` cannot read as dice may be a slip for an action.
-fn misspelt(roll: &Roll, fault: Fault) -> Fault {
-    let (text, grammar) = (roll.text(), Grammar::default());
-    let word = text.split(' ').next().filter(|word| word.chars().all(char::is_alphabetic)).unwrap_or_default();
-    let actions = grammar.command().find_subcommand("odds").into_iter().flat_map(clap::Command::get_subcommands);
-    if let Some(flag) = text.split(' ').next().filter(|word| word.starts_with("--")) {
-        return fault!("`odds` has no flag {flag}; `odds --help` lists them");
-    }
-    match nearest(word, &actions.map(clap::Command::get_name).collect::<Vec<_>>()) {
-        Some(action) => fault!("\"{word}\" is neither dice nor an action; did you mean \"{action}\"?"),
-        None => fault,
-    }
+/// A number for a spreadsheet, without the noise in its last digits.
+fn cell(number: f64) -> String {
+    ((number * 1e12).round() / 1e12 + 0.0).to_string()
 }

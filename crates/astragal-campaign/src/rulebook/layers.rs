@@ -25,7 +25,7 @@ pub fn layers(typed: &str, here: &Path, door: &dyn Door) -> Result<Vec<Layer>> {
     typed.split(',').map(str::trim).map(layer).collect()
 }
 
-fn is_toml(path: &Path) -> bool {
+pub(super) fn is_toml(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 

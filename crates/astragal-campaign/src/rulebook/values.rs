@@ -1,14 +1,17 @@
 //! The rules as they are shown.
 
-use astragal_rules::load::{Basis, Layer, Node, Value, packs, stack};
-use astragal_rules::name::find;
+use astragal_rules::load::{Basis, Layer, Node, Value, load, packs, stack};
+use astragal_rules::name::{find, folded, slip_for};
 use astragal_rules::{Place, Result};
+use indexmap::IndexMap;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
 pub struct PackView {
     pub name: &'static str,
     pub follows: String,
+    /// It has every chapter. Any other pack lies over one that has.
+    pub core: bool,
     pub chapters: Vec<&'static str>,
 }
 
@@ -16,7 +19,8 @@ impl PackView {
     pub fn all() -> Result<Vec<Self>> {
         packs()
             .map(|pack| {
-                Ok(Self { name: pack.name, follows: pack.about()?.follows, chapters: pack.chapters().collect() })
+                let (follows, chapters) = (pack.about()?.follows, pack.chapters().collect());
+                Ok(Self { name: pack.name, follows, core: pack.is_core(), chapters })
             })
             .collect()
     }
@@ -36,9 +40,11 @@ pub struct RuleView {
 impl RuleView {
     /// Every value at or under a dotted key.
     pub fn under(key: Option<&str>, layers: &[Layer]) -> Result<Vec<Self>> {
-        let mut root = stack(layers)?;
-        root.take("examples");
-        let (mut node, mut path) = (&root, Vec::new());
+        Self::within(key, &tree(layers)?)
+    }
+
+    fn within(key: Option<&str>, root: &Node) -> Result<Vec<Self>> {
+        let (mut node, mut path) = (root, Vec::new());
         for typed in key.into_iter().flat_map(|key| key.split('.')) {
             let keys = node.entries().iter().enumerate().map(|(at, (key, _))| (key.as_str(), at));
             let (key, inner) = &node.entries()[find("key", typed, keys)?];
@@ -54,11 +60,71 @@ impl RuleView {
         let inner =
             |name: &dyn std::fmt::Display| if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
         match &node.value {
-            Value::Table(entries) => entries.iter().for_each(|(name, node)| Self::gather(inner(name), node, values)),
+            Value::Table(entries) if !entries.is_empty() => {
+                entries.iter().for_each(|(name, node)| Self::gather(inner(name), node, values))
+            }
             Value::List(rows) if rows.iter().any(|row| !row.entries().is_empty()) => {
                 (1..).zip(rows).for_each(|(number, row)| Self::gather(format!("{key}[{number}]"), row, values));
             }
             _ => values.push(Self { key, value: node.to_string(), basis: node.basis, place: node.place() }),
         }
     }
+}
+
+/// The tree of some rules, or of one built-in pack that cannot stand alone.
+fn tree(layers: &[Layer]) -> Result<Node> {
+    match layers {
+        [pack @ Layer::Pack { .. }] if !pack.is_core() => stack(layers),
+        _ => Ok(load(layers)?.1),
+    }
+}
+
+/// A value that two sets of rules disagree on; `None` where one has none.
+#[derive(Clone, Debug, Serialize)]
+pub struct Difference {
+    pub key: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl Difference {
+    pub fn between(before: &[Layer], after: &[Layer], key: Option<&str>) -> Result<Vec<Self>> {
+        let (old, new) = match (RuleView::within(key, &tree(before)?), RuleView::within(key, &tree(after)?)) {
+            (Err(fault), Err(_)) => return Err(fault),
+            (old, new) => (old.unwrap_or_default(), new.unwrap_or_default()),
+        };
+        let mut all: IndexMap<_, _> = (old.into_iter())
+            .map(|it| (folded(&it.key), Self { key: it.key, before: Some(it.value), after: None }))
+            .collect();
+        for RuleView { key, value, .. } in new {
+            all.entry(folded(&key)).or_insert(Self { key, before: None, after: None }).after = Some(value);
+        }
+        Ok(all.into_values().filter(|it| it.before != it.after).collect())
+    }
+}
+
+impl std::fmt::Display for Difference {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let [before, after] = [&self.before, &self.after].map(|value| value.as_deref().unwrap_or("none"));
+        write!(f, "{}: {before} → {after}", self.key)
+    }
+}
+
+/// A warning for each new row whose name is very like an old one's.
+pub(super) fn slips(before: &[Layer], after: &[Layer]) -> Result<Vec<String>> {
+    fn within(old: &Node, new: &Node) -> Vec<String> {
+        let known: Vec<_> =
+            old.entries().iter().map(|(key, _)| key.as_str()).filter(|key| new.get(key).is_some()).collect();
+        let slips = new.entries().iter().flat_map(|(key, node)| match old.get(key) {
+            Some(old) => within(old, node),
+            None => Vec::from_iter(
+                slip_for(key, &known)
+                    .map(|near| format!("{}: \"{key}\" is a new row; did you mean \"{near}\"?", node.place())),
+            ),
+        });
+        slips.collect()
+    }
+
+    let is_over = after.first() == before.first();
+    Ok(if is_over { within(&tree(before)?, &tree(after)?) } else { Vec::new() })
 }

@@ -58,6 +58,11 @@ impl Pack {
         chapters().all(|chapter| self.chapters().any(|own| own == chapter))
     }
 
+    /// Each chapter's name and text.
+    pub fn files(self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.folder.files().filter_map(|file| Some((stem(file).filter(|name| *name != ABOUT)?, file.contents_utf8()?)))
+    }
+
     pub(super) fn chapter(self, name: &str) -> Result<Node> {
         let file = self.folder.files().find(|file| stem(file) == Some(name));
         parse(file.ok_or_else(|| fault!("{} has no {name}.toml", self.name))?)

@@ -1,0 +1,138 @@
+//! `rules use`: a change of rules as an entry of the journal.
+
+use std::sync::Arc;
+
+use astragal_dice::chance::Entered;
+use astragal_rules::load::Layer;
+use astragal_rules::name::{counted, find};
+use astragal_rules::{DONE, Note, Result, Rules, ensure, fault};
+use clap::Args;
+use serde_json::Value;
+
+use super::Difference;
+use crate::action::Action;
+use crate::journal::{Entry, Event};
+use crate::plan::Step;
+use crate::play::{Hitch, play};
+use crate::view::SheetView;
+use crate::world::State;
+
+/// The most changed values that are spelt out.
+const LISTED: usize = 8;
+
+/// Some layers, and the rules that they make.
+#[derive(Clone)]
+pub(crate) struct Edition {
+    pub layers: Vec<Layer>,
+    pub rules: Arc<Rules>,
+}
+
+#[derive(Clone, Debug, Args)]
+pub struct Use {
+    /// Files, chapters or packs to lay over the rules; a whole pack starts afresh, and a file in use is read again
+    #[arg(required_unless_present = "without")]
+    layers: Option<String>,
+    /// Take a layer away
+    #[arg(long, value_name = "LAYER", value_delimiter = ',')]
+    without: Vec<String>,
+    /// What a name on a sheet becomes, where the new rules lack it; may be repeated
+    #[arg(long, value_name = "OLD=NEW", value_parser = rename)]
+    pub(crate) rename: Vec<(String, String)>,
+}
+
+pub(crate) fn rename(typed: &str) -> Result<(String, String)> {
+    let (old, new) = typed.split_once('=').ok_or_else(|| fault!("write it as OLD=NEW"))?;
+    Ok((old.trim().to_owned(), new.trim().to_owned()))
+}
+
+/// `under` with more layers on it. A whole pack hides all that is under it, and a layer that is there keeps its place.
+pub(crate) fn laid_over(under: &[Layer], more: Vec<Layer>) -> Vec<Layer> {
+    let spelling = |layer: &Layer| layer.to_string().replace('\\', "/").trim_start_matches("./").to_owned();
+    more.into_iter().fold(under.to_vec(), |mut layers, layer| {
+        match layers.iter().position(|old| spelling(old) == spelling(&layer)) {
+            Some(at) if !layer.files().is_empty() => layers[at] = layer,
+            _ if layer.is_core() => layers = vec![layer],
+            there => {
+                there.map(|at| layers.remove(at));
+                layers.push(layer);
+            }
+        }
+        layers
+    })
+}
+
+impl Use {
+    /// The layers that it would leave in place of those `under` it.
+    pub(crate) fn layers(&self, under: &[Layer], read: impl Fn(&str) -> Result<Vec<Layer>>) -> Result<Vec<Layer>> {
+        let (mut layers, names) = (under.to_vec(), under.iter().map(Layer::to_string).collect::<Vec<_>>());
+        for typed in &self.without {
+            let name = find("layer in use", typed, names.iter().map(|name| (name.as_str(), name)))?;
+            layers.retain(|layer| layer.to_string() != *name);
+        }
+        let layers = laid_over(&layers, self.layers.as_deref().map_or(Ok(Vec::new()), read)?);
+        ensure!(!layers.is_empty(), "that would leave no rules; name a pack to use instead");
+        Ok(layers)
+    }
+}
+
+impl Edition {
+    /// Plays a step as journal entry `number`, whether it is a change of rules or an action under them.
+    pub fn play(&mut self, step: &Step, number: i64, dice: Entered, state: &mut State) -> Result<Entry, Hitch> {
+        let Action::Rules { layers, renames } = &step.action else {
+            return play(step, number, dice, state, &self.rules);
+        };
+        let (text, at) = (self.recount(layers, renames, state)?, state.world.now);
+        let events = text.into_iter().map(|text| Event::new(at, None, Note::news(text))).collect();
+        let rolls = dice.finish().map_err(Hitch::Dice)?;
+        Ok(Entry { events, rolls, ..step.entry(number, at, &step.action, DONE.into()) })
+    }
+
+    fn recount(&mut self, layers: &[Layer], renames: &[(String, String)], state: &mut State) -> Result<Vec<String>> {
+        let sheets = |state: &State, rules: &Rules| -> Vec<_> {
+            state.world.members.keys().map(|id| serde_json::json!(SheetView::new(*id, state, rules))).collect()
+        };
+        let (before, differences) = (sheets(state, &self.rules), Difference::between(&self.layers, layers, None)?);
+        let converted = self.change(layers.to_vec(), renames, state)?;
+
+        let changed = counted(differences.len() as i64, "value");
+        let mut text = vec![format!("The rules are now {}, with {changed} changed.", Layer::names(layers))];
+        text.extend(differences.iter().filter(|_| differences.len() <= LISTED).map(|it| format!("  {it}")));
+        text.extend(converted);
+        let said = text.len();
+        for ((was, is), (name, _)) in before.iter().zip(sheets(state, &self.rules)).zip(state.world.names()) {
+            let changes = changes("", was, &is);
+            text.extend((!changes.is_empty()).then(|| format!("{name}: {}.", changes.join("; "))));
+        }
+        text.extend((text.len() == said && !before.is_empty()).then(|| "No sheet changes.".to_owned()));
+        Ok(text)
+    }
+}
+
+/// "max hp 12 → 14", "locations: chest (hp 5 → 6, max hp 5 → 6)"
+fn changes(key: &str, was: &Value, is: &Value) -> Vec<String> {
+    fn words(value: &Value) -> String {
+        let joined = |parts: Vec<String>| if parts.is_empty() { "none".to_owned() } else { parts.join(", ") };
+        match value {
+            Value::Null => "none".to_owned(),
+            Value::String(text) => text.clone(),
+            Value::Array(items) => joined(items.iter().map(words).collect()),
+            Value::Object(rows) => rows.values().map(words).collect::<Vec<_>>().join(" "),
+            other => other.to_string(),
+        }
+    }
+
+    let label = key.trim_end_matches("_in_words").replace('_', " ");
+    match (was, is) {
+        _ if was == is => Vec::new(),
+        (Value::Object(old), Value::Object(new)) => {
+            let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
+            // What is told in words need not be told in figures too.
+            let keys = keys.filter(|key| !old.contains_key(&format!("{key}_in_words")));
+            let inner: Vec<_> = keys.flat_map(|key| changes(key, &was[key], &is[key])).collect();
+            if key.is_empty() || inner.is_empty() { inner } else { vec![format!("{label} ({})", inner.join(", "))] }
+        }
+        (Value::Null, _) => vec![format!("{label} is new")],
+        (Value::Object(_), Value::Null) => vec![format!("{label} is gone")],
+        _ => vec![format!("{label} {} → {}", words(was), words(is))],
+    }
+}
