@@ -55,7 +55,10 @@ impl Director<'_> {
         }
         let name = self.world.name(who);
         self.order(|arena| {
-            let answered_by = ids.get(1).filter(|_| ids.len() > 2).and_then(|id| arena.seat(*id));
+            let answered_by = ids
+                .get(1)
+                .filter(|_| ids.len() > 2 && matches!(cue, JointCue::Magic(_)))
+                .and_then(|id| arena.seat(*id));
             Ok(Order::Busy {
                 seat: seat(arena, who, name)?,
                 touching: arena.seat(whom).filter(|_| touch),

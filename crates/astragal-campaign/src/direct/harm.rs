@@ -186,9 +186,11 @@ impl Director<'_> {
     fn acid(&mut self, acid: &mut Acid) -> Result<()> {
         let (rules, pot, immersed) = (self.rules, acid.pot, acid.immersed);
         self.cue_each(&mut acid.who, |member, profile| {
-            let shields =
-                member.sheet.gear.iter().map(|thing| thing.name).filter(|name| rules.gear.item(*name).shield > 0);
-            let shield = shields.max_by_key(|name| rules.gear.item(*name).shield).filter(|_| acid.shield);
+            let shields = member.sheet.gear.iter().filter(|thing| rules.gear.item(thing.kind()).shield > 0);
+            let shield = shields
+                .max_by_key(|thing| rules.gear.item(thing.kind()).shield)
+                .map(|thing| thing.name)
+                .filter(|_| acid.shield);
             ensure!(shield.is_some() == acid.shield, "{} has no shield", member.sheet.name);
             let locations = locations(acid.location.as_deref(), immersed, profile, rules)?;
             Ok(Cue::Acid(Splash { pot, immersed, locations, shield }))

@@ -143,7 +143,7 @@ impl Checks {
     }
 
     /// The level of an ordinary success or failure, for what is settled without a roll.
-    pub(super) fn plain(&self, succeeds: bool) -> Name {
+    pub(crate) fn plain(&self, succeeds: bool) -> Name {
         let least = self.levels.iter().filter(|(_, level)| succeeds && level.succeeds).min_by_key(|it| it.1.rank);
         least.unwrap_or(self.levels.nth(usize::MAX)).0
     }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::{Difficulty, Driving, Grade};
 use crate::characters::Skill;
+use crate::condition::Mark;
 use crate::effects::Target;
 use crate::formula::{Formula, ratio};
 use crate::travel::OfSkill;
@@ -99,7 +100,8 @@ impl Figure<'_> {
 
     pub(super) fn prospect(self, task: &Task) -> Prospect {
         let checks = &self.rules.checks;
-        let hopeless = checks.hopeless.filter(|name| self.grade_for(task) >= checks.grade(name.0));
+        let hopeless =
+            checks.hopeless.filter(|name| self.grade_for(task).harder(self.toll_on(task.of).1) >= checks.grade(name.0));
         let fails = |why| Prospect::Settled { succeeds: false, why };
         match (checks.automatic.filter(|_| task.difficulty == Difficulty::Automatic), hopeless) {
             _ if self.condition.dead || (task.times.is_none() && self.why_down().is_some()) => fails("cannot act"),
@@ -107,6 +109,17 @@ impl Figure<'_> {
             (Some(word), _) => Prospect::Settled { succeeds: true, why: word.as_str() },
             (_, Some(grade)) => fails(grade.0.as_str()),
             _ => Prospect::Roll((self.running_totals(task)[5] + task.modifier).max(0)),
+        }
+    }
+
+    /// Why a skill is not as it is written.
+    fn cause_of_change(self, skill: Name) -> &'static str {
+        let is_worn = self.classes_lost() > 0 || self.condition.mark(Mark::Shock) > 0;
+        match (self.toll_on(skill) != (0, 0), self.effects().next().is_some(), is_worn) {
+            (true, false, false) => "for load",
+            (true, ..) => "from their load and condition",
+            (_, true, _) => "from effects",
+            _ => "from their condition",
         }
     }
 
@@ -121,7 +134,7 @@ impl Figure<'_> {
         }
         let named = |words, name: Option<Name>| name.map(|name| format!(" {words} {name}")).unwrap_or_default();
         let reasons = [
-            if self.effects().next().is_some() { " from effects" } else { " from their condition" }.to_owned(),
+            format!(" {}", self.cause_of_change(task.of)),
             named("to the cap of", task.cap),
             named("for", task.augment),
             named("for", self.rules.checks.grade_name(self.grade_for(task))),

@@ -191,7 +191,7 @@ impl Arena {
 
     /// Whether they have a weapon that could be dropped.
     pub(super) fn is_armed(&self, seat: usize) -> bool {
-        self.fighters[seat].weapons.iter().any(|weapon| !weapon.is_shield && !weapon.arms.natural)
+        self.fighters[seat].weapons.iter().any(|weapon| !weapon.is_shield && !weapon.stowed && !weapon.arms.natural)
     }
 
     pub(super) fn traits(&self, seat: usize) -> impl Iterator<Item = &Trait> {

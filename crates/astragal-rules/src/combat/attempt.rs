@@ -19,12 +19,16 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.tell(foe, |foe| format!("{foe} is dead or gone."));
             return UNABLE;
         }
+        if (attack.leap || attack.charge) && arena.load(&self.of(by).body.kit).clumsy {
+            return self.refuse(by, "is too laden to charge or leap");
+        }
         if attack.leap {
             return self.leap(attack);
         }
         let (movement, distance) = (&arena.combat().movement, self.bout.distance(by, at));
-        let way = movement.charge.as_ref().filter(|_| attack.charge).map_or(&movement.step, |charge| &charge.reach);
-        let in_reach = distance <= self.bout.reach(by, way);
+        let charge = movement.charge.as_ref().filter(|_| attack.charge);
+        let in_reach =
+            distance <= charge.map_or(self.bout.stride(arena, by), |charge| self.bout.reach(by, &charge.reach));
         let Some(weapon) = attack.weapon.or_else(|| self.bout.choice(arena, by, distance.max(1), in_reach)) else {
             return self.refuse(by, &format!("has nothing that reaches {distance} m; `act` can close"));
         };
@@ -35,6 +39,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let can_be_set = movement.charge.as_ref().and_then(|it| it.set).is_some_and(|set| arms.effects.contains(&set));
         let skirmishes = arena.traits(by).any(|it| it.skirmishes) && !arms.ranges.is_empty();
         match arms.ranges.last() {
+            _ if held.stowed => self.refuse(by, &format!("has the {} put away; `fetch` gets it", held.name)),
             _ if arms.breathed => self.try_breath(attack, weapon),
             _ if attack.set && !can_be_set => {
                 self.refuse(by, &format!("cannot set the {} against a charge", held.name))

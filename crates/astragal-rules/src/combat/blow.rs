@@ -77,7 +77,11 @@ impl Bout {
             let screens = missile && arms.screens > 0;
             Some((
                 Guard::Parry(item),
-                if screens { arms.screens } else { chance((held.skill, wield.added, wield.chance)) + held.make.parry },
+                if screens {
+                    arms.screens
+                } else {
+                    chance((held.skill, wield.added, wield.chance)) + held.make.parry + arena.load(kit).parry
+                },
             ))
         };
         let dodge = || {
@@ -135,7 +139,8 @@ impl Bout {
             let wind = || arena.rules.weather.effects.missiles.given(&[ratio(self.wind)]);
             chance -= if millimetres > combat.missiles.point_blank.millimetres { wind() } else { 0 };
         }
-        let guard = self.guard(arena, attack, arms);
+        let sure = band.is_none() && arena.load(&foe.body.kit).open;
+        let guard = self.guard(arena, attack, arms).filter(|_| !sure);
         Swing {
             by: kit.clone(),
             at: foe.body.kit.clone(),
@@ -153,6 +158,7 @@ impl Bout {
                 ]
             }),
             set: attack.set,
+            sure,
             cover: (
                 attack.cover,
                 attack.exposed.iter().fold(0, |open, it| open | arena.site_bit(attack.at, Site::At(*it))),

@@ -24,6 +24,7 @@ pub(super) enum Change {
     },
     Mark(Mark, i32),
     Effect(Effect, Option<u16>),
+    Jar(Site),
     BloodLoss,
     /// A class of fatigue, from an effort.
     Strain,
@@ -95,6 +96,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 self.condition.schedule(until, Due::Expire(effect));
             }
             Change::Strain => self.weaken(Cause::Exertion, 1, &"the effort"),
+            Change::Jar(site) => self.jar(site),
             Change::BloodLoss => self.start_blood_loss(),
             Change::Regenerate(points) => {
                 let worst = self.condition.wounds.iter().max_by_key(|wound| wound.damage).map(|wound| wound.site);

@@ -22,6 +22,8 @@ struct Clash {
     damage: i32,
     /// The damage of a hit that knocks back.
     force: i32,
+    /// Where it may break what the foe carries.
+    jarred: Option<Site>,
     /// For the attacker, and for the defender.
     wear: [i32; 2],
     mishaps: [Option<Mishap>; 2],
@@ -43,8 +45,16 @@ impl SubRule for Exchange {
         log.note(|| {
             routine(format!("{who} attacks {foe} with the {weapon} ({}): {throw}: {level}.", swing.chances[0]))
         });
-        let mut clash =
-            Clash { levels: (level, None), site: Site::General, damage: 0, force: 0, wear: [0; 2], mishaps: [None; 2] };
+        let level = swing.counts_as(arena, level, log);
+        let mut clash = Clash {
+            levels: (level, None),
+            site: Site::General,
+            damage: 0,
+            force: 0,
+            jarred: None,
+            wear: [0; 2],
+            mishaps: [None; 2],
+        };
         clash.mishaps[0] = matrix.mishap(level, who, chance);
         if !checks.levels[level].succeeds {
             return clash.for_odds(arena);
@@ -87,6 +97,7 @@ impl SubRule for Exchange {
         let mut armour = 0;
         if rolled > parried && swing.overcomes_ward(arena, rolled - parried, chance, log) {
             let site = swing.roll_site(arena, chance);
+            clash.jarred = arena.jars(&swing.at, lands).then_some(site);
             armour = if hit.ignores_armour { 0 } else { swing.armour(arena, site, chance).iter().sum() };
             clash.damage = (swing.past_cover(arena, site, rolled - parried, log) - armour).max(0);
             clash.site = if clash.damage > 0 { site } else { Site::General };
@@ -157,6 +168,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
         let clash = self.chance.tabulated::<Exchange>(arena, swing.clone(), "", &mut Voice(by, self.log));
         self.wound(at, clash.site, clash.damage, attack.subdue || arena.arms(by, swing.weapon).0.non_lethal, None);
+        clash.jarred.into_iter().for_each(|site| self.change(at, Change::Jar(site)));
         if clash.force > 0 {
             self.knock_back(at, clash.force);
         }

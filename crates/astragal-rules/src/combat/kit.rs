@@ -7,6 +7,7 @@ use super::body::Shared;
 use super::weapon::Weapon;
 use super::{Arena, MOST_ROUNDS};
 use crate::amount::bounded;
+use crate::burden::Step;
 use crate::calendar::{NEVER, Time};
 use crate::checks::Handicap;
 use crate::clock::Due;
@@ -36,6 +37,10 @@ pub(super) struct Prowess {
     pub edge: Edge,
     pub has_effects: bool,
     pub overloaded: bool,
+    /// The position of their load's step.
+    pub step: usize,
+    /// They carry something that a hard hit may break.
+    pub is_brittle: bool,
     pub ignores_pain: bool,
     pub regenerates: i32,
     /// The spells that their tactics would cast, and that they now can.
@@ -63,9 +68,9 @@ impl Grip {
         disarmed: bool,
     ) -> Self {
         let weapons = &arena.fighters[seat].weapons;
-        let is_usable = |(Weapon { arms, is_shield, .. }, wield): (&Weapon, &Wield)| {
+        let is_usable = |(Weapon { arms, is_shield, stowed, .. }, wield): (&Weapon, &Wield)| {
             let hands = if arms.two_handed || *is_shield || (!arms.ranges.is_empty() && !arms.thrown) { 2 } else { 1 };
-            arms.natural || ((*is_shield || !disarmed) && lost_arms + hands <= 2 && !wield.broken)
+            arms.natural || ((*is_shield || !disarmed) && lost_arms + hands <= 2 && !wield.broken && !stowed)
         };
         let usable: Vec<_> = weapons.iter().zip(wields).map(is_usable).collect();
         let arms = |weapon: &u8| arena.arms(seat, *weapon).1;
@@ -152,7 +157,7 @@ impl Prowess {
         });
         let weapons = preferred.iter().map(|weapon| arena.arms(seat, *weapon)).map(|(held, arms)| (held.name, arms));
         let chill = arena.chill(seat);
-        let points = if chill.is_some_and(|chill| chill.helpless) {
+        let points = if !me.defends() || chill.is_some_and(|chill| chill.helpless) {
             Some(0)
         } else {
             points.map(|points| points + level.action_points + chill.map_or(0, |chill| chill.actions))
@@ -171,10 +176,25 @@ impl Prowess {
             preferred,
             edge,
             has_effects: !me.condition.timers.is_empty(),
+            step: me.burden().step,
+            is_brittle: me.is_brittle(),
             overloaded: me.is_overloaded(),
             ignores_pain: me.has_trait(|it| it.ignores_pain),
             regenerates: arena.traits(seat).map(|it| it.regenerates).sum(),
         }
+    }
+}
+
+impl Arena {
+    /// What someone's load does to them.
+    pub(super) fn load(&self, kit: &Kit) -> &Step {
+        self.rules.load.steps.nth(kit.step).1
+    }
+
+    /// Whether a hit of some level may break what someone carries.
+    pub(super) fn jars(&self, kit: &Kit, level: Name) -> bool {
+        let rank = |level| self.rules.checks.levels[level].rank;
+        kit.is_brittle && rank(level) >= rank(self.combat().jars.0)
     }
 }
 

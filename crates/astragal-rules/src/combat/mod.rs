@@ -65,6 +65,8 @@ pub struct Combat {
     /// Added for each defence that has been made already this round.
     #[serde(default)]
     pub further_defence: i32,
+    /// A hit of this level or better may break what is brittle among the foe's gear.
+    pub jars: LevelName,
     /// What caps a rider's skills.
     pub riding: Option<SkillName>,
     pub movement: Movement,

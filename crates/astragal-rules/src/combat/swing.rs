@@ -5,10 +5,10 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::kit::{Kit, Wield};
 use super::{Arena, Arms};
-use crate::Note;
 use crate::amount::{MOST, bounded};
 use crate::formula::ratio;
 use crate::wounds::Site;
+use crate::{Name, Note};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Guard {
@@ -31,6 +31,8 @@ pub(super) struct Swing {
     pub impetus: [u8; 2],
     /// The weapon is set against the foe's charge.
     pub set: bool,
+    /// The foe is too laden to be missed.
+    pub sure: bool,
     /// What the foe's cover stops, and a bit for each of their locations that it leaves open.
     pub cover: (i32, u64),
 }
@@ -38,7 +40,27 @@ pub(super) struct Swing {
 impl Swing {
     /// A blow that simply lands.
     pub fn unopposed(by: Kit, at: Kit, weapon: u8) -> Self {
-        Self { by, at, weapon, guard: None, chances: [0; 2], band: None, impetus: [0; 2], set: false, cover: (0, 0) }
+        Self {
+            by,
+            at,
+            weapon,
+            guard: None,
+            chances: [0; 2],
+            band: None,
+            impetus: [0; 2],
+            set: false,
+            sure: false,
+            cover: (0, 0),
+        }
+    }
+
+    /// The level that an attack counts as.
+    pub fn counts_as(&self, arena: &Arena, level: Name, log: &mut impl Log<Note>) -> Name {
+        if !self.sure || arena.rules.checks.levels[level].succeeds {
+            return level;
+        }
+        log.note(|| routine(format!("{} is too laden to be missed.", self.who(arena)[1])));
+        arena.rules.checks.plain(true)
     }
 
     /// What is left of some damage once it is through any cover.

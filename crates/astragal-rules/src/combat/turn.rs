@@ -87,6 +87,11 @@ impl Bout {
         }
     }
 
+    /// How far they can go in a turn that ends with a blow.
+    pub(super) fn stride(&self, arena: &Arena, seat: usize) -> i32 {
+        if arena.load(&self.fighters[seat].body.kit).slow { 0 } else { self.reach(seat, &arena.combat().movement.step) }
+    }
+
     /// Why they cannot attack with their next turn, if they can't.
     pub(super) fn hindrance(&self, seat: usize) -> Option<&'static str> {
         let fighter = &self.fighters[seat];
@@ -115,7 +120,7 @@ impl Bout {
         if !fighter.can_act() {
             return Vec::new();
         }
-        let step = self.reach(seat, &arena.combat().movement.step);
+        let step = self.stride(arena, seat);
         let armed = |foe: &usize| {
             let distance = self.distance(seat, *foe);
             self.weapon_for(arena, seat, distance).is_some_and(|weapon| !self.must_load(arena, seat, weapon))
@@ -165,7 +170,7 @@ impl Bout {
             let wants_close = tactics.weapon.is_some_and(|name| {
                 self.weapon_for(arena, seat, 0).is_some_and(|it| name.is(arena.arms(seat, it).0.name.as_str()))
             });
-            let in_reach = distance == 0 || distance <= self.reach(seat, &arena.combat().movement.step);
+            let in_reach = distance == 0 || distance <= self.stride(arena, seat);
             match self.choice(arena, seat, if wants_close { 0 } else { distance }, in_reach) {
                 Some(weapon) if self.must_load(arena, seat, weapon) => Manoeuvre::Ready,
                 Some(weapon) => return Intent::Attack { target, weapon },

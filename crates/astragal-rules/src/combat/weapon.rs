@@ -4,6 +4,7 @@ use astragal_dice::Dice;
 use serde::Deserialize;
 
 use crate::amount::Distance;
+use crate::burden::Reach;
 use crate::characters::CharacteristicName;
 use crate::gear::Possession;
 use crate::name::folded;
@@ -104,6 +105,8 @@ pub(super) struct Weapon {
     pub non_lethal: bool,
     /// It is a weapon for close work, as it is when thrown.
     pub flung: bool,
+    /// It must be fetched before it can be used.
+    pub stowed: bool,
 }
 
 impl Weapon {
@@ -113,7 +116,7 @@ impl Weapon {
         let is_new = |name: &Name| sheet.gear.iter().all(|it| it.kind() != *name && it.fights.natural != Some(true));
         let born = rules.characters.species[sheet.species].weapons.iter().map(|name| name.0).filter(is_new);
         let born: Vec<_> = born.map(|name| Possession::new(name, 1)).collect();
-        let things = sheet.gear.iter().filter(|thing| !thing.packed).chain(&born);
+        let things = sheet.gear.iter().chain(&born);
         let mut weapons: Vec<_> = things.filter_map(|thing| Self::new(thing, profile, rules)).collect();
         let counted = weapons.iter_mut().filter(|weapon| weapon.arms.thrown || weapon.arms.breathed);
         counted.enumerate().for_each(|(sheaf, weapon)| weapon.sheaf = Some(sheaf.min(SHEAVES - 1)));
@@ -146,6 +149,7 @@ impl Weapon {
             is_shield: item.shield > 0,
             non_lethal: is_person && rules.wounds.non_lethal.sources.contains(&thing.kind()),
             flung: false,
+            stowed: rules.load.reach(thing, &profile.sheet) != Reach::Hand,
         })
     }
 
@@ -163,7 +167,7 @@ impl Weapon {
 
     /// Whether tactics may pick it for an ordinary blow.
     pub fn is_ordinary(&self) -> bool {
-        !self.flung && !self.arms.breathed
+        !self.flung && !self.stowed && !self.arms.breathed
     }
 }
 

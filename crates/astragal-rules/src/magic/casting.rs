@@ -155,13 +155,9 @@ impl Figure<'_> {
         casting.skills(kind).map(rated).min().unwrap_or_else(|| checks.graded(self.aptitude(kind), grade))
     }
 
-    fn hindrance(self) -> i32 {
-        self.rules.magic.hindrance.given(&[self.profile.enc])
-    }
-
     /// Their chance to cast a spell plainly.
     pub fn casting_chance(self, spell: Name) -> i32 {
-        (self.proficiency(&Casting::of(Aim { spell, on: None }, 1)) - self.hindrance()).max(0)
+        (self.proficiency(&Casting::of(Aim { spell, on: None }, 1)) + self.burden().casting).max(0)
     }
 
     pub(super) fn reach(self, casting: &Casting) -> Distance {
@@ -228,7 +224,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let (rules, name) = (self.setting.rules, casting.aim.spell);
         let (kind, base) = (rules.magic.kind_of(name), self.figure().proficiency(casting));
         let changes = [
-            (-self.figure().hindrance(), " for ENC"),
+            (self.figure().burden().casting, " for load"),
             (self.hold_ceremony(casting.ceremony), " for ceremony"),
             (casting.modifier, ""),
         ];

@@ -12,15 +12,12 @@ use crate::rules::{Flaw, stray};
 use crate::sheet::label;
 use crate::{Name, Result, Rules, Table};
 
-scope!(OfLoad, personal: false, "enc");
 scope!(OfCost, personal: true, "cost");
 scope!(OfCaster, personal: true, "skill");
 
 #[derive(Debug, Deserialize)]
 pub struct Magic {
     pub points: Points,
-    /// What a load takes off the chance to cast.
-    pub hindrance: Formula<OfLoad>,
     /// What holds the spells that someone knows, where there is a limit.
     pub mind: Option<CharacteristicName>,
     pub ceremony: Option<Ceremony>,

@@ -12,7 +12,8 @@ use astragal_dice::chance::{Chance, Log};
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use super::bout::{Flags, Play};
+use super::bout::{Flags, Play, Voice};
+use super::change::Change;
 use super::swing::{Guard, Swing};
 use super::{Attack, OfBlow, Report};
 use crate::characters::{CharacteristicName, SkillName};
@@ -186,6 +187,8 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 chances[0]
             )
         });
+        let level = swing.counts_as(arena, level, &mut Voice(by, self.log));
+        let roll = Standing { rank: checks.levels[level].rank, ..roll };
         let mut hits = checks.levels[level].succeeds;
 
         // A miss is parried only at the game master's word, or to make the most of a fumble.
@@ -233,6 +236,9 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         };
         for won in [won].iter().chain(&turned) {
             self.follow_up(attack, swing, won, landed, specials);
+        }
+        if hits && arena.jars(&swing.at, level) {
+            self.change(at, Change::Jar(landed.site));
         }
         self.swallow(swing, landed);
         (level, defence.map(|(level, _)| level))
