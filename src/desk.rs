@@ -1,12 +1,12 @@
 //! What a line reaches from a terminal: the campaign, other files, and the person typing.
 
-use std::io::Write;
+use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use astragal_campaign::grammar::Options;
 use astragal_campaign::plan::Door;
-use astragal_campaign::{Answer, Campaign, Venue, fresh_seed, rulebook, usual_layers};
-use astragal_import::read_text;
+use astragal_campaign::{Answer, Campaign, Venue, export, fresh_seed, rulebook, usual_layers};
+use astragal_import::{LARGEST_FILE, decode, read_bytes};
 use astragal_rules::load::Layer;
 use astragal_rules::name::either;
 use astragal_rules::{Fault, Result, ensure, fault};
@@ -64,12 +64,22 @@ impl Desk {
         Campaign::create(path, layers, self.seed.map_or_else(fresh_seed, Ok)?)
     }
 
-    /// Starts a campaign file.
-    pub fn start(&self, name: &Path) -> Result<Answer> {
+    /// Starts a campaign file, afresh or from an export.
+    pub fn start(&self, name: &Path, from: Option<&Path>) -> Result<Answer> {
         let named = name.file_name().is_some() && !name.to_string_lossy().ends_with(std::path::is_separator);
         ensure!(named, "give the campaign a name, as in `new hills`");
         let path = with_extension(name);
-        let campaign = self.create(Some(&path))?;
+        let campaign = match from {
+            Some(from) => {
+                ensure!(
+                    self.rules.is_none() && self.seed.is_none(),
+                    "an export has its own rules and seed; leave those out"
+                );
+                let file = from.display().to_string();
+                export::restore(Some(&path), &file, &decode(&file, &read_bytes(from, export::LARGEST_EXPORT)?)?)?
+            }
+            None => self.create(Some(&path))?,
+        };
         let layers: Vec<_> = campaign.layers().iter().map(Layer::to_string).collect();
         let date = campaign.rules().calendar.in_full(campaign.state()?.world.now);
         Ok(Answer::Said {
@@ -111,7 +121,15 @@ pub struct Terminal;
 
 impl Door for Terminal {
     fn read(&self, path: &Path) -> Result<String> {
-        read_text(path)
+        decode(&path.display().to_string(), &self.bytes(path)?)
+    }
+
+    fn bytes(&self, path: &Path) -> Result<Vec<u8>> {
+        if path == Path::new("-") && std::io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            writeln!(std::io::stderr(), "Paste the text, then press {end} on a line by itself.").map_err(Fault::new)?;
+        }
+        read_bytes(path, LARGEST_FILE)
     }
 
     fn list(&self, folder: &Path) -> Option<Vec<PathBuf>> {

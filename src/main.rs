@@ -7,6 +7,7 @@ mod shell;
 use std::io::Write;
 use std::process::ExitCode;
 
+use astragal_campaign::export::{Document, FileQuery};
 use astragal_campaign::grammar::{Command, Grammar, Line, line_of};
 use astragal_campaign::{Answer, answer};
 use astragal_rules::{Fault, Result};
@@ -30,7 +31,9 @@ fn main() -> ExitCode {
 fn respond(line: Line, words: &[String], desk: &mut Desk) -> bool {
     let json = line.options.json;
     let answered = match &line.command {
-        Some(Command::New { name, .. }) => desk.start(name),
+        Some(Command::New { name, from }) => desk.start(name, from.as_deref()),
+        Some(Command::Files(FileQuery::Completions { shell })) => completions(shell),
+        Some(Command::Files(FileQuery::Man)) => man_page(),
         Some(Command::About) => Ok(about()),
         _ => answer(line, line_of(words), desk, &mut Terminal),
     };
@@ -44,8 +47,33 @@ fn about() -> Answer {
     }
 }
 
+fn completions(shell: &str) -> Result<Answer> {
+    let (shell, mut script) = (shell.to_lowercase().parse::<clap_complete::Shell>().map_err(Fault::new)?, Vec::new());
+    clap_complete::generate(shell, &mut Grammar::default().command().clone(), "astragal", &mut script);
+    Ok(Answer::File(Document::text(String::from_utf8_lossy(&script))))
+}
+
+/// One page, with a section for each command.
+fn man_page() -> Result<Answer> {
+    let (mut command, mut page) = (Grammar::default().command().clone(), Vec::new());
+    clap_mangen::Man::new(command.clone().mut_subcommands(|sub| sub.hide(true)))
+        .render(&mut page)
+        .map_err(Fault::new)?;
+    let mut page = String::from_utf8_lossy(&page).into_owned() + ".SH COMMANDS\n";
+    for sub in command.get_subcommands_mut() {
+        *sub = sub.clone().bin_name(format!("astragal {}", sub.get_name())).term_width(76).disable_help_flag(true);
+        let help = sub.render_long_help().to_string().replace('\\', "\\e").replace('-', "\\-").replace('\n', "\n\\&");
+        page += &format!(".SS {}\n.nf\n\\&{help}\n.fi\n", sub.get_name());
+    }
+    Ok(Answer::File(Document::text(page)))
+}
+
 fn print(answer: &Answer, json: bool) -> Result<bool> {
     let text = if json { serde_json::to_string_pretty(answer).map_err(Fault::new)? + "\n" } else { page::of(answer) };
+    if let (Answer::File(Document::Text { remarks, .. }), false) = (answer, json) {
+        // Standard output is the file itself, and with standard error gone there is nobody to tell.
+        let _ = anstream::stderr().write_all(page::of(&Answer::Said { text: remarks.clone() }).as_bytes());
+    }
     match anstream::stdout().write_all(text.as_bytes()) {
         // Whoever closed the pipe has read all that they wanted.
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Fault::new(error)),

@@ -31,11 +31,25 @@ pub type Records = BTreeMap<String, String>;
 
 /// A record before and after an entry; `None` where there was none.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Change {
+pub struct Change<T = String> {
     key: String,
-    before: Option<String>,
-    after: Option<String>,
+    before: Option<T>,
+    after: Option<T>,
 }
+
+impl<T> Change<T> {
+    /// The same change, with its records in another form.
+    pub fn map<U>(self, form: impl Fn(T) -> Result<U>) -> Result<Change<U>> {
+        Ok(Change {
+            key: self.key,
+            before: self.before.map(&form).transpose()?,
+            after: self.after.map(&form).transpose()?,
+        })
+    }
+}
+
+/// Every entry, oldest first, with its changes.
+pub type History = [(Entry, Vec<Change>)];
 
 impl Change {
     pub fn between(before: &Records, after: &Records) -> Vec<Self> {
@@ -82,14 +96,19 @@ pub struct Store(Connection);
 impl Store {
     /// Makes a new file, or a campaign in memory. An existing file is never touched.
     pub fn create(path: Option<&Path>, records: &Records) -> Result<Self> {
+        Self::restore(path, records, &[])
+    }
+
+    /// As [`Self::create`], for a campaign that has a past.
+    pub fn restore(path: Option<&Path>, records: &Records, history: &History) -> Result<Self> {
         let Some(path) = path else {
-            return Self::prepare(Connection::open_in_memory())?.fill(records);
+            return Self::prepare(Connection::open_in_memory())?.fill(records, history);
         };
         std::fs::File::create_new(path).map_err(|error| match error.kind() {
             std::io::ErrorKind::AlreadyExists => fault!("{} exists already, and is never overwritten", path.display()),
             _ => fault!("cannot make {}: {error}", path.display()),
         })?;
-        let made = Self::connect(path).and_then(|store| store.fill(records));
+        let made = Self::connect(path).and_then(|store| store.fill(records, history));
         made.inspect_err(|_| drop(std::fs::remove_file(path)))
     }
 
@@ -123,10 +142,11 @@ impl Store {
         Ok(Self(connection))
     }
 
-    fn fill(mut self, records: &Records) -> Result<Self> {
+    fn fill(mut self, records: &Records, history: &History) -> Result<Self> {
         let writing = self.write()?;
         let marks = format!("PRAGMA application_id = {APPLICATION}; PRAGMA user_version = {};", MIGRATIONS.len());
         writing.0.execute_batch(&(MIGRATIONS.concat() + &marks)).map_err(trouble)?;
+        history.iter().try_for_each(|(entry, changes)| writing.enter(entry, changes))?;
         writing.apply(&Change::between(&Records::new(), records))?;
         writing.commit()?;
         Ok(self)
@@ -174,11 +194,21 @@ impl Transaction<'_> {
         })
     }
 
+    fn enter(&self, entry: &Entry, changes: &[Change]) -> Result<()> {
+        let values = params![entry.number, entry.standing.word(), to_json(entry), to_json(&changes)];
+        self.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", values)
+    }
+
     /// Adds an entry to the journal, and makes its changes.
     pub fn append(&self, entry: &Entry, changes: &[Change]) -> Result<()> {
-        let values = params![entry.number, entry.standing.word(), to_json(entry), to_json(&changes)];
-        self.execute("INSERT INTO journal VALUES (?, ?, ?, ?)", values)?;
+        self.enter(entry, changes)?;
         self.apply(changes)
+    }
+
+    pub fn history(&self) -> Result<Vec<(Entry, Vec<Change>)>> {
+        let changes = self.rows("SELECT changes FROM journal ORDER BY number", [], |row| row.get::<_, String>(0))?;
+        let entries = self.entries(i64::MAX, i64::MAX)?.into_iter().zip(changes);
+        entries.map(|(entry, changes)| Ok((entry, from_json(&changes)?))).collect()
     }
 
     /// Up to `count` entries, ending with number `last`, oldest first.

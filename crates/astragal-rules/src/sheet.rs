@@ -253,6 +253,21 @@ impl Sheet {
         Ok(())
     }
 
+    /// Makes sure that the rules have everything that a sheet from elsewhere names.
+    pub fn check(&self, rules: &Rules) -> Result<()> {
+        fn among<T>(table: &Table<T>, kind: &str, names: impl IntoIterator<Item = Name>) -> Result<()> {
+            let stray = names.into_iter().find(|name| table.get(*name).is_none());
+            stray.map_or(Ok(()), |name| Err(fault!("the rules have no {kind} \"{name}\"")))
+        }
+
+        among(&rules.characters.species, "species", [self.species])?;
+        among(&rules.characters.attributes, "attribute", self.attributes.names())?;
+        among(&rules.economy.coins, "coin", self.purse.names().chain(self.savings.names()))?;
+        among(&rules.magic.spells, "spell", self.magic.spells.names())?;
+        among(&rules.magic.ranks, "rank", self.magic.cults.rows().copied())?;
+        rules.wounds.flaw_in(self.body(rules)).map_or(Ok(()), |flaw| Err(fault!("the body {flaw}")))
+    }
+
     /// How many of a thing they carry.
     pub fn count(&self, item: Name) -> u32 {
         self.gear.iter().find(|thing| thing.name == item).map_or(0, |thing| thing.count)

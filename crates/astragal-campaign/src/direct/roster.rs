@@ -1,9 +1,12 @@
 //! Who is in the campaign, and what they carry, wear and ride.
 
+use std::collections::BTreeSet;
+
 use astragal_rules::name::{folded, listed, slip_for};
 use astragal_rules::overrule::Overrule;
 use astragal_rules::sheet::label;
 use astragal_rules::{Cue, Name, Result, Sheet, ensure, fault};
+use indexmap::IndexMap;
 
 use super::Director;
 use crate::action::Who;
@@ -16,40 +19,60 @@ impl Director<'_> {
         self.admit(&vec![sheet.clone(); count.unwrap_or(1) as usize], count.is_some()).map(drop)
     }
 
-    /// Adds some characters of one species. Several alike are `numbered` on from any that are here.
+    /// Adds some characters. Those who are `numbered` are so on from any of their name who are here.
     pub(super) fn admit(&mut self, sheets: &[Sheet], numbered: bool) -> Result<Vec<Id>> {
-        let sheet = sheets.first().ok_or_else(|| fault!("there is nobody to add"))?;
+        ensure!(!sheets.is_empty(), "there is nobody to add");
         let fits = self.world.members.len() + sheets.len() <= MOST_MEMBERS;
         ensure!(fits, "a campaign holds at most {MOST_MEMBERS} characters");
-        let stem = folded(sheet.name.as_str());
-        let number = |name| folded(name).strip_prefix(&stem)?.parse::<u32>().ok();
-        let last = self.world.names().filter_map(|(name, _)| number(name)).max().map_or(0, u64::from);
-        let mut added = Vec::new();
-        for (sheet, number) in sheets.iter().zip(last + 1..) {
-            let name = if numbered { label(&format!("{} {number}", sheet.name))? } else { sheet.name };
-            let is_new = numbered || self.world.spelt(name.as_str()).is_none();
-            ensure!(is_new, "{name} is here already; give another name with name=NAME, or a number with --count 1");
-            added.push(self.enrol(Sheet { name, ..sheet.clone() })?);
-        }
-        let who = match added[..] {
-            [first, _, _, .., last] if numbered => format!("{} to {}", self.world.name(first), self.world.name(last)),
-            _ => self.named(&added),
-        };
-        let (species, characters) = (sheet.species, &self.rules.characters);
-        self.tell(format!("Added {who} ({species}{}).", if sheet.npc { ", not in the party" } else { "" }));
-        let missing = characters.species[species].characteristics.names();
-        let missing = listed(missing.filter(|name| sheet.characteristics.get(*name).is_none()));
-        if !missing.is_empty() {
-            self.tell(format!("{missing}: not given, so a rule that needs one will use the {species} average."));
-        }
-        let listed: Vec<_> = characters.skills.names().map(Name::as_str).collect();
-        let is_own = |skill: &Name| characters.skills.get(*skill).is_none() && !skill.as_str().ends_with(')');
-        for own in sheet.skills.names().filter(is_own) {
-            if let Some(near) = slip_for(own.as_str(), &listed) {
-                self.tell(format!("\"{own}\" is kept as a skill of its own; did you mean \"{near}\"?"));
+        let mut names: BTreeSet<_> = self.world.names().map(|(name, _)| folded(name)).collect();
+        let (mut added, mut advice) = (Vec::new(), IndexMap::<_, Vec<_>>::new());
+        for alike in sheets.chunk_by(|one, next| one.name == next.name) {
+            let stem = folded(alike[0].name.as_str());
+            let numbers = names.range(stem.clone()..).map_while(|name| name.strip_prefix(&stem)).filter(|_| numbered);
+            let last = numbers.filter_map(|number| number.parse::<u32>().ok()).max().map_or(0, u64::from);
+            for (sheet, number) in alike.iter().zip(last + 1..) {
+                let name = if numbered { label(&format!("{} {number}", sheet.name))? } else { sheet.name };
+                let is_new = names.insert(folded(name.as_str()));
+                ensure!(is_new, "{name} is here already; give another name with name=NAME, or a number with --count 1");
+                added.push(self.enrol(Sheet { name, ..sheet.clone() })?);
             }
+            self.advice(&alike[0]).into_iter().for_each(|line| advice.entry(line).or_default().push(alike[0].name));
+        }
+        let mut rest = &added[..];
+        for alike in sheets.chunk_by(|one, next| (one.species, one.npc) == (next.species, next.npc)) {
+            let (ids, Sheet { name, species, npc, .. }) =
+                (rest.split_off(..alike.len()).unwrap_or_default(), &alike[0]);
+            let who = match *ids {
+                [first, _, _, .., last] if numbered && alike.iter().all(|other| other.name == *name) => {
+                    format!("{} to {}", self.world.name(first), self.world.name(last))
+                }
+                _ => self.named(ids),
+            };
+            self.tell(format!("Added {who} ({species}{}).", if *npc { ", not in the party" } else { "" }));
+        }
+        let kinds = sheets.chunk_by(|one, next| one.name == next.name).count();
+        for (line, names) in advice {
+            self.tell(if names.len() == kinds { line } else { format!("{}: {line}", listed(names)) });
         }
         Ok(added)
+    }
+
+    /// What a sheet leaves out, and any skill on it that looks like a slip.
+    fn advice(&self, sheet: &Sheet) -> Vec<String> {
+        let (species, characters) = (sheet.species, &self.rules.characters);
+        let missing = characters.species[species].characteristics.names();
+        let missing = listed(missing.filter(|name| sheet.characteristics.get(*name).is_none()));
+        let missing = (!missing.is_empty())
+            .then(|| format!("{missing}: not given, so a rule that needs one will use the {species} average."));
+        let listed: Vec<_> = characters.skills.names().map(Name::as_str).collect();
+        let wields = |skill: Name| sheet.gear.iter().any(|thing| thing.fights.skill == Some(skill));
+        let is_own =
+            |skill: &Name| characters.skills.get(*skill).is_none() && !skill.as_str().ends_with(')') && !wields(*skill);
+        let slip = |own: Name| {
+            let near = slip_for(own.as_str(), &listed)?;
+            Some(format!("\"{own}\" is kept as a skill of its own; did you mean \"{near}\"?"))
+        };
+        missing.into_iter().chain(sheet.skills.names().filter(is_own).filter_map(slip)).collect()
     }
 
     fn enrol(&mut self, mut sheet: Sheet) -> Result<Id> {

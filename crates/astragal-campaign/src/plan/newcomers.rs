@@ -1,14 +1,17 @@
 //! Turns `add` and `create` into finished sheets, so that the director has no dice to roll for them.
 
+mod adding;
+
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use astragal_dice::chance::{Entered, Seeded, Trouble};
 use astragal_rules::creation::{self, Choices, Created};
-use astragal_rules::name::{folded, nearest};
-use astragal_rules::{Fault, Name, Result, Sheet, ensure, fault};
+use astragal_rules::name::folded;
+use astragal_rules::{Fault, Name, Result, fault};
 use clap::Args;
 
+pub use self::adding::Add;
 use super::guide::Guide;
 use super::{Door, Planner};
 use crate::action::{Action, CreationAction, Enrolment};
@@ -19,23 +22,6 @@ const LOT_STREAMS: u64 = 1 << 61;
 
 /// The table's own totals, in order.
 type Given = Vec<Option<String>>;
-
-#[derive(Clone, Debug, Args)]
-pub struct Add {
-    /// A character file; a species, to roll one; or a name, if values follow
-    from: String,
-    /// Values for the sheet, such as STR=13, Scimitar=77 or gear=scimitar,helmet
-    #[arg(value_name = "KEY=VALUE")]
-    values: Vec<String>,
-    /// Give a creature its species' average characteristics, and roll nothing
-    #[arg(long)]
-    average: bool,
-    /// Show what was read, and add nobody
-    #[arg(long)]
-    pub preview: bool,
-    #[command(flatten)]
-    party: Party,
-}
 
 #[derive(Clone, Debug, Args)]
 struct Party {
@@ -171,60 +157,6 @@ impl Planner<'_> {
         Ok(Stream { seed: self.seed.unwrap_or(world.seed), number, names: names.map(folded).collect() })
     }
 
-    pub(super) fn add(&mut self, add: &Add, dice: &mut Given, asks: bool) -> Result<Action> {
-        let (rules, Party { count, waiting }) = (&self.rules, add.party.clone());
-        // With values after it, a word with a capital is somebody's name, however like a species it is.
-        let is_named = !add.values.is_empty() && add.from.starts_with(char::is_uppercase);
-        let species = rules.characters.species.spelt(&add.from).filter(|_| !is_named);
-        let mut sheet = match species {
-            Some(species) => Sheet { species, npc: true, ..Sheet::new(&capitalised(species), rules)? },
-            None if add.values.is_empty() || add.from.contains(['.', '/', '\\']) => self.character(&add.from)?,
-            None => Sheet::new(&add.from, rules)?,
-        };
-        for pair in &add.values {
-            let (key, value) =
-                pair.split_once('=').ok_or_else(|| fault!("\"{pair}\" should be KEY=VALUE, as in hp=11"))?;
-            astragal_import::write(&mut sheet, key.trim(), value, rules)
-                .map_err(|fault| fault!("in {pair}, {fault}"))?;
-        }
-
-        let copies = std::iter::repeat_n(&sheet, count.unwrap_or(1) as usize);
-        let mut enrolment = Enrolment { numbered: count.is_some(), group: waiting, ..Enrolment::default() };
-        if species.is_some() {
-            let (foes, whose) = self.stream()?.roll((std::mem::take(dice), asks), self.door, |chance| {
-                let foe = |sheet: &Sheet| creation::foe(sheet.clone(), (!add.average).then_some(&mut *chance), rules);
-                copies.clone().map(foe).collect::<Vec<_>>()
-            })?;
-            (enrolment.sheets, enrolment.each) = foes.into_iter().map(|foe| (foe.sheet, foe.account.concat())).unzip();
-            enrolment.account.extend(whose);
-        } else {
-            ensure!(!add.average, "--average goes with a species, as in `add wolf --average`");
-            if enrolment.group.is_none() {
-                return Ok(Action::Add { sheet: sheet.into(), count });
-            }
-            enrolment.sheets = copies.cloned().collect();
-        }
-        Ok(Action::Creation(CreationAction::Enrol(enrolment)))
-    }
-
-    fn character(&self, from: &str) -> Result<Sheet> {
-        let (rules, path) = (&self.rules, self.locate(from.as_ref()));
-        let species: Vec<_> = rules.characters.species.names().map(Name::as_str).collect();
-        let text = self.door.read(&path).map_err(|fault| match (path.extension(), nearest(from, &species)) {
-            (Some(_), _) => fault,
-            (_, Some(near)) => fault!(
-                "{fault}, and no such species; did you mean \"{near}\"? For a person, give some values, as in \
-                 `add {from} STR=13 CON=12`, or roll them up with `create {from}`"
-            ),
-            _ => fault!(
-                "{fault}; name a file such as {from}.toml, or give some values, as in `add {from} hp=11`, or name a \
-                 species: {}",
-                astragal_rules::name::either(&species)
-            ),
-        })?;
-        astragal_import::character(&path.display().to_string(), &text, rules)
-    }
-
     fn choices(&self, create: &Create) -> Result<Choices> {
         let rules = &self.rules;
         let mut choices = match create.from.as_deref().map(|path| self.locate(path)) {
@@ -278,9 +210,4 @@ impl Planner<'_> {
         enrolment.account.extend(whose);
         Ok(Action::Creation(CreationAction::Enrol(enrolment)))
     }
-}
-
-fn capitalised(name: Name) -> String {
-    let mut letters = name.as_str().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
