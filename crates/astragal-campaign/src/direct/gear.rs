@@ -1,6 +1,7 @@
 //! What people carry, wear and ride.
 
 mod saddle;
+mod shift;
 mod stow;
 mod wield;
 
@@ -69,6 +70,10 @@ impl Director<'_> {
         if self.rules.gear.fit(&thing).is_some() && self.rules.load.kinds.is_empty() {
             let each = self.rules.gear.each(&thing, profile.body, &profile.characteristics);
             thing.enc = Some(Quantity(each));
+        }
+        // What was in it and stays behind is loose now, and doesn't creep back into the next one.
+        for loose in self.rules.load.contents(&thing, Some(count), &self.sheet(id).gear) {
+            self.rearrange(id, Possession { place: None, ..loose });
         }
         Ok(Possession { count, place: None, ..thing })
     }
@@ -164,8 +169,13 @@ impl Director<'_> {
             let (count, typed) = Possession::counted(typed)?;
             let had = self.owned(id, typed)?.clone();
             self.shed(id, &had, count.unwrap_or(had.count));
+            let contents = self.rules.load.contents(&had, count, &self.sheet(id).gear);
             let Possession { name, count, .. } = self.part_with(id, typed, count)?;
-            self.tell_load(id, format!("drops {count} {name}"));
+            for thing in &contents {
+                self.part_with(id, thing.name.as_str(), None)?;
+            }
+            let with = if contents.is_empty() { String::new() } else { format!(", and with it {}", listed(contents)) };
+            self.tell_load(id, format!("drops {count} {name}{with}"));
         }
         Ok(())
     }

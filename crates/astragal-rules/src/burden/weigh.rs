@@ -133,6 +133,16 @@ impl Load {
         sheet.gear.iter().filter(move |thing| self.place_of(thing, sheet).is_some_and(|(name, _)| name == place))
     }
 
+    /// Those of some things that go along when `count` of a holder, such as a pack, is moved: none, but for the last.
+    pub fn contents(&self, holder: &Possession, count: Option<u32>, things: &[Possession]) -> Vec<Possession> {
+        let is_last = count.is_none_or(|count| count == holder.count);
+        let is_held = |thing: &Possession| {
+            let place = thing.place.and_then(|name| self.places.spelt(name.as_str()));
+            place.is_some_and(|place| self.places[place].needs.0 == holder.kind()) && thing.name != holder.name
+        };
+        things.iter().filter(|thing| is_last && is_held(thing)).cloned().collect()
+    }
+
     /// What it takes to get at one of someone's things in a fight.
     pub fn reach(&self, thing: &Possession, sheet: &Sheet) -> Reach {
         match self.place_of(thing, sheet) {

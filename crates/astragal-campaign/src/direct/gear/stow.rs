@@ -1,18 +1,16 @@
 //! Moving things and coins between the hands, the pack, a beast and home.
 
 use astragal_rules::burden::{JointCue::Rummage, Reach};
-use astragal_rules::economy::{MOST_COINS, Purse};
 use astragal_rules::gear::Possession;
-use astragal_rules::name::{find, listed, same};
-use astragal_rules::{JointCue, Name, Profile, Result, Sheet, Status, ensure, fault};
+use astragal_rules::name::{find, listed};
+use astragal_rules::{JointCue, Name, Profile, Result, Status, ensure, fault};
 
+use super::shift::Holder;
 use crate::action::{Fetch, Stow};
 use crate::direct::{Director, phrase};
 use crate::world::Id;
 
 const HOME: &str = "home";
-/// Stands for every coin that there is to move.
-const MONEY: &str = "money";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Where {
@@ -57,14 +55,14 @@ impl Director<'_> {
             let mut moved = Vec::new();
             for lot in lots(typed, &self.sheet(id).gear)? {
                 moved.push(match to {
-                    Some(Where::Home) => self.shift(lot, (id, false), (id, true))?,
-                    Some(Where::With(other)) => self.shift(lot, (id, false), (other, false))?,
+                    Some(Where::Home) => self.shift(lot, Holder::person(id), Holder::home(id))?,
+                    Some(Where::With(other)) => self.shift(lot, Holder::person(id), Holder::person(other))?,
                     Some(Where::Place(place)) => self.put(id, lot, Some(place))?,
                     None => self.put(id, lot, None)?,
                 });
             }
             for busy in [id].into_iter().chain(helper).filter(|_| fighting) {
-                self.rummage(busy, false)?;
+                self.rummage(busy,false)?;
             }
             let moved = listed(moved);
             match to {
@@ -141,14 +139,14 @@ impl Director<'_> {
                     Some(Where::With(other)) if other != id => {
                         moved.push(format!(
                             "{} from {}",
-                            self.shift(lot, (other, false), (id, false))?,
+                            self.shift(lot, Holder::person(other), Holder::person(id))?,
                             self.world.name(other)
                         ));
                         slow = true;
                     }
                     _ if from == Some(Where::Home) || (from.is_none() && own.as_ref().map_or(has_home, is_home)) => {
                         ensure!(!fighting, "{who} is in a fight; home must wait for `peace`");
-                        moved.push(format!("{} from home", self.shift(lot, (id, true), (id, false))?));
+                        moved.push(format!("{} from home", self.shift(lot, Holder::home(id), Holder::person(id))?));
                     }
                     _ => {
                         let (thing, load) = (own?, &self.rules.load);
@@ -177,66 +175,5 @@ impl Director<'_> {
     fn rummage(&mut self, id: Id, open: bool) -> Result<()> {
         ensure!(self.world.members[&id].status == Status::Up, "{} cannot act", self.world.name(id));
         self.join_in_turn(&[id], JointCue::Load(Rummage { open }), 1, false)
-    }
-
-    /// Moves a thing or some coin from one holder to another, each of whom has it with them or at home.
-    fn shift(&mut self, typed: &str, from: (Id, bool), to: (Id, bool)) -> Result<String> {
-        let (sheet, economy) = (self.sheet(from.0), &self.rules.economy);
-        let (things, purse) = if from.1 { (&sheet.stored, &sheet.savings) } else { (&sheet.gear, &sheet.purse) };
-        let (count, name) = Possession::counted(typed).unwrap_or((None, typed));
-        let kind = format!("item {} {}'s", if from.1 { "at home of" } else { "of" }, sheet.name);
-        let thing = self.rules.gear.among(&kind, name, things).cloned();
-        let coins = if same(typed, MONEY) { Some(purse.clone()) } else { economy.purse(typed).ok() };
-        if let Some(coins) = coins.filter(|_| !thing.as_ref().is_ok_and(|thing| thing.name.is(name))) {
-            return self.shift_coins(&coins, from, to);
-        }
-        let thing = thing?;
-        let thing = match from {
-            (id, false) => {
-                self.within_reach(id, &thing, Reach::Round)?;
-                self.part_with(id, thing.name.as_str(), count)?
-            }
-            (id, true) => {
-                let count = count.unwrap_or(thing.count);
-                let left = thing.count.checked_sub(count).ok_or_else(|| fault!("there is only {thing} at home"))?;
-                self.at_home(id, |home| home.keep(thing.name, left));
-                Possession { count, ..thing }
-            }
-        };
-        let words = thing.to_string();
-        match to {
-            (id, false) => self.shoulder(id, thing)?,
-            (id, true) => self.at_home(id, |home| home.take(thing))?,
-        }
-        Ok(words)
-    }
-
-    /// Changes what someone has at home, as if it were their gear.
-    fn at_home<T>(&mut self, id: Id, change: impl FnOnce(&mut Sheet) -> T) -> T {
-        let sheet = self.sheet_mut(id);
-        std::mem::swap(&mut sheet.gear, &mut sheet.stored);
-        let outcome = change(sheet);
-        std::mem::swap(&mut sheet.gear, &mut sheet.stored);
-        outcome
-    }
-
-    fn shift_coins(&mut self, coins: &Purse, from: (Id, bool), to: (Id, bool)) -> Result<String> {
-        let (economy, who) = (&self.rules.economy, self.world.name(from.0));
-        let (words, there) = (economy.words(coins), if from.1 { " at home" } else { "" });
-        ensure!(!coins.is_empty(), "{who} has no coins{there} to move");
-        for ((id, home), sign) in [(from, -1), (to, 1)] {
-            let sheet = self.sheet_mut(id);
-            let purse = if home { &mut sheet.savings } else { &mut sheet.purse };
-            let had = if purse.is_empty() { "no coins".to_owned() } else { economy.words(purse) };
-            for (coin, count) in coins.iter() {
-                match purse.get(coin).unwrap_or(&0) + sign * count {
-                    ..0 => return Err(fault!("{who} has {had}{there}, and so not the coins for {words}")),
-                    0 => purse.remove(coin),
-                    count @ ..=MOST_COINS => purse.insert(coin, count),
-                    _ => return Err(fault!("that is past the limit of {MOST_COINS} coins")),
-                }
-            }
-        }
-        Ok(words)
     }
 }

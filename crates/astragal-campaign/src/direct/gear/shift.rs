@@ -1,0 +1,103 @@
+//! Things and coins that change hands, or go to and from home.
+
+use astragal_rules::burden::Reach;
+use astragal_rules::economy::{MOST_COINS, Purse};
+use astragal_rules::gear::Possession;
+use astragal_rules::name::same;
+use astragal_rules::{Result, Sheet, ensure, fault};
+
+use crate::direct::Director;
+use crate::world::Id;
+
+/// Stands for every coin that there is to move.
+const MONEY: &str = "money";
+
+/// Someone, or their home.
+#[derive(Clone, Copy)]
+pub(super) struct Holder {
+    id: Id,
+    at_home: bool,
+}
+
+impl Holder {
+    pub fn person(id: Id) -> Self {
+        Self { id, at_home: false }
+    }
+
+    pub fn home(id: Id) -> Self {
+        Self { id, at_home: true }
+    }
+}
+
+impl Director<'_> {
+    /// Moves a thing or some coin from one holder to another; what was moved, in words.
+    pub(super) fn shift(&mut self, typed: &str, from: Holder, to: Holder) -> Result<String> {
+        let (sheet, economy) = (self.sheet(from.id), &self.rules.economy);
+        let (things, purse) = if from.at_home { (&sheet.stored, &sheet.savings) } else { (&sheet.gear, &sheet.purse) };
+        let (count, name) = Possession::counted(typed).unwrap_or((None, typed));
+        let kind = format!("item {} {}'s", if from.at_home { "at home of" } else { "of" }, sheet.name);
+        let thing = self.rules.gear.among(&kind, name, things).cloned();
+        let coins = if same(typed, MONEY) { Some(purse.clone()) } else { economy.purse(typed).ok() };
+        if let Some(coins) = coins.filter(|_| !thing.as_ref().is_ok_and(|thing| thing.name.is(name))) {
+            return self.shift_coins(&coins, from, to);
+        }
+        let thing = thing?;
+        let contents = self.rules.load.contents(&thing, count, things);
+        if !from.at_home {
+            self.within_reach(from.id, &thing, Reach::Round)?;
+        }
+        let moved = self.convey(&Possession { place: None, ..thing }, count, from, to)?;
+        for inner in &contents {
+            self.convey(inner, None, from, to)?;
+        }
+        Ok(if contents.is_empty() { moved } else { format!("{moved} (with all that is in it)") })
+    }
+
+    /// Moves so many of a thing, or all, and puts them in the place that it names; what was moved, in words.
+    fn convey(&mut self, thing: &Possession, count: Option<u32>, from: Holder, to: Holder) -> Result<String> {
+        let moved = match from {
+            Holder { id, at_home: false } => Possession { place: thing.place, ..self.part_with(id, thing.name.as_str(), count)? },
+            Holder { id, at_home: true } => {
+                let count = count.unwrap_or(thing.count);
+                let left = thing.count.checked_sub(count).ok_or_else(|| fault!("there is only {thing} at home"))?;
+                self.at_home(id, |home| home.keep(thing.name, left));
+                Possession { count, ..thing.clone() }
+            }
+        };
+        let words = moved.to_string();
+        match to {
+            Holder { id, at_home: false } => self.shoulder(id, moved)?,
+            Holder { id, at_home: true } => self.at_home(id, |home| home.take(moved))?,
+        }
+        Ok(words)
+    }
+
+    /// Changes what someone has at home, as if it were their gear.
+    fn at_home<T>(&mut self, id: Id, change: impl FnOnce(&mut Sheet) -> T) -> T {
+        let sheet = self.sheet_mut(id);
+        std::mem::swap(&mut sheet.gear, &mut sheet.stored);
+        let outcome = change(sheet);
+        std::mem::swap(&mut sheet.gear, &mut sheet.stored);
+        outcome
+    }
+
+    fn shift_coins(&mut self, coins: &Purse, from: Holder, to: Holder) -> Result<String> {
+        let (economy, who) = (&self.rules.economy, self.world.name(from.id));
+        let (words, there) = (economy.words(coins), if from.at_home { " at home" } else { "" });
+        ensure!(!coins.is_empty(), "{who} has no coins{there} to move");
+        for (Holder { id, at_home }, sign) in [(from, -1), (to, 1)] {
+            let sheet = self.sheet_mut(id);
+            let purse = if at_home { &mut sheet.savings } else { &mut sheet.purse };
+            let had = if purse.is_empty() { "no coins".to_owned() } else { economy.words(purse) };
+            for (coin, count) in coins.iter() {
+                match purse.get(coin).unwrap_or(&0) + sign * count {
+                    ..0 => return Err(fault!("{who} has {had}{there}, and so not the coins for {words}")),
+                    0 => purse.remove(coin),
+                    count @ ..=MOST_COINS => purse.insert(coin, count),
+                    _ => return Err(fault!("that is past the limit of {MOST_COINS} coins")),
+                }
+            }
+        }
+        Ok(words)
+    }
+}
