@@ -17,6 +17,9 @@ fn points(armour: &serde_json::Value) -> String {
 impl Page {
     pub(super) fn overview(&mut self, overview: &Overview) {
         self.heading(&overview.date);
+        if let Some(place) = &overview.place {
+            self.line(format_args!("In {place}."));
+        }
         if let Some(day) = &overview.weather {
             self.line(format_args!("Weather: {}.", [vec![day.text.clone()], day.effects()].concat().join("; ")));
         }

@@ -82,9 +82,9 @@ impl Profile {
     }
 
     /// Their locations, of which there are none where wounds are kept in a pool.
-    pub fn locations<'r>(&self, rules: &'r Rules) -> &'r Table<Location> {
+    pub fn locations<'r>(&'r self, rules: &'r Rules) -> &'r Table<Location> {
         static NONE: Table<Location> = Table::new();
-        if rules.wounds.kept == Kept::Pool { &NONE } else { &rules.wounds.bodies[self.body] }
+        if rules.wounds.kept == Kept::Pool { &NONE } else { self.sheet.body(rules) }
     }
 
     /// What they add to a mount's load.

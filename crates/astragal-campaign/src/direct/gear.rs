@@ -7,8 +7,9 @@ mod wield;
 
 use astragal_rules::amount::Quantity;
 use astragal_rules::burden::{self, Reach};
+use astragal_rules::economy::Ware;
 use astragal_rules::gear::Possession;
-use astragal_rules::name::{either, find, listed};
+use astragal_rules::name::{either, find, listed, same};
 use astragal_rules::sheet::label;
 use astragal_rules::{Cue, Name, Result, Sheet, Status, ensure, fault};
 
@@ -114,14 +115,19 @@ impl Director<'_> {
         let metal = carry.metal.as_deref().map(|typed| self.hindering_metal(typed)).transpose()?;
         for id in self.all(&mut carry.who)? {
             let (count, name) = Possession::counted(typed)?;
-            let name = match carry.enc {
-                Some(_) => rules.gear.spelt(name).map_or_else(|| label(name), Ok)?,
-                None => rules.gear.find(name, &self.sheet(id).gear)?,
+            let (count, sheet) = (count.unwrap_or(1), self.sheet(id));
+            let mut new = match carry.enc.as_deref() {
+                Some(enc) => {
+                    let name = rules.gear.spelt(name).map_or_else(|| label(name), Ok)?;
+                    Possession { enc: Some(enc.parse()?), ..Possession::new(name, count) }
+                }
+                None => match self.good(name).filter(|_| !sheet.gear.iter().any(|thing| thing.name.is(name))) {
+                    Some(good) => Ware::of(good, rules).possession(count, rules)?,
+                    None => Possession::new(rules.gear.find(name, &sheet.gear)?, count),
+                },
             };
-            let enc = carry.enc.as_deref().map(str::parse).transpose()?;
-            let mut new = Possession { enc, ..Possession::new(name, count.unwrap_or(1)) };
             if let Some(metal) = metal {
-                let like = rules.gear.items.get(name).map(|_| name);
+                let (name, like) = (new.name, rules.gear.items.get(new.kind()).map(|_| new.kind()));
                 new = Possession { name: label(&format!("{metal} {name}"))?, like, metal: Some(metal), ..new };
             }
             let (name, hint) = (new.name, if rules.gear.is_armour(&new) { " (`wear` puts it on)" } else { "" });
@@ -135,6 +141,13 @@ impl Director<'_> {
         Ok(())
     }
 
+    /// The good on the price list that `typed` spells, where that is no item's name and no beast.
+    fn good(&self, typed: &str) -> Option<Name> {
+        let spells = |word| [typed, typed.trim_end_matches('s')].iter().any(|typed| same(word, typed));
+        let good = self.rules.economy.good_spellings().find(|(word, _)| spells(word)).map(|(_, good)| good);
+        good.filter(|good| self.rules.gear.spelt(typed).is_none() && self.rules.species_for(*good).is_none())
+    }
+
     fn hindering_metal(&self, typed: &str) -> Result<Name> {
         let metals = &self.rules.load.metals;
         ensure!(!metals.is_empty(), "no metal hinders magic under these rules; leave out --metal");
@@ -145,7 +158,14 @@ impl Director<'_> {
     /// Finds something among what someone has.
     pub(super) fn owned(&self, id: Id, typed: &str) -> Result<&Possession> {
         let sheet = self.sheet(id);
-        self.rules.gear.among(&format!("item of {}'s", sheet.name), typed, &sheet.gear)
+        self.among(&format!("item of {}'s", sheet.name), typed, &sheet.gear)
+    }
+
+    /// Finds one of some things by its name, or by the price list's name for it.
+    fn among<'t>(&self, kind: &str, typed: &str, things: &'t [Possession]) -> Result<&'t Possession> {
+        let bought = self.good(typed).map(|good| self.rules.carried_as(good));
+        let named = |name: Name| things.iter().find(|thing| thing.name == name);
+        self.rules.gear.among(kind, typed, things).or_else(|fault| bought.and_then(named).ok_or(fault))
     }
 
     /// Refuses a thing that someone in a fight cannot get at within `most`.

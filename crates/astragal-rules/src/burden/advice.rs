@@ -62,10 +62,12 @@ impl Figure<'_> {
             Some(Lot { count, ..lot })
         };
 
-        let gear = sheet.gear.iter().filter(|thing| self.rules.load.contents(thing, None, &sheet.gear).is_empty()).map(|thing| {
-            let worn = self.rules.gear.is_worn(thing, self.profile.body);
-            Lot { name: thing.name, count: thing.count.into(), coins: false, worn }
-        });
+        let gear = sheet.gear.iter().filter(|thing| self.rules.load.contents(thing, None, &sheet.gear).is_empty()).map(
+            |thing| {
+                let worn = self.rules.gear.is_worn(thing, self.profile.body);
+                Lot { name: thing.name, count: thing.count.into(), coins: false, worn }
+            },
+        );
         let coins = sheet.purse.iter().map(|(name, count)| Lot { name, count: *count, coins: true, worn: false });
         let mut lots: Vec<_> = coins.chain(gear).take(MOST_TRIED).collect();
         let mut singles: Vec<_> = lots.iter().filter_map(|lot| enough(*lot, sheet)).collect();

@@ -36,7 +36,7 @@ impl Director<'_> {
         let (things, purse) = if from.at_home { (&sheet.stored, &sheet.savings) } else { (&sheet.gear, &sheet.purse) };
         let (count, name) = Possession::counted(typed).unwrap_or((None, typed));
         let kind = format!("item {} {}'s", if from.at_home { "at home of" } else { "of" }, sheet.name);
-        let thing = self.rules.gear.among(&kind, name, things).cloned();
+        let thing = self.among(&kind, name, things).cloned();
         let coins = if same(typed, MONEY) { Some(purse.clone()) } else { economy.purse(typed).ok() };
         if let Some(coins) = coins.filter(|_| !thing.as_ref().is_ok_and(|thing| thing.name.is(name))) {
             return self.shift_coins(&coins, from, to);
@@ -56,7 +56,9 @@ impl Director<'_> {
     /// Moves so many of a thing, or all, and puts them in the place that it names; what was moved, in words.
     fn convey(&mut self, thing: &Possession, count: Option<u32>, from: Holder, to: Holder) -> Result<String> {
         let moved = match from {
-            Holder { id, at_home: false } => Possession { place: thing.place, ..self.part_with(id, thing.name.as_str(), count)? },
+            Holder { id, at_home: false } => {
+                Possession { place: thing.place, ..self.part_with(id, thing.name.as_str(), count)? }
+            }
             Holder { id, at_home: true } => {
                 let count = count.unwrap_or(thing.count);
                 let left = thing.count.checked_sub(count).ok_or_else(|| fault!("there is only {thing} at home"))?;

@@ -62,7 +62,7 @@ impl Director<'_> {
                 });
             }
             for busy in [id].into_iter().chain(helper).filter(|_| fighting) {
-                self.rummage(busy,false)?;
+                self.rummage(busy, false)?;
             }
             let moved = listed(moved);
             match to {
