@@ -175,7 +175,8 @@ impl Figure<'_> {
 
     /// What is left of an attribute that is spent, such as luck points.
     pub fn left(self, name: Name) -> i32 {
-        (self.attribute(name) - self.condition.mark(Mark::Spent(name))).max(0)
+        let most = self.attribute(name);
+        (most - self.condition.mark(Mark::Spent(name))).max(most.min(0))
     }
 
     pub fn damage_bonus(self) -> Dice {

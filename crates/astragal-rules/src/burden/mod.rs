@@ -19,7 +19,7 @@ use crate::characters::SkillName;
 use crate::condition::Mark;
 use crate::formula::{Formula, scope};
 use crate::gear::Possession;
-use crate::name::{listed, unknown};
+use crate::name::unknown;
 use crate::rules::{Flaw, stray};
 use crate::{Actor, DONE, Name, Note, Outcome, Rules, Table};
 
@@ -139,7 +139,7 @@ impl Load {
 
 #[derive(Clone, Debug)]
 pub enum Cue {
-    /// Their load has changed, and they say what it now does to them.
+    /// Their load has changed, and they say what it now does to them, unless it is of the lightest.
     Feel,
     /// They have parted with some of an item that can break: so many `broken` ones first, and have so many `left`.
     Shed { item: Name, broken: u32, left: u32 },
@@ -150,8 +150,11 @@ pub enum Cue {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn take_load(&mut self, cue: &Cue) -> Outcome {
         match *cue {
-            Cue::Feel if self.figure().load_effects().is_empty() => {}
-            Cue::Feel => self.tell(|me| format!("{me} is {}: {}.", me.step().0, listed(me.load_effects()))),
+            Cue::Feel if self.figure().burden().is_easy() => {}
+            Cue::Feel => self.tell(|me| match me.load_effects() {
+                effects if effects.is_empty() => format!("{me} is {}.", me.step().0),
+                effects => format!("{me} is {}: {}.", me.step().0, effects.join(", ")),
+            }),
             Cue::Shed { item, broken, left } => {
                 let still = self.figure().broken(item).saturating_sub(broken).min(left);
                 self.condition.set_mark(Mark::Broken(item), still as i32);

@@ -125,6 +125,10 @@ impl Burden {
             team,
         }
     }
+
+    pub(super) fn is_easy(&self) -> bool {
+        self.step == 0 && self.jolt == 0
+    }
 }
 
 impl<'a> Figure<'a> {
