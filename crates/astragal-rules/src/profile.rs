@@ -15,7 +15,6 @@ pub struct Profile {
     /// In the pack's order, with the species' average for any that the sheet leaves out.
     pub characteristics: SmallVec<[i32; 8]>,
     pub body: Name,
-    pub enc: Ratio,
     /// Their load, with their characteristics as written.
     pub burden: Burden,
     /// The armour that they have on.
@@ -59,7 +58,6 @@ impl Profile {
         let shelter = sheet.gear.iter().map(|thing| rules.gear.item(thing.kind()).shelter);
         let mut profile = Self {
             hit_points: Vec::new(),
-            enc: burden.enc,
             burden,
             heavy_armour: worn_items().any(|item| item.heavy),
             helmet: worn_items().any(|item| item.helmet),

@@ -197,7 +197,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn roll_against(&mut self, target: Target, cause: Cause, cure: Cure, why: &dyn Display) -> bool {
-        if self.figure().is_spared(Harm::Fatigue) {
+        if self.figure().is_spared(Harm::Fatigue) || self.rules.fatigue.levels.len() == 1 {
             return true;
         }
         let roll = self.attempt(&format_args!("Fatigue Roll ({})", cause.word()), target.chance());

@@ -50,7 +50,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.note(|me| format!("{me}'s magic stops {magic}."));
         }
         if let Some(shield) = splash.shield {
-            let points = self.rules.gear.item(shield).shield - self.figure().corrosion(shield, Site::General);
+            let kind = self.profile.sheet.gear.iter().find(|thing| thing.name == shield).map_or(shield, |it| it.kind());
+            let points = self.rules.gear.item(kind).shield - self.figure().corrosion(shield, Site::General);
             damage = self.eat_through(shield, Site::General, points, damage);
         }
         let rolled = splash.locations.is_empty().then(|| self.roll_location());
