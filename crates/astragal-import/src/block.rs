@@ -23,6 +23,8 @@ pub struct Block {
     pub(crate) lists: Vec<(List, String, Vec<String>)>,
     /// Keys of a character file, with their values.
     pub(crate) fields: Vec<(String, String)>,
+    /// It says that they have no weapons, so their skills imply none.
+    pub(crate) unarmed: bool,
     pub(crate) bodiless: bool,
     pub(crate) notes: Vec<String>,
     /// What was not understood.

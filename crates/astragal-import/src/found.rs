@@ -1,6 +1,8 @@
 //! Tells from its content what kind of file someone has, and reads the characters in it.
 
-use astragal_rules::{Fault, Place, Result, Rules, Sheet, ensure, fault};
+use astragal_rules::{Place, Result, Rules, Sheet, ensure, fault};
+
+use serde_json::Value;
 
 use crate::block::Block;
 use crate::pattern::pattern;
@@ -8,8 +10,8 @@ use crate::{character, decode, generator, grid, out, roster, scan};
 
 #[derive(Clone, Debug)]
 pub enum Found {
-    /// A character file of our own, which is complete as it stands.
-    Sheet(Box<Sheet>),
+    /// Character files of our own, which are complete as they stand.
+    Sheets(Vec<Sheet>),
     /// Stat blocks, creatures or the rows of a roster, with remarks on the file as a whole.
     Blocks(Vec<Block>, Vec<String>),
 }
@@ -27,18 +29,13 @@ pub fn characters(file: &str, bytes: &[u8], rules: &Rules) -> Result<Found> {
             let json = serde_json::from_str(&text).map_err(|error| {
                 fault!("this is not valid JSON: {error}").at(Place { file: file.to_owned(), line: error.line() })
             })?;
-            if !generator::is_its(&json) {
-                ensure!(
-                    json.get("journal").is_none(),
-                    "{file} is a whole campaign; restore it with `new NAME --from {file}`"
-                );
-                let sheet = character(file, &out::toml(&json), rules)
-                    .map_err(|fault| Fault::new(format!("{file}: {}", fault.message)))?;
-                return Ok(Found::Sheet(sheet.into()));
+            let all = if let Value::Array(all) = json { all } else { vec![json] };
+            if !all.is_empty() && !all.iter().any(generator::is_its) {
+                return all.iter().map(|json| own(file, json, rules)).collect::<Result<_>>().map(Found::Sheets);
             }
-            generator::blocks(file, json)?
+            generator::blocks(file, all)?
         } else if pattern!(r#"(?m)^\s*(?:"?name"?\s*=|[a-z_]+ *= *["'\[]|\[[a-z.]+\]\s*$)"#).is_match(&text) {
-            return Ok(Found::Sheet(character(file, &text, rules)?.into()));
+            return Ok(Found::Sheets(vec![character(file, &text, rules)?]));
         } else {
             let grid = roster::may_be(&text).then(|| grid::delimited(file, &text)).transpose()?;
             let roster = grid.map(|grid| roster::blocks(&grid, rules)).transpose()?.flatten();
@@ -52,4 +49,11 @@ pub fn characters(file: &str, bytes: &[u8], rules: &Rules) -> Result<Found> {
         remarks.iter().take(3).map(|remark| format!("{remark} ")).collect::<String>()
     );
     Ok(Found::Blocks(blocks, remarks))
+}
+
+/// A character file as JSON.
+fn own(file: &str, json: &Value, rules: &Rules) -> Result<Sheet> {
+    ensure!(json.get("journal").is_none(), "{file} is a whole campaign; restore it with `new NAME --from {file}`");
+    // The lines of the TOML that stands in for it mean nothing to whoever has the JSON.
+    character(file, &out::toml(json), rules).map_err(|fault| fault!("{file}: {}", fault.message))
 }

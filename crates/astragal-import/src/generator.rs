@@ -77,16 +77,16 @@ impl Object {
     }
 }
 
-/// Whether some JSON is the generator's, or at least not a character of ours.
+/// Whether an object is the generator's, and not a character of ours.
 pub(crate) fn is_its(json: &Value) -> bool {
-    let is_its_key = |key: &String| ["stats", "enemies"].contains(&key.trim().to_lowercase().as_str());
+    let is_its_key = |key: &String| ["stats", "enemies", "race", "owner"].contains(&key.trim().to_lowercase().as_str());
     json.as_object().is_none_or(|object| object.keys().any(is_its_key))
 }
 
 /// The creatures in a file, with their spirits, and anything that is said of them as a party.
-pub(crate) fn blocks(file: &str, json: Value) -> Result<(Vec<Block>, Vec<String>)> {
+pub(crate) fn blocks(file: &str, mut waiting: Vec<Value>) -> Result<(Vec<Block>, Vec<String>)> {
     let (mut blocks, mut remarks) = (Vec::new(), Vec::new());
-    let mut waiting = if let Value::Array(all) = json { all } else { vec![json] };
+
     waiting.reverse();
     while let Some(next) = waiting.pop() {
         let mut object = Object::new(next);
@@ -185,8 +185,9 @@ fn attributes(mut object: Object, block: &mut Block) {
         ("movement", "movement"),
     ] {
         let text = object.text(key);
+        let text = text.trim_end_matches(".0");
         let found = pattern!(r"^([+-]?\d+)(?:m\b|\b)( ?\(\d+-\d+\)$|$)?")
-            .captures(&text)
+            .captures(text)
             .filter(|it| !text[it[0].len()..].starts_with(['\'', '’', '.']));
         block
             .attributes

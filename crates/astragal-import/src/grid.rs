@@ -87,6 +87,15 @@ impl Grid {
         let short = rows.iter().filter(|row| (2..width).contains(&row.cells.len())).count();
         let is_trimmed = self.delimiter == Some(b'\t') && short > 1 && short * 5 >= rows.len();
         let lines_up = |row: &&Row| {
+            if row
+                .cells
+                .iter()
+                .find(|cell| !cell.is_empty())
+                .is_some_and(|it| pattern!("^(?:grand |sub)?totals?:?$").is_match(it))
+            {
+                remarks.push(format!("Row {} is a total, so it is left out.", row.number));
+                return false;
+            }
             let count = row.cells.len();
             let fits = count == width
                 || (count < width && is_trimmed)

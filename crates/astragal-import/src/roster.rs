@@ -79,7 +79,7 @@ fn line(head: &str, cell: &str, grid: &Grid, rules: &Rules) -> String {
             format!("{bare} {}%\n\n", format!("{cell:0<4}").replace('.', ""))
         }
         None if is_skill && pattern!(r"^\d+$").is_match(&cell) => format!("{bare} {cell}%\n\n"),
-        None if !is_section(head) && pattern!("^(?:attack|weapon)s?(?: ?\\d)?$").is_match(head) => {
+        None if cell != "none" && !is_section(head) && pattern!("^(?:attack|weapon)s?(?: ?\\d)?$").is_match(head) => {
             format!("{cell}\n\n")
         }
         _ => format!("{head}: {cell}\n\n"),

@@ -11,7 +11,7 @@ use astragal_rules::sheet::label;
 use astragal_rules::{Name, Rules};
 
 use super::{Fitting, look};
-use crate::block::Weapon;
+use crate::block::{List, Weapon};
 use crate::pattern::{numbers, pattern};
 
 const SHORT: [(&str, &str); 10] = [
@@ -160,8 +160,8 @@ impl<C: Chance> Fitting<'_, C> {
             .skills
             .iter()
             .map(|(skill, score)| (skill.as_str(), skill, score.each.get(1).filter(|_| score.each.len() == 2)));
-        let is_equipped =
-            block.lists.iter().any(|(list, ..)| *list == crate::block::List::Gear) && !block.weapons.is_empty();
+        let has_gear = block.lists.iter().any(|(list, ..)| *list == List::Gear);
+        let is_equipped = block.unarmed || (has_gear && !block.weapons.is_empty());
         for (name, skill, parry) in skills.chain(styled).filter(|_| !is_equipped).collect::<Vec<_>>() {
             let Some((item, is_own)) = likeness(name, None, rules) else { continue };
             let is_held = |thing: &Possession| thing.kind() == item || thing.fights.skill.is_some_and(|it| it.is(name));

@@ -68,11 +68,14 @@ fn labelled(me: Figure) -> Vec<(String, String)> {
         let hindered = rules.combat.turns.bonus.is_some_and(|it| it.0 == name);
         (capitalised(&format!("{name}")), (me.attribute(name) - if hindered { hindrance(me) } else { 0 }).to_string())
     };
+    // Armour that is rolled is printed once, for all locations.
+    let is_whole = me.body().is_empty() || me.profile.worn.iter().any(|piece| piece.points.as_constant().is_none());
     let place = |(name, location): (Name, &Location)| {
         let range = |(first, last): (i64, i64)| format!("{first:02}-{last:02}");
         let rolls =
             [Some(location.roll), location.missile].into_iter().flatten().map(range).collect::<Vec<_>>().join(" ");
-        format!("{} {rolls} {}/{}", capitalised(name.as_str()), armour(me, Site::At(name)), me.location_max_hp(name))
+        let armour = if is_whole { String::new() } else { armour(me, Site::At(name)) + "/" };
+        format!("{} {rolls} {armour}{}", capitalised(name.as_str()), me.location_max_hp(name))
     };
     // A style lists the weapons that it wields.
     let skill = |(name, _): (Name, _)| {
@@ -85,12 +88,17 @@ fn labelled(me: Figure) -> Vec<(String, String)> {
         if thing.count == 1 { thing.name.to_string() } else { format!("{} {}", thing.count, thing.name) }
     };
     let bonus = me.damage_bonus().to_string();
+    // A person's fists go without saying.
+    let is_told = sheet.gear.iter().any(|it| it.fights.natural == Some(true))
+        || me.species().body == rules.characters.species[rules.characters.default_species.0].body;
+    let inborn = me.species().weapons.iter().filter(|_| !is_told).map(|name| Possession::new(name.0, 1));
+    let weapons: Vec<_> = sheet.gear.iter().cloned().chain(inborn).filter_map(|thing| weapon(&thing, me)).collect();
     let rest = [
         ("Hit Points", me.max_hp().to_string()),
         ("Damage Bonus", if bonus.starts_with('-') { bonus } else { format!("+{bonus}") }),
-        ("Armour", or_blank(me.body().is_empty().then(|| armour(me, Site::General)))),
+        ("Armour", or_blank(is_whole.then(|| armour(me, Site::General)))),
         ("Locations", me.body().iter().map(place).collect::<Vec<_>>().join("\n")),
-        ("Weapons", sheet.gear.iter().filter_map(|thing| weapon(thing, me)).collect::<Vec<_>>().join("\n")),
+        ("Weapons", if weapons.is_empty() { "none".to_owned() } else { weapons.join("\n") }),
         ("Skills", commas(sheet.skills.iter().map(skill))),
         ("Spells", commas(sheet.magic.spells.iter().map(|(spell, points)| format!("{spell} {points}")))),
         ("Traits", commas(sheet.traits.iter().map(ToString::to_string))),
@@ -118,7 +126,7 @@ pub fn stat_block(sheet: &Sheet, rules: &Rules) -> String {
     lines.extend([rules.characters.characteristics.len(), rules.characters.attributes.len() + 3].map(&mut run));
     for (label, value) in all {
         match label.as_str() {
-            "Locations" | "Weapons" if !value.is_empty() => {
+            "Locations" | "Weapons" if !matches!(value.as_str(), "" | "none") => {
                 lines.push(format!("{label}:\n  {}", value.replace('\n', "\n  ")))
             }
             _ => lines.extend(value.lines().map(|line| format!("{label}: {line}"))),

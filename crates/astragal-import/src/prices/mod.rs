@@ -77,7 +77,11 @@ pub fn price_list(file: &str, bytes: &[u8], coins: &[String], rules: &Rules) -> 
          characters, use `add`",
         remarks.iter().take(3).map(|remark| format!("{remark} ")).collect::<String>()
     );
-    let mut text: String = remarks.iter().map(|remark| format!("# {}\n", one_line(remark))).collect();
+    let mut text: String = remarks
+        .iter()
+        .filter(|remark| remark.starts_with("Row"))
+        .map(|remark| format!("# {}\n", one_line(remark)))
+        .collect();
     for (table, rows) in [("economy.sorts", &sorts), ("economy.goods", &goods), ("gear.items", &items)] {
         text.extend((!rows.is_empty()).then(|| format!("\n[{table}]\n{}\n", rows.join("\n"))));
     }
@@ -137,7 +141,7 @@ impl Reading<'_> {
                 && columns.head.is_none_or(|head| head.cells != row.cells)
                 && let Err(fault) = self.good(row, &sort, &style)
             {
-                let name = row.cells.get(columns.name).map_or("", String::as_str);
+                let name = row.cells.get(columns.name).filter(|it| !it.is_empty()).unwrap_or(&row.cells[0]);
                 self.remarks.push(format!("Row {} (\"{name:.40}\") is left out: {fault}.", row.number));
             }
         }
@@ -174,7 +178,7 @@ impl Reading<'_> {
         let cell = |at: usize| {
             row.cells.get(at).map(|cell| one_line(&plain(cell))).filter(|it| !matches!(it.as_str(), "" | "-"))
         };
-        let name = label(&one_line(&cell(columns.name).unwrap_or_default()))?;
+        let name = label(&cell(columns.name).ok_or_else(|| fault!("it names no good"))?)?;
         let (at, printed, bare) = (columns.prices.iter().zip(bare))
             .find_map(|(at, bare)| Some((*at, cell(*at)?, *bare)))
             .ok_or_else(|| fault!("it has no price"))?;

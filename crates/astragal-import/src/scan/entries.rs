@@ -41,6 +41,10 @@ fn fact(entry: &mut Weapon, text: &str, after_comma: bool) -> Option<usize> {
         entry.size = size_of(&found[1]).filter(|_| !armed);
         return found[0].rfind([' ', '\t']);
     }
+    if let Some(found) = pattern!(r"^(impal|bleed|crush|entangl)(?:ing|es?)?\b").captures(text).filter(|_| armed) {
+        entry.remarks.push(format!("{}ing", &found[1]));
+        return Some(found[0].len());
+    }
     let labelled = pattern!(
         r"^(?:(sr|parry|ap/hp|ap|hp|range|pts):? ?(\d+(?:/\d+)*)(?: ?%|m\b)?|(\d+) ?(ap|hp|pts)\b|(\d+/\d+)\b|as location)",
     );
@@ -133,7 +137,8 @@ impl Page {
             let name = trimmed(&self.left, start..at);
             entry.name = self.left[name.clone()].to_owned();
             let is_category = is_heading(&entry.name) && self.left[at + length..].starts_with(':');
-            if weapons && entry.damage.is_some() && Label::of(&entry.name).is_none() {
+            let is_thing = Label::of(&entry.name).is_none() && (entry.chance.is_some() || !is_heading(&entry.name));
+            if weapons && entry.damage.is_some() && is_thing {
                 entry.chance = entry.chance.or(shared.map(Score::from));
                 self.block.weapons.push(entry);
             } else if let Some(chance) = entry.chance.filter(|_| !weapons && !is_category) {

@@ -35,7 +35,7 @@ const SPELLINGS: [(Label, &str); 15] = [
          san(?:ity)?(?: points)?|build|rune points|hero points|treasure factor|devotional pool|armou?r penalty",
     ),
     (Label::Characteristic, "<characteristic>|strength|constitution|intelligence|dexterity|charisma|appearance"),
-    (Label::Hp, "(?:total |max )?(?:hit ?p(?:oin)?ts|hps?)|thp"),
+    (Label::Hp, "(?:total |max |average |av\\. )?(?:hit ?p(?:oin)?ts|hps?)|thp"),
     (Label::Attribute("magic points"), "(?:magic|power) p(?:oin)?ts|mps?|pp"),
     (ACTION_POINTS, "action points|combat actions"),
     (INITIATIVE, "initiative(?: bonus)?|init"),
@@ -260,7 +260,8 @@ impl Page {
     /// Reads `ARM 4pts`, `Armour: Slimy Hide - 1d6+1` or `Armor: Chitin (5AP)`.
     fn armour(&mut self, span: Range<usize>, start: usize) -> Option<Range<usize>> {
         let form = pattern!(
-            r"^([a-z][a-z '&/-]{0,40}?[ ,:(-]+)??(<dice>|\d+)(?:[ -]?(?:points?|pts?|aps?)\b)?\)?( ?%|/|-\d|\.\d)?",
+            r"^([a-z][a-z '&/-]{0,40}?[ ,:(-]+)??(<dice>|\d+)(?:[ -]?(?:points?|pts?|aps?)\b)?(?:\.?\))?",
+            r"(?:( ?%|/|-\d|\.\d)|((?: [a-z]+)+)(?:[,.\n]|$))?",
         );
         let is_limb = pattern!(r"\b(?:right|left|r|l)\.? $").is_match(end_of(&self.left[..span.start]));
         let found = form.captures(&self.left[start..]).filter(|found| found.get(3).is_none() && !is_limb);
@@ -273,8 +274,8 @@ impl Page {
         };
         self.block.armour.is_none().then_some(())?;
         self.block.armour = Some(found[2].parse().ok()?);
-        let read = span.start..start + found[0].len();
-        if found.get(1).is_some() {
+        let read = span.start..start + found[0].trim_end().len();
+        if found.get(1).or(found.get(4)).is_some() {
             self.block.notes.push(self.whole[read.clone()].replace('\t', " "));
         }
         Some(read)

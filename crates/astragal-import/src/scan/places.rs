@@ -30,7 +30,7 @@ impl Page {
         // A whole line may name any part at all; among other figures, only a known one is safe to take.
         let mut rows = Vec::new();
         for form in [
-            pattern!("(?m)^", RANGE, r"[ \t]+(?:", RANGE, r"[ \t]+)?", ANY_NAME, r"[ \t]+()()", POINTS, "$"),
+            pattern!(r"(?m)(?:^|\t)", RANGE, r"[ \t]+(?:", RANGE, r"[ \t]+)?", ANY_NAME, r"[ \t]+()()", POINTS, "$"),
             pattern!("(?m)^()()", ANY_NAME, r"[ \t]+", RANGE, r"[ \t]+(?:", RANGE, r"[ \t]+)?", POINTS, "$"),
         ] {
             for found in form.captures_iter(&self.left) {

@@ -94,10 +94,10 @@ fn titles(lines: &[Line]) -> Vec<Title> {
                 length: 0,
                 name: NAMELESS.to_owned(),
             }))
-        } else if repeats || stands_apart {
-            title(lines, if repeats { floor.max(at - 1) } else { at }, at, column)
         } else {
-            None
+            // With no figure to repeat, it takes a name of its own at the head of a paragraph.
+            let near = if repeats || found[0].0 != "HP" { floor.max(at - 1) } else { at };
+            title(lines, near, at, column).filter(|title| repeats || lines[title.line - 1].text.is_empty())
         };
         if let Some(title) = begins {
             titles.push(title);

@@ -22,6 +22,7 @@ pub fn plain(text: &str) -> String {
         match c {
             '\u{2010}'..='\u{2015}' | '−' => plain.push('-'),
             '×' => plain.push('x'),
+            '！'..='～' => plain.extend(char::from_u32(c as u32 - '！' as u32 + '!' as u32)),
             '‘' | '’' => plain.push('\''),
             '…' => plain.push_str("..."),
             'ﬀ'..='ﬄ' => plain.push_str(["ff", "fi", "fl", "ffi", "ffl"][c as usize - 'ﬀ' as usize]),

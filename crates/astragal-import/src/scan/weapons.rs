@@ -128,7 +128,9 @@ impl Page {
         let mut head: Option<Vec<(Column, String)>> = None;
         for line in self.lines() {
             let text = &self.whole[line.clone()];
-            if let Some(columns) = columns(text) {
+            if pattern!(r"^(?:weapon|attack)s?[:\t ]+none\.?$").is_match(text) {
+                self.block.unarmed = true;
+            } else if let Some(columns) = columns(text) {
                 head = Some(columns);
             } else if let Some((columns, (name, cells))) = head.as_ref().and_then(|it| Some((it, cells(text, it)?))) {
                 let mut weapon = Weapon { name: name.trim().to_owned(), ..Weapon::default() };

@@ -53,6 +53,12 @@ impl Add {
         self.from.contains('\n') || (self.from.contains(' ') && !is_path && astragal_import::has_figures(&self.from))
     }
 
+    fn refuse_crowd(&self, people: usize) -> Result<()> {
+        let all = people.saturating_mul(self.party.count.unwrap_or(1) as usize);
+        ensure!(all <= MOST_AT_ONCE, "that would add {all}, and the most at once is {MOST_AT_ONCE}");
+        Ok(())
+    }
+
     fn overrule(&self, sheet: &mut Sheet, rules: &Rules) -> Result<()> {
         self.values.iter().try_for_each(|pair| {
             let (key, value) =
@@ -75,14 +81,14 @@ impl Planner<'_> {
         let mut enrolment = Enrolment { numbered: count.is_some(), group: waiting, ..Enrolment::default() };
         let found = match species {
             Some(species) => {
-                Found::Sheet(Sheet { species, npc: true, ..Sheet::new(&capitalised(species), rules)? }.into())
+                Found::Sheets(vec![Sheet { species, npc: true, ..Sheet::new(&capitalised(species), rules)? }])
             }
             None if add.is_paste() => astragal_import::characters("the text", add.from.as_bytes(), rules)?,
             None if is_file => self.file(&add.from)?,
-            None => Found::Sheet(Sheet::new(&add.from, rules)?.into()),
+            None => Found::Sheets(vec![Sheet::new(&add.from, rules)?]),
         };
-        let mut sheet = match found {
-            Found::Sheet(sheet) => sheet,
+        let mut sheets = match found {
+            Found::Sheets(sheets) => sheets,
             Found::Blocks(blocks, remarks) => {
                 self.foes(add, &blocks, (std::mem::take(dice), asks), &mut enrolment)?;
                 enrolment.account.extend(remarks);
@@ -90,9 +96,12 @@ impl Planner<'_> {
             }
         };
         ensure!(add.only.is_empty() && !add.roll, "--only and --roll go with stat blocks");
-        add.overrule(&mut sheet, rules)?;
+        add.refuse_crowd(sheets.len())?;
+        sheets.iter_mut().try_for_each(|sheet| add.overrule(sheet, rules))?;
+        // A mount comes before its rider.
+        sheets.sort_by_key(|sheet| sheet.mount.is_some());
 
-        let copies = std::iter::repeat_n(&*sheet, count.unwrap_or(1) as usize);
+        let copies = sheets.iter().flat_map(|sheet| std::iter::repeat_n(sheet, count.unwrap_or(1) as usize));
         if species.is_some() {
             let (foes, whose) = self.stream()?.roll((std::mem::take(dice), asks), self.door, |chance| {
                 let foe = |sheet: &Sheet| creation::foe(sheet.clone(), (!add.average).then_some(&mut *chance), rules);
@@ -102,8 +111,8 @@ impl Planner<'_> {
             enrolment.account.extend(whose);
         } else {
             ensure!(!add.average, "--average goes with a species or a stat block, as in `add wolf --average`");
-            if enrolment.group.is_none() {
-                return Ok(Action::Add { sheet, count });
+            if let ([sheet], None) = (&sheets[..], &enrolment.group) {
+                return Ok(Action::Add { sheet: sheet.clone().into(), count });
             }
             enrolment.sheets = copies.cloned().collect();
         }
@@ -140,8 +149,7 @@ impl Planner<'_> {
         } else {
             add.only.iter().map(pick).collect::<Result<Vec<_>>>()?
         };
-        let people: usize = picked.iter().map(|block| block.people()).sum();
-        ensure!(people.saturating_mul(count) <= MOST_AT_ONCE, "at most {MOST_AT_ONCE} can be added at once");
+        add.refuse_crowd(picked.iter().map(|block| block.people()).sum())?;
         let rolled = match (add.average, add.roll || count > 1) {
             (true, _) => Rolled::None,
             (_, true) => Rolled::All,

@@ -1,60 +1,16 @@
 //! The binary, run as its users run it.
 
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Output, Stdio};
+mod blocks;
+mod exports;
+mod folder;
+mod install;
+mod tables;
 
-use astragal_campaign::grammar::words;
+use std::path::Path;
+
 use serde_json::Value;
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-
-/// An empty folder with a copy of the examples.
-struct Folder(tempfile::TempDir);
-
-fn copy(from: &Path, to: &Path) {
-    std::fs::create_dir_all(to).unwrap();
-    for entry in from.read_dir().unwrap().map(Result::unwrap) {
-        match entry.path().is_dir() {
-            true => copy(&entry.path(), &to.join(entry.file_name())),
-            false => drop(std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
-        }
-    }
-}
-
-impl Folder {
-    fn new(lines: &[&str]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        copy(&Path::new(ROOT).join("examples"), &folder.0.path().join("examples"));
-        lines.iter().for_each(|line| drop(folder.json(line)));
-        folder
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_astragal"));
-        command.args(words(line).unwrap()).current_dir(&self.0).env_remove("ASTRAGAL_CAMPAIGN");
-        command
-    }
-
-    fn run(&self, line: &str, input: &str) -> Output {
-        let mut child =
-            self.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        child.wait_with_output().unwrap()
-    }
-
-    fn json(&self, line: &str) -> Value {
-        let output = self.run(&format!("--json {line}"), "");
-        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
-        serde_json::from_slice(&output.stdout).unwrap()
-    }
-
-    fn error(&self, line: &str) -> String {
-        let output = self.run(line, "");
-        assert!(!output.status.success() && output.stdout.is_empty(), "{line}");
-        String::from_utf8(output.stderr).unwrap()
-    }
-}
+use self::folder::{Folder, ROOT};
 
 /// Whether the lines are as expected, where `...` stands for any number of them.
 fn matches(expected: &[&str], found: &[&str]) -> bool {
