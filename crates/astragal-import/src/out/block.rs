@@ -103,7 +103,7 @@ fn labelled(me: Figure) -> Vec<(String, String)> {
         ("Spells", commas(sheet.magic.spells.iter().map(|(spell, points)| format!("{spell} {points}")))),
         ("Traits", commas(sheet.traits.iter().map(ToString::to_string))),
         ("Gear", commas(sheet.gear.iter().filter(|it| it.armour.is_none()).map(counted))),
-        ("ENC", me.profile.enc.to_string()),
+        ("ENC", me.profile.burden.enc.to_string()),
         ("Money", rules.economy.words(&sheet.purse)),
         ("Wealth", or_blank(sheet.wealth.map(|it| it.to_string()))),
         ("Species", sheet.species.to_string()),
