@@ -1,7 +1,7 @@
 //! Comparisons and sweeps, laid out.
 
 use astragal_campaign::forecast::Basis;
-use astragal_campaign::lab::{Comparison, Finding, Shift, Sweep, Unit, Verdict};
+use astragal_campaign::lab::{Comparison, Finding, Gauge, Shift, Sweep, Unit, Verdict};
 use astragal_rules::name::counted;
 
 use super::odds::{bar, in_words, percent};
@@ -15,6 +15,10 @@ fn amount(unit: Unit, value: f64) -> String {
         Unit::Chance => percent(value),
         Unit::Mean => format!("{value:.2}"),
     }
+}
+
+fn label(gauge: &Gauge) -> String {
+    format!("{gauge}{}", if gauge.unit == Unit::Mean { " (mean)" } else { "" })
 }
 
 impl Page {
@@ -31,10 +35,10 @@ impl Page {
         let row = |Shift { gauge, before, after, difference, within_margin, .. }: &Shift| {
             let difference = match gauge.unit {
                 Unit::Chance => format!("{:+.2} points", difference * 100.0),
-                Unit::Mean => format!("{difference:+.2} (mean)"),
+                Unit::Mean => format!("{difference:+.2}"),
             };
             let doubt = if *within_margin { "within the margin" } else { "" }.to_owned();
-            vec![gauge.to_string(), amount(gauge.unit, *before), amount(gauge.unit, *after), difference, doubt]
+            vec![label(gauge), amount(gauge.unit, *before), amount(gauge.unit, *after), difference, doubt]
         };
         match *shown {
             0 => self.line("It makes no difference to this."),
@@ -60,7 +64,7 @@ impl Page {
                 let first = [Some(point.value.clone()), cells.next().flatten(), length.map(bar)];
                 first.into_iter().chain(cells).map(Option::unwrap_or_default).collect()
             });
-            let mut header: Vec<_> = figures[..*shown].iter().map(|series| series.gauge.to_string()).collect();
+            let mut header: Vec<_> = figures[..*shown].iter().map(|series| label(&series.gauge)).collect();
             header.insert(0, varies.clone());
             header.insert(2, String::new());
             let columns: Vec<_> = (0..header.len()).filter(|at| *at != 2).collect();

@@ -10,12 +10,9 @@ impl Page {
         match leaf {
             Leaf::Packs { packs } => {
                 for pack in packs {
-                    self.heading(pack.name);
+                    self.heading(format_args!("{}{}", pack.name, if pack.core { "" } else { " (over another pack)" }));
                     self.line(format_args!("  Follows {}.", pack.follows));
                     self.line(format_args!("  Chapters: {}.", pack.chapters.join(", ")));
-                    if !pack.core {
-                        self.line(format_args!("  It lies over any whole pack: --rules PACK,{}", pack.name));
-                    }
                 }
             }
             Leaf::Values { values } => {

@@ -19,6 +19,9 @@ const OTHER_WORDS: [(&str, &str, &str); 5] = [
     ("success succeed", "succeeds", "succeeds"),
 ];
 
+/// Gauges that begin so are shown only when asked for, since others tell nearly the same.
+const DETAILS: [&str; 4] = ["damage to ", "second wins", "standing", "fallen"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Unit {
@@ -199,7 +202,8 @@ impl Run {
         named.or(usual).cloned().ok_or_else(|| match alike.first() {
             Some(one) => fault!("say whose {typed} you mean, as in \"{one}\""),
             None => {
-                let labels: Vec<_> = gauges().map(Gauge::to_string).collect();
+                let words = gauges().map(|gauge| gauge.what.trim_end_matches(" or worse").to_owned());
+                let labels: indexmap::IndexSet<_> = words.chain(gauges().map(Gauge::to_string)).collect();
                 unknown("figure", typed, &labels.iter().map(String::as_str).collect::<Vec<_>>())
             }
         })
@@ -217,7 +221,8 @@ pub fn chosen(runs: &[Run], asked: Vec<Gauge>, only_those: bool, most: usize) ->
     let tells = |gauge: &Gauge| {
         let mut values = runs.iter().filter_map(|run| run.read(gauge)).map(|reading| reading.value);
         let first = values.next().unwrap_or_default();
-        !gauge.what.starts_with("damage to ") && values.any(|value| (value - first).abs() > 1e-12)
+        !DETAILS.iter().any(|detail| gauge.what.starts_with(detail))
+            && values.any(|value| (value - first).abs() > 1e-12)
     };
     let (telling, others): (Vec<_>, Vec<_>) = rest.into_iter().partition(tells);
     let shown = if only_those { asked.len() } else { (asked.len() + telling.len()).min(most) };

@@ -1,6 +1,6 @@
 //! The words of a question, which are read again for each value of a sweep.
 
-use astragal_rules::name::same;
+use astragal_rules::name::{same, slip_for};
 use clap::Arg;
 use clap::error::ErrorKind;
 
@@ -32,8 +32,8 @@ impl Grammar {
     /// Reads a line that begins with `odds`. What it varies may be left blank, or left out.
     pub(crate) fn parse_odds(&mut self, mut words: Vec<String>) -> Result<Line, clap::Error> {
         // An action may have an `--until` of its own, so a goal goes before the action.
-        let tires = words.get(1).is_some_and(|action| self.argument(action, "until").is_some());
-        let goal = take(&mut words, "--until", |value| !tires || value.contains(['<', '>']));
+        let has_own = words.get(1).is_some_and(|action| self.argument(action, "until").is_some());
+        let goal = take(&mut words, "--until", |value| !has_own || value.contains(['<', '>']));
         let vary = take(&mut words.clone(), "--vary", |_| true).and_then(|vary| vary.parse::<Vary>().ok());
         let first = vary.and_then(|vary| Some((vary.values(true).ok()?.into_iter().next()?, vary)));
         let parse = |grammar: &mut Self, words: &[String]| {
@@ -55,14 +55,20 @@ impl Grammar {
         line
     }
 
-    /// An action's own argument, by its flag or the name that its help gives it.
+    /// An action's own arguments, each by its flag or the name that its help gives it.
+    fn arguments(&self, action: &str) -> impl Iterator<Item = (&str, &Arg)> {
+        let action = self.command().find_subcommand("odds").and_then(|odds| odds.find_subcommand(action));
+        let own = action.into_iter().flat_map(clap::Command::get_arguments).filter(|it| !it.is_global_set());
+        own.map(|argument| (argument.get_long().unwrap_or(argument.get_id().as_str()), argument))
+    }
+
     fn argument(&self, action: &str, name: &str) -> Option<&Arg> {
-        let odds = self.command().find_subcommand("odds")?;
-        let is_it = |argument: &&Arg| match argument.get_long() {
-            Some(long) => same(long, name),
-            None => same(argument.get_id().as_str(), name),
-        };
-        odds.find_subcommand(action)?.get_arguments().filter(|argument| !argument.is_global_set()).find(is_it)
+        self.arguments(action).find(|(own, _)| same(own, name)).map(|(_, argument)| argument)
+    }
+
+    /// The argument of the action in `words` that `name` is almost surely a slip for.
+    pub(super) fn slip_for(&self, words: &[String], name: &str) -> Option<String> {
+        slip_for(name, &self.arguments(words.get(1)?).map(|(own, _)| own).collect::<Vec<_>>()).map(str::to_owned)
     }
 
     /// The words with a value for the action's argument of this name, if it has one.

@@ -15,6 +15,8 @@ use crate::grammar::{Command, Grammar};
 use crate::rulebook::RuleView;
 
 const MOST_SHOWN: usize = 4;
+/// What the house rule for one value is called.
+const VARY: &str = "--vary";
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Sweep {
@@ -65,7 +67,7 @@ fn house_rule(key: &str, value: &str) -> Layer {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
     let key = key.split('.').map(quoted).collect::<Vec<_>>().join(".");
     let text = format!("{key} = {}", if is_toml { value.to_owned() } else { quoted(value) });
-    Layer::House { file: "--vary".to_owned(), text }
+    Layer::House { file: VARY.to_owned(), text }
 }
 
 impl Lab<'_> {
@@ -73,9 +75,8 @@ impl Lab<'_> {
         let (mut values, mut runs, grammar) = (vary.values(odds.until.is_some())?, Vec::new(), &mut Grammar::default());
         let mut goal = None;
         for value in &values {
-            let at =
-                |fault: Fault| Fault { message: format!("with {} = {value}, {}", vary.name, fault.message), ..fault };
-            runs.push(self.point(odds, vary, value, grammar).map_err(at)?);
+            let run = self.point(odds, vary, value, grammar);
+            runs.push(run.map_err(|fault| at_point(fault, vary, value, grammar.slip_for(&odds.words, &vary.name)))?);
             goal = odds.until.as_ref().map(|until| judge(until, &runs, &values)).transpose()?;
             if goal.as_ref().is_some_and(|goal| goal.met_at_first != goal.met_at_last) {
                 break;
@@ -133,6 +134,16 @@ impl Lab<'_> {
         // `gear.water` is on a sheet, and `gear.items.water.enc` in the rules.
         let is_carried = same(chapter, "gear") && !rest.contains('.') && RuleView::under(Some(key), layers).is_err();
         Ok((!is_carried).then(|| [layers, &[house_rule(key, value)]].concat()))
+    }
+}
+
+/// Says which value a fault came with. `meant` is an argument of the action that the name may be a slip for.
+fn at_point(fault: Fault, vary: &Vary, value: &str, meant: Option<String>) -> Fault {
+    let message = format!("with {} = {value}, {}", vary.name, fault.message);
+    match meant.filter(|_| fault.message.starts_with("no value on a sheet")) {
+        Some(meant) => fault!("nothing to vary is called \"{}\"; did you mean \"{meant}\"?", vary.name),
+        None if fault.place.as_ref().is_some_and(|place| place.file == VARY) => Fault::new(message),
+        None => Fault { message, ..fault },
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use astragal_dice::chance::Entered;
 use astragal_rules::load::Layer;
-use astragal_rules::name::{counted, find};
+use astragal_rules::name::{counted, find, listed};
 use astragal_rules::{DONE, Note, Result, Rules, ensure, fault};
 use clap::Args;
 use serde_json::Value;
@@ -19,6 +19,8 @@ use crate::world::State;
 
 /// The most changed values that are spelt out.
 const LISTED: usize = 8;
+/// Parts of a sheet whose changes show in its other parts.
+const TOLD_ELSEWHERE: [&str; 3] = ["fatigue_by_cause", "wounds", "purse"];
 
 /// Some layers, and the rules that they make.
 #[derive(Clone)]
@@ -98,41 +100,59 @@ impl Edition {
         let mut text = vec![format!("The rules are now {}, with {changed} changed.", Layer::names(layers))];
         text.extend(differences.iter().filter(|_| differences.len() <= LISTED).map(|it| format!("  {it}")));
         text.extend(converted);
-        let said = text.len();
-        for ((was, is), (name, _)) in before.iter().zip(sheets(state, &self.rules)).zip(state.world.names()) {
-            let changes = changes("", was, &is);
-            text.extend((!changes.is_empty()).then(|| format!("{name}: {}.", changes.join("; "))));
+        let changed = before.iter().zip(sheets(state, &self.rules)).map(|(was, is)| changes(was, &is));
+        let changed: Vec<_> = state.world.names().zip(changed).filter(|(_, changes)| !changes.is_empty()).collect();
+        for alike in changed.chunk_by(|a, b| a.1 == b.1) {
+            text.push(format!("{}:", listed(alike.iter().map(|((name, _), _)| name))));
+            text.extend(alike[0].1.iter().map(|change| format!("  {change}")));
         }
-        text.extend((text.len() == said && !before.is_empty()).then(|| "No sheet changes.".to_owned()));
+        text.extend((changed.is_empty() && !before.is_empty()).then(|| "No figure on any sheet changes.".to_owned()));
         Ok(text)
     }
 }
 
-/// "max hp 12 → 14", "locations: chest (hp 5 → 6, max hp 5 → 6)"
-fn changes(key: &str, was: &Value, is: &Value) -> Vec<String> {
-    fn words(value: &Value) -> String {
-        let joined = |parts: Vec<String>| if parts.is_empty() { "none".to_owned() } else { parts.join(", ") };
-        match value {
-            Value::Null => "none".to_owned(),
-            Value::String(text) => text.clone(),
-            Value::Array(items) => joined(items.iter().map(words).collect()),
-            Value::Object(rows) => rows.values().map(words).collect::<Vec<_>>().join(" "),
-            other => other.to_string(),
+/// What differs between two sheets as JSON: "max hp 12 → 14", "locations: chest 2/5 → 3/6, head 4/4 → 5/5".
+fn changes(was: &Value, is: &Value) -> Vec<String> {
+    let (old, new) = (was.as_object().into_iter().flatten(), is.as_object().into_iter().flatten());
+    let keys = old.chain(new.filter(|(key, _)| was.get(key).is_none())).map(|(key, _)| key);
+    // What is told in words need not be told in figures too.
+    let keys =
+        keys.filter(|key| !TOLD_ELSEWHERE.contains(&key.as_str()) && was.get(format!("{key}_in_words")).is_none());
+    let change = |key: &String| {
+        let (label, was, is) = (key.trim_end_matches("_in_words").replace('_', " "), &was[key], &is[key]);
+        let (old, new) = (words(was), words(is));
+        match was.is_object() && is.is_object() && share(was).is_none() {
+            _ if old == new => None,
+            true if new != "none" => Some(format!("{label}: {}", changes(was, is).join(", "))),
+            true => Some(format!("{label}: none now")),
+            false => Some(format!("{label} {old} → {new}")),
         }
-    }
+    };
+    keys.filter_map(change).collect()
+}
 
-    let label = key.trim_end_matches("_in_words").replace('_', " ");
-    match (was, is) {
-        _ if was == is => Vec::new(),
-        (Value::Object(old), Value::Object(new)) => {
-            let keys = old.keys().chain(new.keys().filter(|key| !old.contains_key(*key)));
-            // What is told in words need not be told in figures too.
-            let keys = keys.filter(|key| !old.contains_key(&format!("{key}_in_words")));
-            let inner: Vec<_> = keys.flat_map(|key| changes(key, &was[key], &is[key])).collect();
-            if key.is_empty() || inner.is_empty() { inner } else { vec![format!("{label} ({})", inner.join(", "))] }
-        }
-        (Value::Null, _) => vec![format!("{label} is new")],
-        (Value::Object(_), Value::Null) => vec![format!("{label} is gone")],
-        _ => vec![format!("{label} {} → {}", words(was), words(is))],
+/// "2/5", for what is left of a location or an attribute.
+fn share(value: &Value) -> Option<String> {
+    let pair = |left, most| Some(format!("{}/{}", value.get(left)?, value.get(most)?));
+    let armour = value.get("armour").filter(|it| **it != 0).map(|it| format!(" (armour {})", words(it)));
+    let state = value.get("state").map(|it| format!(" ({})", words(it)));
+    Some(pair("now", "most").or(pair("hp", "max_hp"))? + &armour.unwrap_or_default() + &state.unwrap_or_default())
+}
+
+fn words(value: &Value) -> String {
+    let joined = |parts: Vec<String>, gap| if parts.is_empty() { "none".to_owned() } else { parts.join(gap) };
+    match value {
+        Value::Null => "none".to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
+        Value::Array(items) => joined(items.iter().map(words).collect(), ", "),
+        Value::Object(rows) => share(value).unwrap_or_else(|| {
+            let told = rows.iter().filter(|(_, it)| !it.is_null() && **it != false);
+            joined(
+                told.map(|(key, it)| if key == "name" { words(it) } else { format!("{key} {}", words(it)) }).collect(),
+                " ",
+            )
+        }),
     }
 }

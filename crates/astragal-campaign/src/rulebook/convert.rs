@@ -88,6 +88,12 @@ impl Conversion<'_> {
         self.refused.entry((what, cure.into())).or_default().insert(who);
     }
 
+    fn lack(&mut self, who: &'static str, name: &str, table: &str) {
+        let flag = if name.contains(' ') { format!("\"{name}=NEW\"") } else { format!("{name}=NEW") };
+        let cure = format!("take it away first, or say what it becomes with --rename {flag}");
+        self.hinder(who, format!("\"{name}\", which is not in the new {table}"), cure);
+    }
+
     /// A record in the names of the new rules, but for those that are `spared`.
     fn carry<T>(&mut self, record: &T, who: &'static str, likely: &[&str], spared: &[Name]) -> Result<T>
     where
@@ -109,11 +115,7 @@ impl Conversion<'_> {
             Ok(Fate::Lost(table)) if same(&table, SKILLS) => {
                 self.said.insert(format!("{name} is no longer a listed skill, and stays on the sheets that have it."));
             }
-            Ok(Fate::Lost(table)) => {
-                let old = if name.contains(' ') { format!("\"{name}=NEW\"") } else { format!("{name}=NEW") };
-                let cure = format!("take it away first, or say what it becomes with --rename {old}");
-                self.hinder(who, format!("\"{name}\", which the new {table} lacks"), cure);
-            }
+            Ok(Fate::Lost(table)) => self.lack(who, name, &table),
         });
         slip.map_or(carried, Err)
     }
@@ -174,17 +176,21 @@ impl Conversion<'_> {
     }
 
     /// Keeps someone at their level of fatigue, or failing that, at the next milder one that both ladders have.
-    fn keep_fatigue(&mut self, condition: &mut Condition, who: &str) {
+    fn keep_fatigue(&mut self, condition: &mut Condition, who: &'static str) {
         let (old, new) = (&self.old.fatigue.levels, &self.new.fatigue.levels);
         let lost: usize = condition.fatigue.iter().map(|lost| usize::from(lost.classes)).sum();
         let place = |level: Name| {
             let wanted = self.renames.iter().find(|(old, _)| level.is(old)).map_or(level.as_str(), |(_, new)| new);
             new.position(new.spelt(wanted)?)
         };
-        let position = (1..=lost).rev().find_map(|step| place(old.nth(step).0)).unwrap_or(0);
-        let (was, is) = (old.nth(lost).0, new.nth(position).0);
+        let was = old.nth(lost).0;
+        let position = (0..=lost).rev().find_map(|step| place(old.nth(step).0));
+        let Some(position) = position.or((lost == 0 || new.len() == 1).then_some(0)) else {
+            return self.lack(who, was.as_str(), "fatigue.levels");
+        };
+        let is = new.nth(position).0;
         if lost > 0 && !is.is(was.as_str()) {
-            self.said.insert(format!("{who} was {was}, which the new rules lack, and is {is}."));
+            self.said.insert(format!("{who} was {was}, and is now {is}."));
         }
         let (mut left, count) = (position as u8, condition.fatigue.len());
         for (at, lost) in condition.fatigue.iter_mut().enumerate() {

@@ -62,6 +62,7 @@ pub(super) fn all(layers: &[Layer], first: Failure) -> Fault {
         let is_echo = holes.iter().any(is_holed) || rows.iter().any(|row| names(fault, row));
         rows.extend(path.last().filter(|_| failure.lacks_key()).cloned());
         holes.extend((!is_flaw).then(|| path.clone()));
+        let is_echo = is_echo || (*is_flaw && told.iter().any(|old| old.fault.place == fault.place));
         let is_news = told.is_empty() || (can_go_on && !is_echo);
         match told.iter_mut().find(|old| old.is_flaw && *is_flaw && old.path == *path) {
             // The flaw outlived the value that it was laid at, so that one was not the cause.

@@ -134,7 +134,8 @@ impl Node {
         let (within, mut found) = (within || self.bears(fault), false);
         self.retain(|key, node| {
             let is_it = match &node.value {
-                Value::Text(text) if key.is_empty() => same(text, &removal.key),
+                // A key that is set to the row is no mention in a list, whatever the key is called.
+                Value::Text(text) if same(text, &removal.key) => key.is_empty(),
                 _ => same(key, &removal.key),
             };
             let goes = is_it && (within || node.bears(fault)) && node.origin.file() != removal.by.file();
