@@ -60,11 +60,13 @@ pub fn folded(name: &str) -> String {
 
 /// Whether two names differ only in case, spaces, hyphens and underscores.
 pub fn same(a: &str, b: &str) -> bool {
-    // Loading the rules compares many thousands of names, and nearly all differ in their first letter.
-    match (a.as_bytes().first(), b.as_bytes().first()) {
-        (Some(x), Some(y)) if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() && !x.eq_ignore_ascii_case(y) => false,
-        _ => a == b || letters(a).eq(letters(b)),
+    // Loading the rules compares many thousands of names, and nearly all part at a plain letter or digit.
+    let (x, y, mut at) = (a.as_bytes(), b.as_bytes(), 0);
+    while at < x.len() && at < y.len() && x[at].eq_ignore_ascii_case(&y[at]) {
+        at += 1;
     }
+    let is_plain = |name: &[u8]| at == name.len() || name[at].is_ascii_alphanumeric();
+    if is_plain(x) && is_plain(y) { at == x.len() && at == y.len() } else { letters(a).eq(letters(b)) }
 }
 
 /// Finds the `kind` of thing that `typed` names, in full or by a unique prefix. A near miss is only suggested.

@@ -50,6 +50,7 @@ impl Rules {
     /// The first thing that would trip a rule, though every value is of the right type.
     pub(crate) fn flaw(&self) -> Option<Flaw> {
         let lengths = [
+            ("characters.characteristics", self.characters.characteristics.len()),
             ("checks.levels", self.checks.levels.len()),
             ("economy.coins", self.economy.coins.len()),
             ("fatigue.levels", self.fatigue.levels.len()),

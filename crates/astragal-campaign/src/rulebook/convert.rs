@@ -99,25 +99,33 @@ impl Conversion<'_> {
     where
         T: Serialize + DeserializeOwned,
     {
-        let mut slip = None;
-        let carried = respelt(record, |name| match self.trees.fate(name, likely, self.renames) {
-            _ if spared.iter().any(|it| it.as_str() == name) => {}
-            Err(fault) => slip = Some(fault),
-            Ok(Fate::Stays) if likely == AFFLICTIONS && !self.trees.keeps_its_course(name) => {
-                let what = format!("\"{name}\", which runs another course under the new rules");
-                self.hinder(who, what, "let it end or `cure` it first");
+        let mut slip = Ok(());
+        let carried = respelt(record, |name| {
+            if slip.is_ok() && !spared.iter().any(|it| it.as_str() == name) {
+                slip = self.carry_name(name, who, likely);
             }
-            Ok(Fate::Stays) => {}
-            Ok(Fate::Becomes(new)) => {
-                self.said.insert(format!("{name} is now {new}."));
+        });
+        slip.and(carried)
+    }
+
+    fn carry_name(&mut self, name: &mut String, who: &'static str, likely: &[&str]) -> Result<()> {
+        let old = name.clone();
+        match self.trees.fate(&old, likely, self.renames)? {
+            Fate::Stays => {}
+            Fate::Becomes(new) => {
+                self.said.insert(format!("{old} is now {new}."));
                 *name = new;
             }
-            Ok(Fate::Lost(table)) if same(&table, SKILLS) => {
-                self.said.insert(format!("{name} is no longer a listed skill, and stays on the sheets that have it."));
+            Fate::Lost(table) if same(&table, SKILLS) => {
+                self.said.insert(format!("{old} is no longer a listed skill, and stays on the sheets that have it."));
             }
-            Ok(Fate::Lost(table)) => self.lack(who, name, &table),
-        });
-        slip.map_or(carried, Err)
+            Fate::Lost(table) => self.lack(who, &old, &table),
+        }
+        if likely == AFFLICTIONS && !self.trees.keeps_its_course(&old, name) {
+            let what = format!("\"{old}\", which runs another course under the new rules");
+            self.hinder(who, what, "let it end or `cure` it first");
+        }
+        Ok(())
     }
 
     fn member(&mut self, mut member: Member, condition: &mut Condition) -> Result<Member> {

@@ -120,16 +120,16 @@ impl Trees {
     }
 
     /// Whether a poison or a disease keeps the steps by which its timers count.
-    pub fn keeps_its_course(&self, name: &str) -> bool {
+    pub fn keeps_its_course(&self, old: &str, new: &str) -> bool {
         fn steps(row: &Node) -> Vec<usize> {
             let nested = row.entries().iter().filter(|(key, _)| same(key, "course") || same(key, "signs"));
             nested.flat_map(|(_, inner)| [vec![inner.items().len()], steps(inner)].concat()).collect()
         }
 
-        let course = |tree: &Node, table: &str| tree.at(table).and_then(|rows| rows.get(name)).map(steps);
+        let course = |tree: &Node, table: &str, name| tree.at(table).and_then(|rows| rows.get(name)).map(steps);
         AFFLICTIONS
             .iter()
-            .all(|table| course(&self.old, table).zip(course(&self.new, table)).is_none_or(|(a, b)| a == b))
+            .all(|table| course(&self.old, table, old).zip(course(&self.new, table, new)).is_none_or(|(a, b)| a == b))
     }
 
     /// Whether the same value, or none, is at a path in both.

@@ -8,7 +8,7 @@ use crate::{Fault, fault};
 
 /// The most tries, and the most text that is read over all of them.
 const MOST_TRIES: usize = 100;
-const MOST_REREAD: usize = 2 << 20;
+const MOST_REREAD: usize = 1 << 19;
 
 /// Why one reading failed.
 pub(super) struct Failure {
@@ -48,6 +48,7 @@ pub(super) fn all(layers: &[Layer], first: Failure) -> Fault {
 
     let (mut told, mut struck, mut holes) = (Vec::<Failure>::new(), Vec::new(), Vec::<Vec<String>>::new());
     let (mut next, mut tries) = (Some(first), (MOST_REREAD / bytes(layers).max(1)).min(MOST_TRIES));
+    let mut is_cut_short = false;
     // The new rows that had to be left out whole.
     let mut rows: Vec<String> = Vec::new();
     while let Some(failure) = next.take() {
@@ -71,12 +72,13 @@ pub(super) fn all(layers: &[Layer], first: Failure) -> Fault {
             None if is_news => told.push(failure),
             None => {}
         }
-        if can_go_on && tries > 0 && told.len() < MOST_FAULTS {
+        is_cut_short = can_go_on && (tries == 0 || told.len() == MOST_FAULTS);
+        if can_go_on && !is_cut_short {
             next = attempt(layers, &struck).err();
             tries -= 1;
         }
     }
-    let more = (told.len() == MOST_FAULTS || tries == 0).then(|| fault!("there may be more; mend these first"));
+    let more = is_cut_short.then(|| fault!("there may be more; mend these first"));
     told.sort_by_key(|Failure { fault, .. }| (position(fault), fault.place.as_ref().map(|place| place.line)));
     let faults = told.into_iter().map(|failure| failure.fault).chain(more);
     Fault::gather(faults).expect_err("the first fault is always told")

@@ -15,7 +15,7 @@ const EXAMPLES: &str = "examples";
 
 /// With these, no file takes long to read.
 const MOST_BYTES: usize = 1 << 20;
-const MOST_ROWS: usize = 2000;
+const MOST_ROWS: usize = 1000;
 
 pub(super) struct Stack<'a> {
     pub root: Node,
