@@ -52,13 +52,16 @@ impl Lab<'_> {
         let asked =
             odds.show.iter().map(|typed| runs[1].gauge(typed).or(runs[0].gauge(typed))).collect::<Result<_>>()?;
         let (gauges, shown) = chosen(&runs, asked, !odds.show.is_empty(), MOST_SHOWN);
+        let in_both = |gauge: &Gauge| runs[0].read(gauge).zip(runs[1].read(gauge));
+        let shown = gauges[..shown].iter().filter_map(in_both).count();
         let shift = |gauge: Gauge| {
-            let [before, after] = [0, 1].map(|at| runs[at].read(&gauge).unwrap_or_default());
+            let (before, after) = in_both(&gauge)?;
             let (difference, margin) = (after.value - before.value, before.margin.hypot(after.margin));
             let within_margin = margin > 0.0 && difference.abs() <= margin;
-            Shift { gauge, before: before.value, after: after.value, difference, margin, within_margin }
+            Some(Shift { gauge, before: before.value, after: after.value, difference, margin, within_margin })
         };
-        let (figures, rules) = (gauges.into_iter().map(shift).collect(), [&under, &over].map(|it| Layer::names(it)));
+        let (figures, rules) =
+            (gauges.into_iter().filter_map(shift).collect(), [&under, &over].map(|it| Layer::names(it)));
         let [before, after] = runs.map(|run| run.forecast);
         Ok(Comparison { rules, figures, shown, before, after })
     }

@@ -10,6 +10,9 @@ use crate::forecast::{Basis, Figure, Forecast, Odds};
 /// The standard errors in a 95% interval.
 const Z_95: f64 = 1.96;
 
+/// What follows a level of fatigue in the name of its gauge.
+const OR_WORSE: &str = " or worse";
+
 /// What a game master may call a gauge, for the party and for one character.
 const OTHER_WORDS: [(&str, &str, &str); 5] = [
     ("dead dies death die", "someone dies", "dead"),
@@ -129,7 +132,7 @@ impl Meter<'_> {
                 "fatigue" => {
                     let ladder = || rules.fatigue.levels.names().map(Name::as_str);
                     for (at, level) in ladder().enumerate().skip(1) {
-                        self.any(&format!("{level} or worse"), odds, ladder().skip(at));
+                        self.any(&format!("{level}{OR_WORSE}"), odds, ladder().skip(at));
                     }
                 }
                 _ => self.spread(&key.replace('_', " "), odds, Some(rules)),
@@ -175,10 +178,10 @@ impl Run {
         Self { forecast, readings, hero }
     }
 
-    /// A gauge's reading, which is 0 for what cannot happen, and `None` for someone who isn't there.
+    /// A gauge's reading, which is 0 for what cannot happen, and `None` for a character or a level that isn't there.
     pub fn read(&self, gauge: &Gauge) -> Option<Reading> {
         let is_here = gauge.who.is_none_or(|who| self.forecast.characters.contains_key(&who));
-        is_here.then(|| self.readings.get(gauge).copied().unwrap_or_default())
+        self.readings.get(gauge).copied().or((is_here && !gauge.what.ends_with(OR_WORSE)).then(Reading::default))
     }
 
     /// Finds `dead`, `first wins`, `Orsa dead` or `Orsa.hp`.
@@ -190,7 +193,7 @@ impl Run {
             };
             match OTHER_WORDS.iter().any(|(words, ..)| words.split(' ').any(|it| it == word)) {
                 true => OTHER_WORDS.iter().any(means),
-                false => same(&gauge.what, word) || same(gauge.what.trim_end_matches(" or worse"), word),
+                false => same(&gauge.what, word) || same(gauge.what.trim_end_matches(OR_WORSE), word),
             }
         };
         let gauges = || self.readings.keys();
@@ -202,7 +205,7 @@ impl Run {
         named.or(usual).cloned().ok_or_else(|| match alike.first() {
             Some(one) => fault!("say whose {typed} you mean, as in \"{one}\""),
             None => {
-                let words = gauges().map(|gauge| gauge.what.trim_end_matches(" or worse").to_owned());
+                let words = gauges().map(|gauge| gauge.what.trim_end_matches(OR_WORSE).to_owned());
                 let labels: indexmap::IndexSet<_> = words.chain(gauges().map(Gauge::to_string)).collect();
                 unknown("figure", typed, &labels.iter().map(String::as_str).collect::<Vec<_>>())
             }

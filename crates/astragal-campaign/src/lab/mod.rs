@@ -56,7 +56,7 @@ pub struct Odds {
     /// Show the odds before and after laying these rules over the present ones: --compare house.toml
     #[arg(long, global = true, value_name = "LAYERS", help_heading = ODDS)]
     pub compare: Option<String>,
-    /// Try each of some values: Orsa.CON=8..16, Bandit=1..6, terrain=ideal,difficult, wounds.down.at=0..2, or n=1..9:2 for {n}
+    /// Try each of some values: Orsa.CON=8..16, Bandit=1..6, terrain=ideal,difficult, wounds.down.at=0..2, or x=1..9:2 for {x}
     #[arg(long, global = true, value_name = "WHAT=VALUES", allow_hyphen_values = true, help_heading = ODDS)]
     pub vary: Option<Vary>,
     /// With --vary, find the value that meets a goal: --until "dead < 5%"

@@ -45,7 +45,8 @@ pub struct Lab<'a> {
 }
 
 /// A copy of the campaign, on which nothing is rolled.
-struct Copy {
+#[derive(Clone)]
+struct Double {
     edition: Edition,
     state: State,
 }
@@ -58,12 +59,12 @@ impl Lab<'_> {
                 return Err(fault!("--first and --then go with the odds of an action"));
             }
             Some(Question::Weather { after }) => {
-                let Copy { edition: Edition { rules, .. }, state } = self.copy(odds, twist)?.twisted(twist)?;
+                let Double { edition: Edition { rules, .. }, state } = self.copy(odds, twist)?.twisted(twist)?;
                 let day = (state.world.now + rules.units.parse(after)?).div_euclid(DAY);
                 return Ok(Run::new(forecast::weather(day, &state.world, &rules)?, None, None));
             }
             Some(Question::Market(hunt)) => {
-                let Copy { edition, state } = self.copy(odds, twist)?.twisted(twist)?;
+                let Double { edition, state } = self.copy(odds, twist)?.twisted(twist)?;
                 let (chance, words) = bazaar::chance_of_finding(hunt, &state.world, &edition.rules)?;
                 return Ok(Run::new(Forecast::of_finding(chance, words), None, None));
             }
@@ -88,21 +89,21 @@ impl Lab<'_> {
         steps.drain(..changes.map_or(0, |last| last + 1)).try_for_each(|step| copy.play(&step))?;
         if let (Twist::Value { name, value }, false) = (twist, is_filled) {
             let scene =
-                steps.iter().take(steps.len().saturating_sub(1)).take_while(|step| sets_the_scene(step)).count();
-            steps.drain(..scene).try_for_each(|step| copy.play(&step))?;
+                steps.iter().take(steps.len().saturating_sub(1)).take_while(|step| copy.set_scene(step)).count();
+            steps.drain(..scene);
             copy.vary(name, value, &mut steps)?;
         }
-        let Copy { edition: Edition { rules, .. }, state } = copy;
+        let Double { edition: Edition { rules, .. }, state } = copy;
         Ok(Run::new(forecast::actions(&steps, &state, &rules, &self.settings)?, Some(&rules), hero))
     }
 
-    fn copy(&mut self, odds: &Odds, twist: Twist) -> Result<Copy> {
+    fn copy(&mut self, odds: &Odds, twist: Twist) -> Result<Double> {
         let campaign = self.venue.campaign()?;
         let (mut edition, mut state) = (campaign.edition(), campaign.state()?);
         if let Twist::Rules(layers) = twist {
             edition.change(layers.to_vec(), &odds.rename, &mut state)?;
         }
-        Ok(Copy { edition, state })
+        Ok(Double { edition, state })
     }
 
     fn dice(&mut self, roll: &Roll, odds: &Odds, twist: Twist) -> Result<Run> {
@@ -114,7 +115,7 @@ impl Lab<'_> {
                 ));
             }
             (Some(who), _) => {
-                let Copy { edition, state } = self.copy(odds, twist)?.twisted(twist)?;
+                let Double { edition, state } = self.copy(odds, twist)?.twisted(twist)?;
                 dice_for(who, &roll.text(), &state, &edition.rules)?
             }
         };
@@ -130,11 +131,7 @@ fn newcomers(step: &Step) -> &[Sheet] {
     }
 }
 
-fn sets_the_scene(step: &Step) -> bool {
-    !newcomers(step).is_empty() || matches!(step.action, Action::Set(_) | Action::Remove(_) | Action::Track(_))
-}
-
-impl Copy {
+impl Double {
     fn play(&mut self, step: &Step) -> Result<()> {
         let step = Step { dice: Vec::new(), ask: false, ..step.clone() };
         let played = self.edition.play(&step, 0, step.chance(0, 0), &mut self.state);
@@ -145,6 +142,14 @@ impl Copy {
             Err(Hitch::Dice(trouble)) => Err(Fault::new(trouble)),
         }
         .map_err(|fault| step.blame(fault))
+    }
+
+    /// Plays a step if it rolls nothing, takes no time and starts no fight, and says whether it did.
+    fn set_scene(&mut self, step: &Step) -> bool {
+        let (mut after, world) = (self.clone(), &self.state.world);
+        let is_still =
+            after.play(step).is_ok() && after.state.world.now == world.now && after.state.world.fight == world.fight;
+        is_still.then(|| *self = after).is_some()
     }
 
     fn perform(&mut self, action: Action) -> Result<()> {

@@ -117,8 +117,11 @@ fn start(path: &Path, from: Option<&str>, door: &mut dyn Door) -> Result<String>
 }
 
 fn check(file: &str, under: &[Layer], layers: &[Layer]) -> Result<Vec<String>> {
-    let differences = Difference::between(under, layers, None)?;
+    let (old, new) = (values::tree(under)?, values::tree(layers)?);
+    let differences = Difference::within(&old, &new, None)?;
     let (over, changes) = (Layer::names(under), counted(differences.len() as i64, "value"));
     let sound = format!("{file} is sound, and changes {changes} of {over}; `rules diff {file}` lists them.");
-    Ok([vec![sound], values::slips(under, layers)?].concat())
+    // Between two packs, names that are alike are no slips.
+    let slips = if under.first() == layers.first() { values::slips(&old, &new) } else { Vec::new() };
+    Ok([vec![sound], slips].concat())
 }

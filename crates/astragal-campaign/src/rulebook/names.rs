@@ -14,7 +14,8 @@ pub const COINS: &str = "economy.coins";
 /// A name that is a row of one of these is taken for that row, whichever other tables mention it.
 pub const ON_SHEETS: [&str; 7] =
     ["characters.characteristics", "characters.species", SKILLS, "gear.items", "magic.spells", COINS, "magic.stores"];
-pub const AFFLICTIONS: [&str; 3] = ["hazards.poison.kinds", "hazards.disease.kinds", "hazards.fire.intensities"];
+pub const AFFLICTIONS: [&str; 4] =
+    ["hazards.poison.kinds", "hazards.disease.kinds", "hazards.fire.intensities", "hazards.disease.degrees"];
 
 /// Shows `visit` each name in a record. The JSON keeps the order of the rows, and the typed copy tells names from words.
 fn walk(json: &mut Json, typed: &Typed, visit: &mut dyn FnMut(&mut String)) -> Result<()> {

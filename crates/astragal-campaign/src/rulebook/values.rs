@@ -72,7 +72,7 @@ impl RuleView {
 }
 
 /// The tree of some rules, or of one built-in pack that cannot stand alone.
-fn tree(layers: &[Layer]) -> Result<Node> {
+pub(super) fn tree(layers: &[Layer]) -> Result<Node> {
     match layers {
         [pack @ Layer::Pack { .. }] if !pack.is_core() => stack(layers),
         _ => Ok(load(layers)?.1),
@@ -89,7 +89,11 @@ pub struct Difference {
 
 impl Difference {
     pub fn between(before: &[Layer], after: &[Layer], key: Option<&str>) -> Result<Vec<Self>> {
-        let (old, new) = match (RuleView::within(key, &tree(before)?), RuleView::within(key, &tree(after)?)) {
+        Self::within(&tree(before)?, &tree(after)?, key)
+    }
+
+    pub(super) fn within(before: &Node, after: &Node, key: Option<&str>) -> Result<Vec<Self>> {
+        let (old, new) = match (RuleView::within(key, before), RuleView::within(key, after)) {
             (Err(fault), Err(_)) => return Err(fault),
             (old, new) => (old.unwrap_or_default(), new.unwrap_or_default()),
         };
@@ -111,20 +115,15 @@ impl std::fmt::Display for Difference {
 }
 
 /// A warning for each new row whose name is very like an old one's.
-pub(super) fn slips(before: &[Layer], after: &[Layer]) -> Result<Vec<String>> {
-    fn within(old: &Node, new: &Node) -> Vec<String> {
-        let known: Vec<_> =
-            old.entries().iter().map(|(key, _)| key.as_str()).filter(|key| new.get(key).is_some()).collect();
-        let slips = new.entries().iter().flat_map(|(key, node)| match old.get(key) {
-            Some(old) => within(old, node),
-            None => Vec::from_iter(
-                slip_for(key, &known)
-                    .map(|near| format!("{}: \"{key}\" is a new row; did you mean \"{near}\"?", node.place())),
-            ),
-        });
-        slips.collect()
-    }
-
-    let is_over = after.first() == before.first();
-    Ok(if is_over { within(&tree(before)?, &tree(after)?) } else { Vec::new() })
+pub(super) fn slips(old: &Node, new: &Node) -> Vec<String> {
+    let known: Vec<_> =
+        old.entries().iter().map(|(key, _)| key.as_str()).filter(|key| new.get(key).is_some()).collect();
+    let warning = |key, node: &Node| {
+        Some(format!("{}: \"{key}\" is a new row; did you mean \"{}\"?", node.place(), slip_for(key, &known)?))
+    };
+    let within = new.entries().iter().flat_map(|(key, node)| match old.get(key) {
+        Some(old) => slips(old, node),
+        None => Vec::from_iter(warning(key, node)),
+    });
+    within.collect()
 }
