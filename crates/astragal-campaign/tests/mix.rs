@@ -93,6 +93,14 @@ impl Table {
         self.play(&[&format!("set Orsa 'skills.{healer}' 90"), "poison Orsa snake venom --pot 9", "treat Orsa Orsa"]);
     }
 
+    fn trade(&mut self) {
+        let coin = self.campaign.rules().economy.coins.nth(0).1.mark;
+        let earn = format!("earn Orsa '500 {coin}'");
+        let sheets = self.play(&[&earn, "buy Orsa dagger", "track upkeep on", "wait 5w --no-stop", "track upkeep off"]);
+        let money = |at: usize| sheets[at]["money"].as_i64();
+        assert!(sheets[2]["gear"]["dagger"] == 1 && money(2) < money(1) && money(4) != money(2), "{}", self.layers);
+    }
+
     fn fight(&mut self) {
         self.say("create Dunn");
         self.say("add wolf name=Wolf");
@@ -130,6 +138,7 @@ fn the_free_chapters_run_over_every_core() {
         let mut table = Table::new(layers);
         table.march();
         table.brave_hazards();
+        table.trade();
         table.fight();
     });
 }

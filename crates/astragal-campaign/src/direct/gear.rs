@@ -116,6 +116,7 @@ impl Director<'_> {
         for id in self.all(&mut carry.who)? {
             let (count, name) = Possession::counted(typed)?;
             let (count, sheet) = (count.unwrap_or(1), self.sheet(id));
+            ensure!(count > 0, "\"{typed}\" is nothing to carry; `drop` takes things away");
             let mut new = match carry.enc.as_deref() {
                 Some(enc) => {
                     let name = rules.gear.spelt(name).map_or_else(|| label(name), Ok)?;

@@ -37,11 +37,15 @@ impl Director<'_> {
         let (count, name) = Possession::counted(typed).unwrap_or((None, typed));
         let kind = format!("item {} {}'s", if from.at_home { "at home of" } else { "of" }, sheet.name);
         let thing = self.among(&kind, name, things).cloned();
-        let coins = if same(typed, MONEY) { Some(purse.clone()) } else { economy.purse(typed).ok() };
-        if let Some(coins) = coins.filter(|_| !thing.as_ref().is_ok_and(|thing| thing.name.is(name))) {
+        let unit = typed.trim_start_matches(|c: char| !c.is_alphabetic());
+        let is_coin = economy.purse(typed).is_ok() || (unit != typed && economy.purse(&format!("1 {unit}")).is_ok());
+        if (is_coin || same(typed, MONEY)) && !thing.as_ref().is_ok_and(|thing| thing.name.is(name)) {
+            let coins = if is_coin { economy.purse(typed)? } else { purse.clone() };
+            ensure!(!is_coin || !coins.is_empty(), "\"{typed}\" is nothing to move");
             return self.shift_coins(&coins, from, to);
         }
         let thing = thing?;
+        ensure!(count != Some(0), "\"{typed}\" is nothing to move");
         let contents = self.rules.load.contents(&thing, count, things);
         if !from.at_home {
             self.within_reach(from.id, &thing, Reach::Round)?;
