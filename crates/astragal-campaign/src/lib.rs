@@ -6,6 +6,9 @@
 //! let mut campaign = Campaign::create(None, usual_layers()?, 7)?;
 //! campaign.say("add Orsa STR=13 CON=13 enc=25", &mut Shut)?;
 //!
+//! let Answer::Played(roll) = campaign.say("roll 1d8+1", &mut Shut)? else { panic!() };
+//! assert!((2..=9).contains(&roll.result.as_i64().unwrap()));
+//!
 //! let Answer::Forecast(odds) = campaign.say("odds travel 12km --terrain difficult", &mut Shut)? else { panic!() };
 //! assert!((odds.characters[0]["fatigue"].odds["Normal"] - 0.52 * 0.52).abs() < 1e-12);
 //!

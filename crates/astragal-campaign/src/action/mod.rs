@@ -72,7 +72,7 @@ pub enum Action {
     Act(Act),
     /// Let rounds pass, counting this one: round 10
     Round(Round),
-    /// End the fight
+    /// End the fight: peace
     Peace,
     /// Run flat out, or make any all-out effort: sprint Orsa --rounds 10
     Sprint(Sprint),
