@@ -48,7 +48,7 @@ impl Page {
                 let [amount, balance] = [&line.amount_in_words, &line.balance_in_words].map(String::clone);
                 vec![line.date.clone(), line.posting.who.to_string(), line.posting.what.clone(), amount, balance]
             });
-            self.table("", &["Date", "Who", "What", "Amount", "Purse"], &[3, 4], rows);
+            self.table("", &["Date", "Who", "What", "Amount", "Balance"], &[3, 4], rows);
             self.gap();
         }
         self.lines("", &ledger.text);

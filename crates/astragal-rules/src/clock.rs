@@ -267,7 +267,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.heed_sleeping_off();
         self.heed_magic();
         self.heed_growth();
-        self.heed_lodging();
+        self.heed_keep();
     }
 
     /// Lets time pass, up to a moment before which nothing is due.

@@ -220,7 +220,9 @@ impl World {
 
     /// The market's d100 for a ware, which is the same whenever it is asked for until the next stock comes.
     pub fn market_roll(&self, ware: &Ware, rules: &Rules) -> u8 {
-        let question = format!("{}/{}/{}", self.books.place, self.stocked(rules), ware.name(&rules.economy));
+        let Place { name, settlement, region } = self.books.place;
+        let names = [name, settlement, region, Some(ware.name(&rules.economy))].map(|it| it.map_or("", Name::as_str));
+        let question = format!("{}/{}", names.join("/"), self.stocked(rules));
         // FNV-1a, since the standard hasher may change between releases.
         let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
         let stream = MARKET_STREAMS | question.bytes().fold(0xcbf2_9ce4_8422_2325, mix);

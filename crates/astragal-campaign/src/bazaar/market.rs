@@ -2,7 +2,7 @@
 
 use astragal_rules::calendar::DAY;
 use astragal_rules::economy::{Brief, Dealing, Place, Ware};
-use astragal_rules::name::{counted, folded};
+use astragal_rules::name::{counted, folded, listed};
 use astragal_rules::{Name, Result, Rules, ensure, fault};
 use clap::Args;
 use serde::Serialize;
@@ -83,7 +83,7 @@ impl Stall {
         let price = price.and_then(|(price, _)| Some(price.settle(Dealing::Buying, place, economy).ok()?.0));
         let words = match (price, service.every) {
             _ if service.priceless => "priceless".to_owned(),
-            (None, _) => "see `price`".to_owned(),
+            (None, _) => format!("by {}", listed(service.goes_by())),
             (Some(price), None) => economy.told(price),
             (Some(price), _) if service.daily => format!("{} a day", economy.told(price)),
             (Some(price), Some(every)) => format!("{} for {}", economy.told(price), counted(every.0 / DAY, "day")),

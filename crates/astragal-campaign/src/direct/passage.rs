@@ -134,6 +134,10 @@ impl Director<'_> {
         let watched: Vec<_> = self.world.members.keys().copied().filter(watches).collect();
         let from = self.world.now;
         let mut halt = None;
+        self.date_perishables();
+        if larder == Larder::Split && self.world.party().all(|id| duties.contains_key(&id)) {
+            self.set_out();
+        }
         while self.world.now < until && halt.is_none() {
             let usual = |id: &Id| (*id, duties.get(id).cloned().unwrap_or_else(|| self.world.routine(*id, self.rules)));
             let mut routines: Duties =
@@ -145,9 +149,10 @@ impl Director<'_> {
                 routine.keep = self.world.keep(*id, self.rules);
                 routine.keep.lodging.take_if(|_| on_road(*id));
             }
-            self.date_perishables();
             let (stocked_until, shortage) = self.draw_stores(&mut routines, duties, larder);
-            self.date_perishables();
+            if self.world.tracking.supplies && !self.world.books.batches.is_empty() {
+                self.date_perishables();
+            }
             if let Some(why) = shortage.filter(|_| self.stops) {
                 halt = Some(Halt { at: self.world.now, why });
                 break;
@@ -212,8 +217,11 @@ impl Director<'_> {
                 Some(doing) => format!("{name} is {doing} whenever there is nothing else to do."),
                 None => format!("{name} has no standing activity."),
             });
-            if super::trade::is_taught(&self.world.routine(id, self.rules)) {
+            let routine = self.world.routine(id, self.rules);
+            if super::trade::is_taught(&routine) {
                 self.tell("Each course is paid for as it begins; `train --assign` gives other terms.".to_owned());
+            } else if routine.keep.tracked && routine.skill.is_some() && routine.keep.tuition.is_none() {
+                self.tell("No fee is paid, as the list has none; `train --assign --pay` gives one.".to_owned());
             }
         }
         Ok(())

@@ -26,8 +26,8 @@ pub enum Measure {
     Fatigue,
     /// They have paid all their upkeep and fees.
     PurseLasts,
-    /// What they have, less what they owe.
-    Means,
+    /// What they have, less what they owe; with the likeliest amount already told, as telling is slow.
+    Means(i64, Name),
     Characteristic(Name),
     /// What a skill has lost by decay.
     Decay(Name),
@@ -92,7 +92,7 @@ impl Measure {
             Self::Hp => "hp".to_owned(),
             Self::Fatigue => "fatigue".to_owned(),
             Self::PurseLasts => "purse_lasts".to_owned(),
-            Self::Means => "means".to_owned(),
+            Self::Means(..) => "money_left".to_owned(),
             Self::Characteristic(name) => name.to_string(),
             Self::Decay(skill) => format!("decay of {skill}"),
         }
@@ -125,7 +125,10 @@ impl Measure {
             Self::Hp => Reading::Number(me.hp()),
             Self::Fatigue => Reading::Word(me.classes_lost(), me.fatigue().0.as_str()),
             Self::PurseLasts => me.is_solvent().into(),
-            Self::Means => Reading::Money(me.means(), Name::new(&me.rules.economy.told(me.means()))),
+            Self::Means(usual, told) => match me.means() {
+                means if means == usual => Reading::Money(means, told),
+                means => Reading::Money(means, Name::new(&me.rules.economy.told(means))),
+            },
             Self::Characteristic(name) => Reading::Number(me.score(name)),
             Self::Decay(skill) => Reading::Number(me.condition.mark(Mark::Lost(skill))),
         }
@@ -147,9 +150,13 @@ impl Subject {
         let profile = &role.profile;
         let characteristics = rules.characters.characteristics.names().zip(&profile.characteristics);
         let pays = (role.routine.keep.tracked && world.payer(id, rules) == id) || role.routine.keep.tuition.is_some();
+        let means = role.look(rules, world.now, &Condition::default(), |me| me.means());
         let measures = ([Result, Status, WentDown, Dying, Ill, Maimed, Hp, Fatigue].into_iter())
             .chain(pays.then_some(PurseLasts))
-            .chain((pays || !profile.sheet.purse.is_empty()).then_some(Means))
+            .chain(
+                (pays || !profile.sheet.purse.is_empty())
+                    .then_some(Means(means, Name::new(&rules.economy.told(means)))),
+            )
             .chain(characteristics.filter(|(_, score)| **score > 0).map(|(name, _)| Characteristic(name)))
             .chain(profile.sheet.skills.names().filter(|_| rules.ageing.decay.on).map(Decay));
         Self { id, in_party: world.members[&id].in_party(), measures: measures.collect(), role }

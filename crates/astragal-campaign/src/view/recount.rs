@@ -68,8 +68,8 @@ pub fn recount(entry: &Entry, before: &State, after: &State, rules: &Rules) -> V
         return entry.events.iter().map(tell).collect();
     }
 
-    let closing =
-        entry.events.iter().rposition(|event| event.at < ended || event.who.is_some()).map_or(0, |last| last + 1);
+    let is_body = |event: &Event| event.at < ended || event.who.is_some() || event.routine;
+    let closing = entry.events.iter().rposition(is_body).map_or(0, |last| last + 1);
     let (body, closing) = entry.events.split_at(closing);
     let mut room = match too_many {
         // What follows from a blow makes no sense without the blow, so a fight is told by how it left everyone.

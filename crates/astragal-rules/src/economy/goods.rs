@@ -9,7 +9,7 @@ use crate::calendar::Span;
 use crate::formula::{Formula, scope};
 use crate::rules::Flaw;
 use crate::table::row_name;
-use crate::{Name, Rules, Table};
+use crate::{Name, Rules};
 
 row_name!(SortName, "@economy.sorts");
 row_name!(GoodName, "@economy.goods");
@@ -45,9 +45,6 @@ pub struct Good {
     /// The items of gear that it may be, if not the one of its own name; the first that the core has is taken.
     #[serde(default)]
     pub item: Vec<Name>,
-    /// It is several items sold together, which its buyer gets in its place.
-    #[serde(default)]
-    pub bundle: Table<u8>,
     /// What one weighs, if the core has no such item.
     #[serde(default)]
     pub enc: Quantity,

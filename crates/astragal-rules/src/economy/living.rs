@@ -144,7 +144,9 @@ impl Economy {
 impl Figure<'_> {
     /// Whether they have been able to pay for their upkeep and their lessons.
     pub fn is_solvent(self) -> bool {
-        self.means() >= 0 && self.routine.keep.arrears == 0 && !self.condition.tab().turned_away
+        let has_been_short =
+            [Trace::TurnedAway, Trace::RanShort].iter().any(|it| self.condition.mark(Mark::Trade(*it)) > 0);
+        self.means() >= 0 && self.routine.keep.arrears == 0 && !has_been_short
     }
 
     /// What they would have left if they paid all that they owe, which may be less than nothing.
@@ -166,8 +168,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
     }
 
-    /// Time is about to pass. A brawl does not end a stay.
-    pub(crate) fn heed_lodging(&mut self) {
+    /// Time is about to pass.
+    pub(crate) fn heed_keep(&mut self) {
+        if self.routine.keep.tracked && !self.figure().is_solvent() {
+            self.condition.set_mark(Mark::Trade(Trace::RanShort), 1);
+        }
+        // A brawl does not end a stay.
         if self.rules.economy.upkeep.sickness.is_none() || self.routine.activity.bout {
             return;
         }
@@ -181,6 +187,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn risk_lodging(&mut self, lodging: Name) {
         let rules = self.setting.rules;
         let (Some(rule), diseases) = (&rules.economy.upkeep.sickness, &rules.hazards.disease) else { return };
+        let Some(sickly) = rules.economy.lodgings.get(lodging).map(|it| it.sickly) else { return };
         self.condition.schedule(self.after(rule.every), Due::Lodging(lodging));
         let named = rule.diseases.iter().find_map(|name| diseases.kinds.spelt(name.as_str()));
         let Some(disease) = named.or(diseases.kinds.names().next()) else { return };
@@ -189,7 +196,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         let history = Mark::Trade(Trace::Sickened(lodging));
         let times = if self.condition.mark(history) > 0 { rule.again } else { 1 };
-        let chance = i64::from(rules.economy.lodgings[lodging].sickly) * i64::from(times);
+        let chance = i64::from(sickly) * i64::from(times);
         let roll = self.chance.d100(self.ask(&"sickly lodgings"), |face| face <= chance);
         let verdict = if roll.outcome { format!("catches {disease}") } else { "stays well".to_owned() };
         self.note_secretly(|me| {

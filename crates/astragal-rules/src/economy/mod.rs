@@ -1,6 +1,7 @@
 //! Money, and what it buys: goods, services and a way of living.
 
 mod coins;
+mod enchanting;
 mod goods;
 mod living;
 mod places;
@@ -14,11 +15,12 @@ use astragal_dice::{Dice, Faces};
 use serde::Deserialize;
 
 pub use self::coins::{Coin, CoinName, MOST_COINS, Purse, Sum};
+pub use self::enchanting::Enchanting;
 pub use self::goods::{Good, Metal, Quality, Sizing, Sort};
 pub use self::living::{Keep, Lifestyle, Lodging, Upkeep};
 pub use self::places::{Place, Region, Remoteness, Settlement};
 pub use self::price::{Dealing, Price};
-pub use self::services::{Brief, Enchanting, Service, Standing, Tuition};
+pub use self::services::{Brief, Service, Standing, Tuition};
 pub use self::tab::{Tab, Trace};
 pub use self::ware::Ware;
 use crate::amount::{Quantity, bounded};

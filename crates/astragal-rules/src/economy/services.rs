@@ -12,10 +12,7 @@ use crate::calendar::Span;
 use crate::formula::ratio;
 use crate::name::{counted, find, listed};
 use crate::rules::{Flaw, stray};
-use crate::table::row_name;
-use crate::{Name, Result, Table, ensure, fault};
-
-row_name!(ServiceName, "@economy.services");
+use crate::{Name, Result, Table, ensure};
 
 /// The names that a service's formula may use, each with the flag that gives it.
 const NAMES: [(&str, &str); 7] = [
@@ -31,6 +28,18 @@ const NAMES: [(&str, &str); 7] = [
 /// A price in the usual coin. It is not a [`crate::formula::Formula`], since it must tell which names it reads.
 #[derive(Debug)]
 pub struct Tariff(astragal_dice::Formula);
+
+impl Tariff {
+    /// Its value, and the places in [`NAMES`] of the figures that it read.
+    fn work_out(&self, figures: &[Option<Ratio>; NAMES.len()]) -> (Ratio, Vec<usize>) {
+        let read = [const { Cell::new(false) }; NAMES.len()];
+        let value = self.0.value(|slot| {
+            read[slot].set(true);
+            figures[slot].unwrap_or(ratio(0))
+        });
+        (value, (0..NAMES.len()).filter(|slot| read[*slot].get()).collect())
+    }
+}
 
 impl<'de> Deserialize<'de> for Tariff {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -115,25 +124,6 @@ pub struct Standing {
     pub outside: bool,
 }
 
-#[derive(Debug, Deserialize)]
-pub struct Enchanting {
-    /// What is put before the name of enchanted metal.
-    pub says: Name,
-    /// What the enchanter gives up for good.
-    pub sacrifice: Name,
-    /// The service that prices each point that a hired enchanter gives up.
-    pub service: ServiceName,
-    /// The time that each point takes.
-    pub takes: Span,
-    /// The points given up for each point of a spell, by its kind; 1 for a kind left out.
-    #[serde(default)]
-    pub spells: Table<u8>,
-    /// The ENC of metal that one point enchants.
-    pub metal_per_point: std::num::NonZeroU32,
-    /// What it adds to the price of metal, for each ENC.
-    pub metal_price: Sum,
-}
-
 /// What a service is asked to do, and for whom.
 #[derive(Clone, Debug, Default)]
 pub struct Brief {
@@ -166,6 +156,13 @@ impl Service {
         kinds.iter().any(|it| it.is(kind.as_str()) || it.is("any"))
     }
 
+    /// The figures that its price goes by: "points", "wealth".
+    pub fn goes_by(&self) -> Vec<&'static str> {
+        let mut flags: Vec<_> = self.price.work_out(&[None; NAMES.len()]).1.iter().map(|slot| NAMES[*slot].1).collect();
+        flags.dedup();
+        flags.into_iter().map(|flag| flag.trim_start_matches('-')).collect()
+    }
+
     /// What the circumstances multiply its price by, each with its reason.
     fn factors(&self, brief: &Brief) -> impl Iterator<Item = (Ratio, String)> {
         let standing = brief.standing.and_then(|name| Some((self.standing.get(name)?.0, name.to_string())));
@@ -190,13 +187,6 @@ impl Service {
         let slower = brief.terms.iter().filter_map(|term| self.slower.get(*term)).map(|times| i64::from(*times));
         let each = self.takes.map_or(usual, |span| span.0);
         slower.fold(each.saturating_mul(brief.points.unwrap_or(1).into()), i64::saturating_mul)
-    }
-}
-
-impl Enchanting {
-    /// The points that it takes to enchant so much metal.
-    pub fn points_for(&self, enc: Ratio) -> i32 {
-        crate::amount::bounded((enc / ratio(self.metal_per_point.get())).ceil()).max(1)
     }
 }
 
@@ -258,17 +248,11 @@ impl Economy {
             weekly.map(|weekly| weekly * ratio(upkeep.weeks_a_year)),
             weekly.map(|weekly| weekly / ratio(upkeep.paid_days.get())),
         ];
-        let read = [const { Cell::new(false) }; NAMES.len()];
-        let base = service.price.0.value(|slot| {
-            read[slot].set(true);
-            figures[slot].unwrap_or(ratio(0))
-        });
-        let read = || (0..NAMES.len()).filter(|slot| read[*slot].get());
+        let (base, slots) = service.price.work_out(&figures);
+        let read = || slots.iter().copied();
         let mut missing: Vec<_> = read().filter(|slot| figures[*slot].is_none()).map(|slot| NAMES[slot].1).collect();
         missing.dedup();
-        if !missing.is_empty() {
-            return Err(fault!("the price of {name} needs {}", listed(missing)));
-        }
+        ensure!(missing.is_empty(), "the price of {name} needs {}", listed(missing));
 
         let said = |slot: usize| match (NAMES[slot].0, figures[slot]?) {
             (_, figure) if figure == ratio(0) => None,

@@ -15,6 +15,8 @@ pub enum Trace {
     Repairs,
     /// They have just been turned away by a teacher, for want of the fee.
     TurnedAway,
+    /// They have been out of money, even if more has come in since.
+    RanShort,
     /// How often some lodgings have made them ill.
     Sickened(Name),
 }
@@ -36,7 +38,7 @@ impl Condition {
     /// Hands the tab over, to be paid from the purse.
     pub fn close_tab(&mut self) -> Tab {
         let tab = self.tab();
-        [Trace::Fees, Trace::Repairs, Trace::TurnedAway].into_iter().for_each(|it| self.set_mark(Mark::Trade(it), 0));
+        self.marks.retain(|(mark, _)| !matches!(mark, Mark::Trade(trace) if !matches!(trace, Trace::Sickened(_))));
         tab
     }
 }

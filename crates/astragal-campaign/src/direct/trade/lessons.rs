@@ -115,10 +115,11 @@ impl Director<'_> {
         let service = rules.economy.service(|service| Service::covers(&service.teaches, kind));
         let listed = || {
             let service =
-                service.ok_or_else(|| fault!("the list has no price for {kind} magic; give --price, or --free"))?;
+                service.ok_or_else(|| fault!("the list has no price for {kind} magic; give one with --price"))?;
             terms.price_for(service, &extent, rules)
         };
-        let price = self.agreed(spell, learn.price.as_ref(), listed)?;
+        let price = self.agreed(spell, learn.price.as_ref(), listed);
+        let price = price.map_err(|why| fault!("{why} (With --free, no teacher is paid.)"))?;
         let time = |name| Ok(rules.economy.services[name].time(&terms.brief(name, &extent, rules)?, usual));
         Ok((self.quote(&price, Dealing::Buying, self.world.books.place)?, service.map_or(Ok(unpaid.1), time)?))
     }

@@ -88,7 +88,7 @@ impl Director<'_> {
         self.purchase(id, &for_all(each, count), deal, Cause::new("services", name))?;
         match holds {
             Some(holds) => self.add_charm(id, deal.name.as_ref(), holds, particulars.extent.points.unwrap_or(1)),
-            None if service.kept => self.take_delivery(id, self.keepsake(name, count, deal)?, "now has"),
+            None if service.kept => self.take_delivery(id, self.keepsake(name, count, deal)?, "takes"),
             None => Ok(()),
         }
     }

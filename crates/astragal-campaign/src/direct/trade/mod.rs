@@ -9,7 +9,7 @@ mod till;
 mod upkeep;
 
 use astragal_rules::economy::Place;
-use astragal_rules::name::same;
+use astragal_rules::name::{either, same};
 use astragal_rules::sheet::label;
 use astragal_rules::{Result, ensure, fault};
 
@@ -70,17 +70,31 @@ impl Director<'_> {
         })
     }
 
-    fn arrive(&mut self, arrive: &mut Arrive) -> Result<()> {
-        let (economy, place, stocked) = (&self.rules.economy, self.place(arrive)?, self.world.stocked(self.rules));
+    fn move_to(&mut self, place: Place) {
+        let (restocks, stocked) = (self.rules.economy.restocks.0, self.world.stocked(self.rules));
         let (now, books) = (self.world.now, &mut self.world.books);
         books.visits.iter_mut().filter(|visit| visit.place == books.place).for_each(|visit| visit.since = stocked);
-        books.visits.retain(|visit| visit.since + economy.restocks.0 > now);
+        books.visits.retain(|visit| visit.since + restocks > now);
         if books.visits.iter().all(|visit| visit.place != place) {
             books.visits.push(Visit { place, since: now });
         }
         books.place = place;
+    }
 
-        let barter = astragal_rules::name::either(economy.barter_at(place));
+    /// The whole party takes to the road, and leaves any settlement behind.
+    pub(super) fn set_out(&mut self) {
+        let (economy, here) = (&self.rules.economy, self.world.books.place);
+        let wilds = economy.settlements.iter().find(|(_, it)| it.wild).map(|(name, _)| name);
+        if wilds.is_some() && here.settlement.is_some() && !economy.is_wild(here) {
+            self.move_to(Place { name: None, settlement: wilds, ..here });
+            self.tell(format!("The party leaves {here}; `arrive` says where it comes to."));
+        }
+    }
+
+    fn arrive(&mut self, arrive: &mut Arrive) -> Result<()> {
+        let (economy, place) = (&self.rules.economy, self.place(arrive)?);
+        self.move_to(place);
+        let barter = either(economy.barter_at(place));
         let ways = match economy.coin_at(place) {
             Some(coin) => format!(" Only the {coin} is taken here."),
             None if barter.is_empty() => barter,

@@ -93,7 +93,7 @@ impl Director<'_> {
             Some(roll) => {
                 format!("before {} ({:02} against {}%)", restocks(self.world, self.rules), roll % 100, stall.chance)
             }
-            None => "at any time".to_owned(),
+            None => "so `arrive` somewhere larger".to_owned(),
         };
         Err(fault!("there is no {name} to be had in {place}, {why}; --anyway overrules that"))
     }
@@ -115,38 +115,24 @@ impl Director<'_> {
             return self.bring_beasts(id, (&ware, species), count, deal);
         }
 
-        let mut things = vec![ware.possession(count, rules)?];
+        let mut thing = ware.possession(count, rules)?;
         if let Some(enc) = &deal.enc {
-            things[0].enc = Some(enc.parse()?);
+            thing.enc = Some(enc.parse()?);
         }
-        if let Some(bundle) = good.map(|good| &good.bundle).filter(|bundle| !bundle.is_empty()) {
-            let part = |(name, each): (Name, &u8)| {
-                let item = rules.gear.spelt(name.as_str());
-                Ware::unlisted(item.unwrap_or(name), item).possession(count * u32::from(*each), rules)
-            };
-            things = bundle.iter().map(part).collect::<Result<_>>()?;
-        }
-        for thing in things {
-            match good.and_then(|good| good.lead).filter(|_| !deal.anyway) {
-                Some(lead) => {
-                    let ready = self.world.now + lead.0;
-                    let (span, date) = (rules.units.words(lead.0), self.when(ready));
-                    self.tell(format!("It is made to order, and will be ready in {span}: {date}."));
-                    self.world.books.orders.push(Order { who: id, thing, ready });
-                }
-                None => self.take_delivery(id, thing, "now has")?,
-            }
-        }
+        let Some(lead) = good.and_then(|good| good.lead).filter(|_| !deal.anyway) else {
+            return self.take_delivery(id, thing, "takes");
+        };
+        let ready = self.world.now + lead.0;
+        self.tell(format!("It is made to order, and will be ready on {}.", self.when(ready)));
+        self.world.books.orders.push(Order { who: id, thing, ready });
         Ok(())
     }
 
     pub(super) fn take_delivery(&mut self, id: Id, thing: Possession, verb: &str) -> Result<()> {
         let (name, is_armour) = (thing.name, self.rules.gear.item(thing.kind()).armour.is_some());
-        let count = thing.count;
+        let what = format!("{verb} {} {name}{}", thing.count, if is_armour { " (`wear` puts it on)" } else { "" });
         self.receive(id, thing)?;
-        // A kit is unpacked as it comes, and leaves nothing under its own name.
-        let count = self.sheet(id).count(name).max(count);
-        self.tell_load(id, format!("{verb} {count} {name}{}", if is_armour { " (`wear` puts it on)" } else { "" }));
+        self.tell_load(id, what);
         Ok(())
     }
 
@@ -247,6 +233,6 @@ impl Director<'_> {
         ensure!(count > 0, "{} is not enough for one {name}; leave out --with", economy.told(amount));
         let cost = self.quote(&for_all(each, count), Dealing::Buying, place)?;
         self.debit(id, cost, Cause::new("purchases", format_args!("{count} {name} in barter")))?;
-        self.take_delivery(id, ware.possession(count, self.rules)?, "now has")
+        self.take_delivery(id, ware.possession(count, self.rules)?, "takes")
     }
 }

@@ -147,7 +147,7 @@ impl Director<'_> {
     pub(super) fn pay_arrears(&mut self, id: Id) -> Result<()> {
         let paid = self.world.members[&id].account.arrears.min(self.cash(id).saturating_add(self.savings(id)));
         self.member(id).account.arrears -= paid;
-        self.charge(id, paid, Cause::new("arrears", "arrears of upkeep"))
+        self.charge(id, paid, Cause::new("arrears", "arrears of upkeep").routine())
     }
 
     fn some_amount(&self, words: &mut Vec<String>) -> Result<i64> {

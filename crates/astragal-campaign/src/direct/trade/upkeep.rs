@@ -1,7 +1,7 @@
 //! What the clock does to purses. Days are tallied as they pass, and paid for at the end of each week.
 
 use astragal_rules::calendar::{DAY, NEVER, Time};
-use astragal_rules::economy::Place;
+use astragal_rules::economy::{Place, Tab};
 use astragal_rules::formula::ratio;
 use astragal_rules::name::counted;
 use astragal_rules::routine::Effort;
@@ -17,7 +17,8 @@ use crate::world::Id;
 pub(in crate::direct) struct Days {
     from: Time,
     each: Vec<(Id, Day)>,
-    pupils: Vec<Id>,
+    /// Those who may run up a tab.
+    debtors: Vec<Id>,
 }
 
 /// Whether a routine runs up a teacher's fees.
@@ -40,9 +41,9 @@ impl Director<'_> {
     /// Gets ready for time to pass under some routines; when money next has to be seen to.
     pub(in crate::direct) fn open_books(&self, routines: &Duties, on_road: impl Fn(Id) -> bool) -> (Days, Time) {
         let (economy, now, books) = (&self.rules.economy, self.world.now, &self.world.books);
-        let mut days = Days { from: now, each: Vec::new(), pupils: Vec::new() };
+        let mut days = Days { from: now, each: Vec::new(), debtors: Vec::new() };
         for (&id, routine) in routines {
-            days.pupils.extend(is_taught(routine).then_some(id));
+            days.debtors.extend((routine.keep.tracked || is_taught(routine)).then_some(id));
             if routine.keep.tracked {
                 let stays_in = on_road(id) || economy.is_wild(books.place) || routine.activity.effort == Effort::Bed;
                 let lifestyle =
@@ -55,7 +56,7 @@ impl Director<'_> {
         }
         let reckoning = self.world.tracking.upkeep.then(|| self.world.reckoning(now, self.rules));
         // Fees are taken day by day, so that a long wait pays them as several short ones would.
-        let midnight = days.pupils.first().map(|_| (self.world.today() + 1) * DAY);
+        let midnight = routines.values().any(is_taught).then(|| (self.world.today() + 1) * DAY);
         let times = (reckoning.into_iter().chain(midnight))
             .chain(books.orders.iter().map(|order| order.ready))
             .chain(books.contracts.iter().filter(|_| self.world.tracking.upkeep).map(|contract| contract.due))
@@ -64,7 +65,7 @@ impl Director<'_> {
     }
 
     /// Sees to whatever has fallen due, now that time has passed; a reason to stop, if a purse has just run out.
-    pub(in crate::direct) fn close_books(&mut self, Days { from, each, pupils }: Days) -> Result<Option<String>> {
+    pub(in crate::direct) fn close_books(&mut self, Days { from, each, debtors }: Days) -> Result<Option<String>> {
         let now = self.world.now;
         let is_solvent = |id: &Id| self.world.members[id].account.arrears == 0;
         let solvent: Vec<_> = self.world.party().filter(|_| self.world.tracking.upkeep).filter(is_solvent).collect();
@@ -74,7 +75,7 @@ impl Director<'_> {
             self.tally(id, day, (now - hour).div_euclid(DAY) - (from - hour).div_euclid(DAY));
         }
         let mut broke = Vec::new();
-        for id in pupils {
+        for id in debtors {
             broke.extend(self.pay_tab(id)?.then_some(id));
         }
         if self.world.tracking.upkeep && now == self.world.reckoning(from, self.rules) {
@@ -101,6 +102,9 @@ impl Director<'_> {
     /// Pays what the dice have run up for someone; whether a teacher has turned them away.
     pub(in crate::direct) fn pay_tab(&mut self, id: Id) -> Result<bool> {
         let (tab, score) = (self.stage.close_tab(id), self.world.members[&id].standing.and_then(|it| it.at));
+        if tab == Tab::default() {
+            return Ok(false);
+        }
         let course = score.map_or("a course".to_owned(), |score| format!("a course in {score}"));
         self.charge(id, tab.fees, Cause::new("training", course).routine())?;
         self.charge(id, self.rules.economy.repairs(tab.repairs), Cause::new("repairs", "repairs to their kit"))?;
@@ -188,7 +192,8 @@ impl Director<'_> {
         let now = self.world.now;
         for order in self.world.books.orders.extract_if(.., |order| order.ready <= now).collect::<Vec<_>>() {
             if self.world.members.contains_key(&order.who) {
-                self.take_delivery(order.who, order.thing, "takes delivery of an order, and has")?;
+                self.take_delivery(order.who, order.thing, "takes delivery of")?;
+                self.date_perishables();
             }
         }
         Ok(())
