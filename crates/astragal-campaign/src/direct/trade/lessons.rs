@@ -2,7 +2,7 @@
 
 use astragal_rules::amount::Quantity;
 use astragal_rules::economy::{Dealing, Price, Service, Tuition};
-use astragal_rules::{Condition, Name, Result, ensure, fault};
+use astragal_rules::{Condition, Figure, Name, Result, ensure, fault};
 
 use super::till::Cause;
 use crate::action::{Bargain, Extent, Learn, Train};
@@ -11,6 +11,13 @@ use crate::direct::{Director, phrase, pick};
 use crate::world::{Id, Standing};
 
 impl Director<'_> {
+    /// Looks at someone with only what they had learnt and lost for good when the last action left them.
+    pub(super) fn as_schooled<T>(&mut self, id: Id, look: impl FnOnce(Figure) -> T) -> T {
+        let marks = self.world.members[&id].schooling.iter().copied().collect();
+        let role = self.role(id, self.world.routine(id, self.rules));
+        role.look(self.rules, self.world.now, &Condition { marks, ..Condition::default() }, look)
+    }
+
     /// A teacher's terms for a way of working at a score, and the price of a course from `course`.
     fn tuition(&self, activity: Name, score: Name, terms: &Bargain, course: (i32, i32)) -> Result<(Tuition, Price)> {
         let (rules, economy) = (self.rules, &self.rules.economy);
@@ -55,10 +62,7 @@ impl Director<'_> {
             let schooling = Schooling { tuition: Tuition { teacher: train.teacher, ..tuition }, agreed: true };
             self.member(id).standing = Some(Standing { activity, at: Some(score), schooling: Some(schooling) });
 
-            let marks = self.world.members[&id].schooling.iter().copied().collect();
-            let (role, condition) =
-                (self.role(id, self.world.routine(id, rules)), Condition { marks, ..Condition::default() });
-            let course = role.look(rules, self.world.now, &condition, |me| me.next_course());
+            let course = self.as_schooled(id, |me| me.next_course());
             let course = course.map_err(|why| fault!("{who} cannot gain in {score}: {why}"))?;
             let (_, price) = self.tuition(activity, score, &train.terms, (course.from, course.days))?;
             let (_, working) = price.settle(Dealing::Buying, Default::default(), &rules.economy)?;

@@ -29,8 +29,12 @@ impl Director<'_> {
         Ok(points)
     }
 
-    fn characteristic(&self, name: Name) -> Result<Name> {
-        self.rules.characters.characteristics.find("characteristic", name.as_str())
+    /// The cue for giving up some of a characteristic. It is refused here, as the money moves whatever the cue comes to.
+    fn sacrifice(&mut self, id: Id, score: Name, points: i32) -> Result<Cue> {
+        let characteristic = self.rules.characters.characteristics.find("characteristic", score.as_str())?;
+        let has = self.as_schooled(id, |me| me.score(characteristic));
+        ensure!(has > points, "{} cannot give up {points} {score} and have any left", self.world.name(id));
+        Ok(Cue::Trade(economy::Cue::Sacrifice { characteristic, points }))
     }
 
     fn add_charm(&mut self, id: Id, name: Option<&String>, holds: Name, points: i32) -> Result<()> {
@@ -88,7 +92,7 @@ impl Director<'_> {
         self.purchase(id, &for_all(each, count), deal, Cause::new("services", name))?;
         match holds {
             Some(holds) => self.add_charm(id, deal.name.as_ref(), holds, particulars.extent.points.unwrap_or(1)),
-            None if service.kept => self.take_delivery(id, self.keepsake(name, count, deal)?, "takes"),
+            None if service.kept => self.take_delivery(id, self.keepsake(name, count, deal)?),
             None => Ok(()),
         }
     }
@@ -104,7 +108,8 @@ impl Director<'_> {
             return Ok((format!("{count} {}", thing.name), for_all(each, count)));
         };
         let points = deal.particulars.extent.points.unwrap_or(1).saturating_mul(count as i32);
-        self.cue(id, Cue::Trade(economy::Cue::Sacrifice { characteristic: self.characteristic(score)?, points }));
+        let cue = self.sacrifice(id, score, points)?;
+        self.cue(id, cue);
         Ok((format!("{points} {score}"), for_all(each, count)))
     }
 
@@ -212,6 +217,7 @@ impl Director<'_> {
             }
         };
 
+        let sacrifice = order.own.then(|| self.sacrifice(id, rule.sacrifice, points)).transpose()?;
         let mut fee = 0;
         if !order.own {
             let price = self.agreed(what, order.price.as_ref(), || listed)?;
@@ -221,12 +227,7 @@ impl Director<'_> {
         if !self.pay_and_bide(id, fee, format!("enchanting ({what})"), rule.takes.0.saturating_mul(points.into()))? {
             return Ok(());
         }
-        if order.own {
-            self.cue(
-                id,
-                Cue::Trade(economy::Cue::Sacrifice { characteristic: self.characteristic(rule.sacrifice)?, points }),
-            );
-        }
+        sacrifice.into_iter().for_each(|cue| self.cue(id, cue));
         let Some((name, mut ware)) = metal else {
             return self.add_charm(id, order.name.as_ref(), what, self.points_of(what, order.points)?);
         };

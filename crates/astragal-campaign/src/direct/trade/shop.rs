@@ -120,7 +120,7 @@ impl Director<'_> {
             thing.enc = Some(enc.parse()?);
         }
         let Some(lead) = good.and_then(|good| good.lead).filter(|_| !deal.anyway) else {
-            return self.take_delivery(id, thing, "takes");
+            return self.take_delivery(id, thing);
         };
         let ready = self.world.now + lead.0;
         self.tell(format!("It is made to order, and will be ready on {}.", self.when(ready)));
@@ -128,9 +128,9 @@ impl Director<'_> {
         Ok(())
     }
 
-    pub(super) fn take_delivery(&mut self, id: Id, thing: Possession, verb: &str) -> Result<()> {
+    pub(super) fn take_delivery(&mut self, id: Id, thing: Possession) -> Result<()> {
         let (name, is_armour) = (thing.name, self.rules.gear.item(thing.kind()).armour.is_some());
-        let what = format!("{verb} {} {name}{}", thing.count, if is_armour { " (`wear` puts it on)" } else { "" });
+        let what = format!("takes {} {name}{}", thing.count, if is_armour { " (`wear` puts it on)" } else { "" });
         self.receive(id, thing)?;
         self.tell_load(id, what);
         Ok(())
@@ -233,6 +233,6 @@ impl Director<'_> {
         ensure!(count > 0, "{} is not enough for one {name}; leave out --with", economy.told(amount));
         let cost = self.quote(&for_all(each, count), Dealing::Buying, place)?;
         self.debit(id, cost, Cause::new("purchases", format_args!("{count} {name} in barter")))?;
-        self.take_delivery(id, ware.possession(count, self.rules)?, "takes")
+        self.take_delivery(id, ware.possession(count, self.rules)?)
     }
 }

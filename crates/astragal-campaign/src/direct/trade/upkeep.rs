@@ -192,7 +192,10 @@ impl Director<'_> {
         let now = self.world.now;
         for order in self.world.books.orders.extract_if(.., |order| order.ready <= now).collect::<Vec<_>>() {
             if self.world.members.contains_key(&order.who) {
-                self.take_delivery(order.who, order.thing, "takes delivery of")?;
+                // No cue is given, since its outcome would pass for that of whatever action the time is passing in.
+                let (who, thing) = (self.world.name(order.who), order.thing);
+                self.tell(format!("{who} takes delivery of {} {}.", thing.count, thing.name));
+                self.receive(order.who, thing)?;
                 self.date_perishables();
             }
         }
