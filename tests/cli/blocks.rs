@@ -99,10 +99,26 @@ fn the_damage_bonus_counts_once_under_every_core() {
             let folder = Folder::new(&[&format!("new here --rules {rules}"), "add Post hp=50 DEX=1"]);
             folder.json(&format!("add \"Ox STR 10 DEX 18 DB +2D1, Maul 80% {damage}\""));
             folder.json("set Post tactics.defence none");
-            let text = folder.json("fight Ox vs Post --auto --seed 3")["text"].to_string();
+            folder.json("fight Ox vs Post --auto --seed 3");
+            let text = folder.text("log --last 1");
             assert!(text.contains("Damage: 1 (1d1) +2 bonus = 3"), "{rules}, {damage}: {text}");
         }
     }
+}
+
+#[test]
+fn looser_layouts_read_right_or_are_reported() {
+    let read = pasted(
+        "bronze",
+        "Thug: STR 14, SIZ 15, HP 14, Club 40% (1d6+1d4), leather armour (2 points)\n\
+         Lookout: STR 9, HP 10, Sword attack 50%, parry 40%, damage 1d8+1 + damage bonus\n\
+         Bound demon: STR 20, POW 24\n\n\
+         Guard 1  Guard 2  Guard 3\nSTR  12  14  11\nHP  14  11  13\nDamage Bonus none Armor 1D4\nSpear 45% 1d8+1 7",
+    );
+    has(&read["Thug"], "weapons/0/damage 1d6; locations/head/armour 2");
+    has(&read["Lookout"], "characteristics/STR 9; characteristics/POW none; weapons/0/damage 1d8+1; weapons/1 none");
+    has(&read["Guard 2"], "characteristics/STR 14; max_hp 11; damage_bonus 0; locations/head/armour 1d4");
+    says(&read["said"], "Not understood, and kept as a note: \"Spear 45% 1d8+1 7\"");
 }
 
 #[test]

@@ -63,6 +63,9 @@ pub(crate) fn blocks(grid: &Grid, rules: &Rules) -> Result<Option<(Vec<Block>, V
 
 /// A cell as a line of a stat block.
 fn line(head: &str, cell: &str, grid: &Grid, rules: &Rules) -> String {
+    if cell.contains('\n') && !is_section(head) {
+        return format!("{head}:\n{cell}\n\n");
+    }
     let cell = cell.replace(['\n', '\r'], ", ");
     let cell = match grid.has_decimal_commas() {
         true => pattern!(r"^(\d+),(\d+)\b").replace(&cell, "$1.$2").into_owned(),

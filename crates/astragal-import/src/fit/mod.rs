@@ -13,6 +13,7 @@ use astragal_rules::wounds::Location;
 use astragal_rules::{Blind, Condition, Figure, Name, Profile, Result, Routine, Rules, Setting, Sheet, ensure, fault};
 
 use crate::block::{Block, Score};
+use crate::pattern::pattern;
 
 /// The most people on one line, and the most skills or weapons in one block.
 const MOST_ROWS: usize = 500;
@@ -79,7 +80,7 @@ impl Block {
         let sheet = |person: usize| {
             let name = match self.names.get(person) {
                 Some(name) => name.clone(),
-                None if people > 1 => format!("{} {}", self.name, person + 1),
+                None if people > 1 => format!("{} {}", pattern!(r" #?1\b.*").replace(&self.name, ""), person + 1),
                 None => self.name.clone(),
             };
             let sheet = Sheet::new(&name, rules).map_err(|fault| fault!("\"{name:.40}\": {fault}"))?;

@@ -105,7 +105,7 @@ fn halves(bonus: &Dice) -> impl Iterator<Item = String> {
 /// A weapon's own dice, what its printed damage comes to in all, and the share of the bonus that lies between.
 fn split(weapon: &Weapon, bonus: &Dice) -> Option<(Dice, Dice, Share)> {
     let text = weapon.damage.as_deref()?;
-    if let Some(symbol) = pattern!(r" ?\+ ?(?:½|1/2|half)? ?d[bm](?:/2)?$").find(text) {
+    if let Some(symbol) = pattern!("<bonus>$").find(text) {
         let (own, is_half) = (&text[..symbol.start()], symbol.as_str().contains(['½', '2', 'h', 'H']));
         let (share, symbol) = if is_half { (Share::Half, "½db") } else { (Share::Whole, "db") };
         let whole = Dice::parse_with(&format!("{own}+{symbol}"), &[("db", bonus.clone())]).ok()?;

@@ -179,6 +179,10 @@ impl Reading<'_> {
             row.cells.get(at).map(|cell| one_line(&plain(cell))).filter(|it| !matches!(it.as_str(), "" | "-"))
         };
         let name = label(&cell(columns.name).ok_or_else(|| fault!("it names no good"))?)?;
+        ensure!(
+            !pattern!(r";\d+$").is_match(name.as_str()),
+            "its cells could be parted two ways; give the list a head"
+        );
         let (at, printed, bare) = (columns.prices.iter().zip(bare))
             .find_map(|(at, bare)| Some((*at, cell(*at)?, *bare)))
             .ok_or_else(|| fault!("it has no price"))?;

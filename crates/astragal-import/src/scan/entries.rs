@@ -55,7 +55,7 @@ fn fact(entry: &mut Weapon, text: &str, after_comma: bool) -> Option<usize> {
     let is_own = armed && (!after_comma || entry.strike_rank.or(entry.ap).or(entry.parry).is_some());
     match (label.as_str(), &figures[..]) {
         ("sr", &[rank]) if entry.strike_rank.is_none() => entry.strike_rank = Some(rank),
-        ("parry", &[chance]) if armed => entry.parry = Some(chance),
+        ("parry", &[chance]) if armed || entry.chance.is_some() => entry.parry = Some(chance),
         ("range", _) => entry.ranges = figures,
         ("ap", &[points]) if is_own => entry.ap = Some(points),
         ("hp", &[points]) if is_own => entry.hp = Some(points),
@@ -141,7 +141,8 @@ impl Page {
             if weapons && entry.damage.is_some() && is_thing {
                 entry.chance = entry.chance.or(shared.map(Score::from));
                 self.block.weapons.push(entry);
-            } else if let Some(chance) = entry.chance.filter(|_| !weapons && !is_category) {
+            } else if let Some(mut chance) = entry.chance.filter(|_| !weapons && !is_category) {
+                chance.each.extend(entry.parry);
                 // A second strike rank or range is left for the report.
                 length = self.left[at..at + length].rfind(['%', ')']).map_or(length, |end| end + 1);
                 self.block.skills.push((entry.name, chance));

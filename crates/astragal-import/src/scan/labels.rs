@@ -181,7 +181,8 @@ impl Page {
         let start = span.end + pattern!(r"^[ \t]*[:=.]?[ \t]*").find(&self.left[span.end..])?.len();
         let (rest, block) = (&self.left[start..], &mut self.block);
         let to = |length| span.start..start + length;
-        if let Some(blank) = pattern!(r"^(-|none|n/a|nil|zero)(?: *(?:$|[\n\t\x01,.;])| [a-z]{2,3}\b)").captures(rest)
+        if let Some(blank) =
+            pattern!(r"^(?:(?:none|n/a|nil|zero)\b|(-)(?: *(?:$|[\n\t\x01,.;])| [a-z]{2,3}\b))").captures(rest)
             && (label != Label::Armour || !blank[0].starts_with("- "))
         {
             match label {
@@ -189,7 +190,7 @@ impl Page {
                 Label::Armour => block.armour = block.armour.take().or(Some(Dice::constant(0))),
                 _ => {}
             }
-            return Some(to(blank[1].len()));
+            return Some(to(blank.get(1).map_or(blank[0].len(), |dash| dash.len())));
         }
         match label {
             Label::Characteristic => {
@@ -260,7 +261,7 @@ impl Page {
     /// Reads `ARM 4pts`, `Armour: Slimy Hide - 1d6+1` or `Armor: Chitin (5AP)`.
     fn armour(&mut self, span: Range<usize>, start: usize) -> Option<Range<usize>> {
         let form = pattern!(
-            r"^([a-z][a-z '&/-]{0,40}?[ ,:(-]+)??(<dice>|\d+)(?:[ -]?(?:points?|pts?|aps?)\b)?(?:\.?\))?",
+            r"^([a-z][a-z '&/-]{0,40}?[ ,:(-]+)??\(?(<dice>|\d+)(?:[ -]?(?:points?|pts?|aps?)\b)?(?:\.?\))?",
             r"(?:( ?%|/|-\d|\.\d)|((?: [a-z]+)+)(?:[,.\n]|$))?",
         );
         let is_limb = pattern!(r"\b(?:right|left|r|l)\.? $").is_match(end_of(&self.left[..span.start]));

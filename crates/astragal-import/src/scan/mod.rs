@@ -20,6 +20,7 @@ pub(crate) use self::sections::is_section;
 pub(crate) use self::tidy::plain;
 use crate::block::Block;
 
+const MOST_BLOCKS: usize = 10_000;
 /// In bytes.
 const LONGEST_BLOCK: usize = 100_000;
 
@@ -27,6 +28,7 @@ const LONGEST_BLOCK: usize = 100_000;
 pub(crate) fn blocks(text: &str) -> Result<(Vec<Block>, Vec<String>)> {
     let lines = tidy::lines(text);
     let (parts, remarks) = split::parts(&lines);
+    ensure!(parts.len() <= MOST_BLOCKS, "a text may hold at most {MOST_BLOCKS} stat blocks");
     Ok((parts.into_iter().map(|(name, text)| read(name, text)).collect::<Result<_>>()?, remarks))
 }
 

@@ -32,7 +32,7 @@ fn section(label: &str) -> Option<Section> {
     );
     let aside = pattern!(
         "^(?:special(?: [a-z]+)?|description|tactics|treasure|loot|ransom|passions?|runes?|cults?|habitat|personality|",
-        "motivation|san(?:ity)? loss|(?:allied|bound) spirits?|spirits?|fetch|familiar|magic items?|poison|venom|",
+        "motivation|san(?:ity)? loss|(?:allied|bound) [a-z]+|spirits?|fetch|familiar|magic items?|poison|venom|",
         "chaotic features?|reputation|languages|background|attacks per round|charms)$",
     );
     Some(match label {
@@ -43,6 +43,7 @@ fn section(label: &str) -> Option<Section> {
         _ if pattern!("^(?:name|creature)$").is_match(label) => Section::Name,
         _ if pattern!("^notes?$").is_match(label) => Section::Notes,
         _ if same(label, "names") => Section::Names,
+        _ if same(label, "race") => Section::Field("species"),
         _ if spells.is_match(label) => Section::List(List::Spells),
         _ if aside.is_match(label) => Section::Aside,
         _ => Section::Field(FIELDS.into_iter().find(|key| same(key, label))?),

@@ -1,7 +1,7 @@
 //! Takes out what Markdown, the web and PDFs put into text. The cells of a table come out with tabs between them.
 
 use super::labels::Label;
-use crate::pattern::{end_of, pattern};
+use crate::pattern::{end_of, numbers, pattern};
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -68,6 +68,7 @@ pub fn lines(text: &str) -> Vec<Line> {
                 line.text = labelled(&labels, &rows);
             }
         }
+        line.text = abreast(&line.text).unwrap_or(line.text);
         match tidied.last_mut() {
             Some(last) if line.level.is_none() && wraps(&last.text, &line.text) => {
                 last.text += &format!(" {}", line.text)
@@ -85,6 +86,18 @@ fn wraps(first: &str, second: &str) -> bool {
         || pattern!(r"^[+-]?(?:<dice>|\d+m?)(?: ?\([^)]*\))?(?:$|[,.;]| <characteristic>\b)").is_match(second);
     let in_skill = || pattern!(r"(?-i)%[,;]? (?:[A-Z][a-z/']* ?)+(?:\([^)]*\)?)?$").is_match(tail);
     (is_value() && Label::ends(tail)) || (pattern!(r"^[a-z/' (),]*\d+ ?%").is_match(second) && in_skill())
+}
+
+/// A line of a table that has a column for each of several people, as `STR 12/14/11`.
+fn abreast(line: &str) -> Option<String> {
+    let found = pattern!(r"^(<characteristic>|hp|mp|hit points|magic points):?((?:[ \t]\d+){2,})$").captures(line)?;
+    let mut scores: Vec<_> = found[2].split_whitespace().collect();
+    // Some games print a score's half and fifth beside it.
+    let is_split = numbers(scores[0]).next()? / 2 == numbers(scores[1]).next()?;
+    if scores.iter().all(|score| *score == scores[0]) {
+        scores.truncate(1);
+    }
+    (!is_split || scores.len() > 3).then(|| format!("{} {}", &found[1], scores.join("/")))
 }
 
 /// The labels of a line that is the head of a table of characteristics.

@@ -5,7 +5,7 @@ use crate::block::{Score, Weapon, items, size_of};
 use crate::pattern::{numbers, pattern};
 
 /// Dice, perhaps with a symbol for the bonus or for half of it.
-pub const DAMAGE: &str = r"(?:\d+\+)?<dice>(?: ?\+ ?(?:½|1/2|half)? ?d[bm]\b(?:/2)?)?(?: \(no bonus\))?";
+pub const DAMAGE: &str = r"(?:\d+\+)?<dice>(?:<bonus>)?(?: \(no bonus\))?";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -25,7 +25,8 @@ enum Column {
 
 /// The columns after the name, if a line is the head of a table of weapons.
 fn columns(line: &str) -> Option<Vec<(Column, String)>> {
-    let name = pattern!(r"^\t*(?:(?:melee|missile|ranged|natural) )?(?:weapons?|attacks?)(?: (?:type|name))?:?[ \t]");
+    let name =
+        pattern!(r"^\t*(?:(?:melee|missile|ranged|natural|type) )?(?:weapons?|attacks?)(?: (?:type|name))?:?[ \t]");
     let rest = &line[name.find(line)?.end()..];
     let heads = pattern!(r"size/force|ap ?/ ?hp|strike rank|hit points|(?:attack|att?k?|parry?|par|skill) ?%|[^ \t]+");
     let heads: Vec<_> = match rest.contains('\t') {
