@@ -1,16 +1,17 @@
 //! A character sheet: what is written down about someone, and changes only when the game master says so.
 
+mod copy;
+
 use astragal_dice::Dice;
 use serde::{Deserialize, Serialize};
 
 use crate::amount::{MOST, Quantity, whole};
 use crate::calendar::Day;
-use crate::condition::Mark;
 use crate::economy::Purse;
 use crate::gear::Possession;
 use crate::name::{find, same, unknown};
 use crate::wounds::Location;
-use crate::{Condition, Fault, Figure, Name, Result, Rules, Table, ensure, fault};
+use crate::{Fault, Name, Result, Rules, Table, ensure, fault};
 
 const LONGEST_NAME: usize = 100;
 pub const HIGHEST_SCORE: i32 = 10_000;
@@ -127,6 +128,11 @@ pub fn label(text: &str) -> Result<Name> {
     ensure!(text.chars().count() <= LONGEST_NAME, "a name may have at most {LONGEST_NAME} characters");
     ensure!(!text.chars().any(char::is_control), "a name must be one line of plain text");
     Ok(Name::new(text))
+}
+
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn character_name(text: &str) -> Result<Name> {
@@ -253,21 +259,6 @@ impl Sheet {
         Ok(())
     }
 
-    /// Makes sure that the rules have everything that a sheet from elsewhere names.
-    pub fn check(&self, rules: &Rules) -> Result<()> {
-        fn among<T>(table: &Table<T>, kind: &str, names: impl IntoIterator<Item = Name>) -> Result<()> {
-            let stray = names.into_iter().find(|name| table.get(*name).is_none());
-            stray.map_or(Ok(()), |name| Err(fault!("the rules have no {kind} \"{name}\"")))
-        }
-
-        among(&rules.characters.species, "species", [self.species])?;
-        among(&rules.characters.attributes, "attribute", self.attributes.names())?;
-        among(&rules.economy.coins, "coin", self.purse.names().chain(self.savings.names()))?;
-        among(&rules.magic.spells, "spell", self.magic.spells.names())?;
-        among(&rules.magic.ranks, "rank", self.magic.cults.rows().copied())?;
-        rules.wounds.flaw_in(self.body(rules)).map_or(Ok(()), |flaw| Err(fault!("the body {flaw}")))
-    }
-
     /// How many of a thing they carry.
     pub fn count(&self, item: Name) -> u32 {
         self.gear.iter().find(|thing| thing.name == item).map_or(0, |thing| thing.count)
@@ -302,27 +293,6 @@ impl Sheet {
     pub fn skill(&self, typed: &str, rules: &Rules) -> Result<Name> {
         let skills = self.skills.names().chain(rules.characters.skills.names());
         find("skill", typed, skills.map(|name| (name.as_str(), name)))
-    }
-}
-
-impl Figure<'_> {
-    /// Their sheet written out afresh, with their age and what they have gained and lost for good, and no wounds.
-    pub fn fair_copy(self) -> Sheet {
-        let mut condition = Condition { marks: self.condition.marks.clone(), ..Condition::default() };
-        condition.marks.retain(|(mark, _)| matches!(mark, Mark::Lost(_) | Mark::Gained(_)));
-        let (me, mut sheet) = (Figure { condition: &condition, ..self }, self.profile.sheet.clone());
-        for (name, written) in self.rules.characters.characteristics.names().zip(&self.profile.characteristics) {
-            if me.score(name) != *written {
-                sheet.characteristics.insert(name, me.score(name));
-            }
-        }
-        Sheet {
-            age: self.condition.age,
-            hp: sheet.hp.map(|_| me.max_hp()),
-            skills: me.known_skills().map(|skill| (skill, me.learnt(skill))).collect(),
-            attributes: sheet.attributes.names().map(|name| (name, me.attribute(name))).collect(),
-            ..sheet
-        }
     }
 }
 

@@ -29,8 +29,8 @@ const SHORT: [(&str, &str); 10] = [
 
 pub(super) fn is_beastly(name: &str) -> bool {
     let beastly = pattern!(
-        r"\b(?:bite|claw|talon|tail|sting|gore|horn|tusk|hoof|hooves|trample|peck|beak|tentacle|pincer|mandible|jaw|fang|",
-        r"breath|constrict|swallow|spit|rear|plunge|buffet|pseudopod)s?\b",
+        r"\b(?:bite|claw|talon|tail|sting|gore|horn|tusk|hoof|hooves|trample|peck|beak|tentacle|pincer|mandible|jaw|",
+        r"fang|breath|constrict|swallow|spit|rear|plunge|buffet|pseudopod)s?\b",
     );
     beastly.is_match(name)
 }
@@ -107,8 +107,10 @@ fn split(weapon: &Weapon, bonus: &Dice) -> Option<(Dice, Dice, Share)> {
     let text = weapon.damage.as_deref()?;
     if let Some(symbol) = pattern!("<bonus>$").find(text) {
         let (own, is_half) = (&text[..symbol.start()], symbol.as_str().contains(['½', '2', 'h', 'H']));
-        let (share, symbol) = if is_half { (Share::Half, "½db") } else { (Share::Whole, "db") };
-        let whole = Dice::parse_with(&format!("{own}+{symbol}"), &[("db", bonus.clone())]).ok()?;
+        // A penalty is not halved.
+        let half = halves(bonus).next().unwrap_or_else(|| if bonus.max() > 0 { "+½db" } else { "+db" }.to_owned());
+        let (share, added) = if is_half { (Share::Half, half.as_str()) } else { (Share::Whole, "+db") };
+        let whole = Dice::parse_with(&format!("{own}{added}"), &[("db", bonus.clone())]).ok()?;
         return Some((own.parse().ok()?, whole, share));
     }
     let whole: Dice = text.parse().ok()?;

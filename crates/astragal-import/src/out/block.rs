@@ -4,16 +4,12 @@ use astragal_dice::Dice;
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
 use astragal_rules::wounds::{Location, Site};
-use astragal_rules::{Figure, Name, Rules, Sheet};
+use astragal_rules::{Figure, Name, Rules, Sheet, sheet};
 
 use crate::fit::look;
 
-fn capitalised(words: &str) -> String {
-    let word = |word: &str| {
-        let mut letters = word.chars();
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
-    };
-    words.split(' ').map(word).collect::<Vec<_>>().join(" ")
+fn titled(words: &str) -> String {
+    words.split(' ').map(sheet::capitalised).collect::<Vec<_>>().join(" ")
 }
 
 fn commas(items: impl Iterator<Item = String>) -> String {
@@ -56,17 +52,17 @@ fn weapon(thing: &Possession, me: Figure) -> Option<String> {
             format!("Range {}m", commas(all.iter().map(|far| far.metres().round().to_string())).replace(", ", "/"))
         }),
     ];
-    Some(format!("{} {}", capitalised(thing.name.as_str()), facts.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+    Some(format!("{} {}", titled(thing.name.as_str()), facts.into_iter().flatten().collect::<Vec<_>>().join(" ")))
 }
 
 /// Each label of a block with its value, which may be empty. Weapons and locations have a line each.
 fn labelled(me: Figure) -> Vec<(String, String)> {
     let (sheet, rules) = (&me.profile.sheet, me.rules);
     let or_blank = |value: Option<String>| value.unwrap_or_default();
-    let score = |name| (format!("{name}"), or_blank(sheet.characteristics.get(name).map(i32::to_string)));
+    let score = |name| (Name::to_string(&name), or_blank(sheet.characteristics.get(name).map(i32::to_string)));
     let attribute = |name| {
         let hindered = rules.combat.turns.bonus.is_some_and(|it| it.0 == name);
-        (capitalised(&format!("{name}")), (me.attribute(name) - if hindered { hindrance(me) } else { 0 }).to_string())
+        (titled(Name::as_str(name)), (me.attribute(name) - if hindered { hindrance(me) } else { 0 }).to_string())
     };
     // Armour that is rolled is printed once, for all locations.
     let is_whole = me.body().is_empty() || me.profile.worn.iter().any(|piece| piece.points.as_constant().is_none());
@@ -75,7 +71,7 @@ fn labelled(me: Figure) -> Vec<(String, String)> {
         let rolls =
             [Some(location.roll), location.missile].into_iter().flatten().map(range).collect::<Vec<_>>().join(" ");
         let armour = if is_whole { String::new() } else { armour(me, Site::At(name)) + "/" };
-        format!("{} {rolls} {armour}{}", capitalised(name.as_str()), me.location_max_hp(name))
+        format!("{} {rolls} {armour}{}", titled(name.as_str()), me.location_max_hp(name))
     };
     // A style lists the weapons that it wields.
     let skill = |(name, _): (Name, _)| {

@@ -6,7 +6,7 @@ use std::path::Path;
 use astragal_import::{Block, Found, Newcomer, Rolled};
 use astragal_rules::creation;
 use astragal_rules::name::{find, folded, nearest};
-use astragal_rules::sheet::label;
+use astragal_rules::sheet::{capitalised, label};
 use astragal_rules::{Name, Result, Rules, Sheet, ensure, fault};
 use clap::Args;
 
@@ -81,7 +81,7 @@ impl Planner<'_> {
         let mut enrolment = Enrolment { numbered: count.is_some(), group: waiting, ..Enrolment::default() };
         let found = match species {
             Some(species) => {
-                Found::Sheets(vec![Sheet { species, npc: true, ..Sheet::new(&capitalised(species), rules)? }])
+                Found::Sheets(vec![Sheet { species, npc: true, ..Sheet::new(&capitalised(species.as_str()), rules)? }])
             }
             None if add.is_paste() => astragal_import::characters("the text", add.from.as_bytes(), rules)?,
             None if is_file => self.file(&add.from)?,
@@ -187,9 +187,4 @@ fn tell_apart(sheets: &mut [Sheet]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn capitalised(name: Name) -> String {
-    let mut letters = name.as_str().chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
