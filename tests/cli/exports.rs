@@ -103,9 +103,11 @@ fn a_restored_campaign_has_the_same_past_and_future() {
 
 #[test]
 fn the_journal_is_markdown_of_what_stands() {
-    let lines = ["new here", "add Orsa CON=9", "wound Orsa 1 --note \"a *secret*\"", "wound Orsa 2", "undo"];
+    let lines =
+        ["new here", "add Orsa CON=9", "add wolf", "wound Orsa 1 --note \"a *secret*\"", "wound Orsa 2", "undo"];
     let folder = Folder::new(&lines);
     let (whole, told) = (folder.text("export journal"), folder.text("export journal --players"));
     assert!(whole.contains("\n## Sea 1 1621\n") && whole.contains("> a \\*secret\\*"), "{whole}");
+    assert!(!told.contains("Added"), "{told}");
     assert!(told.contains("- Orsa takes 1") && !told.contains("secret") && !whole.contains("takes 2"), "{told}");
 }

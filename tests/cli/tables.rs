@@ -76,7 +76,7 @@ fn a_web_paste_has_categories_ranges_and_coin_marks() {
     let folder = Folder::new(&[]);
     folder.write(
         "paste.txt",
-        "\t\tGold Marks\tAvailability\nTools\tAwl\t7s\n\tWick\t3d\tUncommon\n\tLoom\t30-60\t2 months\n\tAnvil\t45+\n\
+        "\t\tGold Marks\tAvailability\nTools\tAwl\t7s\n\tWick\t3d\tUncommon\n\tLoom\t30-60\t2 months\n\tAnvil\t45+\n\tNails x20\t2s\n\
          Land\tOrchard\t2-9,000\n\tMill\t12K-18K\tRare\n",
     );
     // A mark is 20 shillings of 12 pence.
@@ -84,6 +84,7 @@ fn a_web_paste_has_categories_ranges_and_coin_marks() {
     assert_eq!(prices, [84, 3, 45 * 240, 2000 * 240, 12_000 * 240]);
     says(&said, "Loom = { sort = \"tools\", price = \"30 g\", up_to = \"60 g\", lead = \"2 months\" }");
     says(&said, "or_more = true");
+    says(&said, "\"Nails (20)\" = { sort = \"tools\", price = \"2 s\" }");
 
     assert!(folder.error("--rules bronze import paste.txt").contains("Gold Marks"));
     let (said, prices) = priced(&folder, "bronze", "paste.txt --coin W --coin s=L", &["awl", "anvil"]);

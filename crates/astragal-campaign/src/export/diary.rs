@@ -34,7 +34,7 @@ pub(super) fn markdown(campaign: &Campaign, for_players: bool) -> Result<String>
     let (rules, mut text, mut today) = (campaign.rules(), "# Journal\n".to_owned(), None);
     for mut entry in standing(campaign)? {
         // Bringing someone on, or setting a value, tells what the game master knows.
-        let is_backstage = ["add", "enrol", "set", "remind"].iter().any(|action| entry.action.get(action).is_some());
+        let is_backstage = ["add", "creation", "set", "remind"].iter().any(|action| entry.action.get(action).is_some());
         entry.events.retain(|event| !(for_players && (event.secret || is_backstage)));
         if for_players && entry.events.is_empty() {
             continue;

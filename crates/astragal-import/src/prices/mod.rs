@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use astragal_dice::Ratio;
 use astragal_rules::amount::Quantity;
+use astragal_rules::gear::Possession;
 use astragal_rules::name::{counted, folded, listed};
 use astragal_rules::sheet::label;
 use astragal_rules::{Result, Rules, ensure, fault};
@@ -183,6 +184,11 @@ impl Reading<'_> {
             !pattern!(r";\d+$").is_match(name.as_str()),
             "its cells could be parted two ways; give the list a head"
         );
+        // `Spike x3` would be read as three spikes, at the price of three sets.
+        let name = match Possession::counted(name.as_str()) {
+            Ok((Some(count), rest)) => label(&format!("{} ({count})", rest.trim_end_matches([',', ' ', '-'])))?,
+            _ => name,
+        };
         let (at, printed, bare) = (columns.prices.iter().zip(bare))
             .find_map(|(at, bare)| Some((*at, cell(*at)?, *bare)))
             .ok_or_else(|| fault!("it has no price"))?;

@@ -46,7 +46,8 @@ fn fact(entry: &mut Weapon, text: &str, after_comma: bool) -> Option<usize> {
         return Some(found[0].len());
     }
     let labelled = pattern!(
-        r"^(?:(sr|parry|ap/hp|ap|hp|range|pts):? ?(\d+(?:/\d+)*)(?: ?%|m\b)?|(\d+) ?(ap|hp|pts)\b|(\d+/\d+)\b|as location)",
+        r"^(?:(sr|parry|ap/hp|ap|hp|range|pts):? ?(\d+(?:/\d+)*)(?: ?%|m\b)?",
+        r"|(\d+) ?(ap|hp|pts)\b|(\d+/\d+)\b|as location)",
     );
     let found = labelled.captures(text)?;
     let label = found.get(1).or(found.get(4)).map_or(String::new(), |label| label.as_str().to_lowercase());

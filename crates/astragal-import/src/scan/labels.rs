@@ -93,7 +93,8 @@ fn found_in(text: &str) -> impl Iterator<Item = (Label, Range<usize>)> {
 /// The score that some text begins with, and its length.
 fn score(text: &str) -> Option<(Score, usize)> {
     let form = pattern!(
-        r"^(?:(<dice>)(?:[ \t]*\( *(\d+(?: ?- ?\d+|\.5)?) *(max)? *\)|[ \t]+(\d+(?:-\d+|\.5)?)(?:$|[\t\n\x01,;]| [a-z]))?",
+        r"^(?:(<dice>)(?:[ \t]*\( *(\d+(?: ?- ?\d+|\.5)?) *(max)? *\)",
+        r"|[ \t]+(\d+(?:-\d+|\.5)?)(?:$|[\t\n\x01,;]| [a-z]))?",
         r"|\( *(\d+(?: ?- ?\d+)?) *\)|(\d+(?: ?/ ?\d+)+)|(\d+(?:-\d+)?)(?:[ \t]*\((<dice>)\))?)",
     );
     let found = form.captures(text)?;

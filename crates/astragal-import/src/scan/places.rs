@@ -11,8 +11,8 @@ use crate::pattern::{end_of, numbers, pattern};
 const RANGE: &str = r"(\d\d?(?: ?- ?\d\d?)?)\b";
 const NAME: &str = concat!(
     r"\b((?:(?:right|left|rt|lt|r|l|rh|lh|rf|lf|hind|rear|front|fore|mid|middle|cent(?:re|er|ral)|upper|lower|dorsal)",
-    r"[. -]{0,2}){0,3}(?:leg|arm|head|chest|abdomen|abd|thorax|(?:hind|fore)[ -]?(?:quarters?|q|body)|tail|wing|fin|body|",
-    r"torso|tentacle|neck|shell|trunk)\b(?: #?[1-9]\b:)?)",
+    r"[. -]{0,2}){0,3}(?:leg|arm|head|chest|abdomen|abd|thorax|(?:hind|fore)[ -]?(?:quarters?|q|body)|",
+    r"tail|wing|fin|body|torso|tentacle|neck|shell|trunk)\b(?: #?[1-9]\b:)?)",
 );
 const ANY_NAME: &str = r"([a-z][a-z .'-]{1,30}?(?: #?[1-9])?)";
 const POINTS: &str = r"(\d{1,4}|-) ?/ ?(\d{1,4})\b";

@@ -57,7 +57,8 @@ pub(crate) fn is_section(label: &str) -> bool {
 /// Where the first small word of a sentence is, if a line has enough of them and too few figures to be anything else.
 fn sentence(line: &str) -> Option<usize> {
     let small = pattern!(
-        r"\([^)]*\)|\b(?:the|a|an|is|are|has|have|can|and|of|it|its|with|if|when|by|for|his|her|their|to|in|on|each|per|",
+        r"\([^)]*\)|\b(?:the|a|an|is|are|has|have|can|and|of|it|its|with|if|when|by|for|his|her|",
+        r"their|to|in|on|each|per|",
         r"that|who|they|he|she|must|will)\b",
     );
     let words: Vec<_> = small.find_iter(line).filter(|word| !word.as_str().starts_with('(')).take(3).collect();
