@@ -213,3 +213,9 @@ fn bad_input_is_refused_with_its_cause() {
     let fault = Rules::load(&layers("bronze", "\neconomy.goods.dagger.price = '3 Q'")).unwrap_err().to_string();
     assert!(fault.starts_with("house.toml:2: economy.goods.dagger has a bad amount"), "{fault}");
 }
+
+#[test]
+fn the_ledger_begins_afresh_when_the_coins_change() {
+    let lines = ["add Orsa \"money=100 L\"", "pay Orsa 100L", "rules use bronze,marks", "earn Orsa 3g"];
+    assert_eq!(Table::new("bronze", "", 7, &lines).number("ledger", "net"), 3 * 240);
+}

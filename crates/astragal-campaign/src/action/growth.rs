@@ -5,7 +5,7 @@ use super::{HIGHEST, arguments, between};
 #[derive(Clone, Debug, PartialEq, clap::Subcommand, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum GrowthAction {
-    /// End the evening's play: make the experience rolls, refill luck and mark the journal
+    /// End the evening's play with experience rolls, fresh luck and a mark in the journal: adjourn
     Adjourn(Adjourn),
     /// Make experience rolls now: improve Orsa scimitar,dodge
     Improve(Improve),

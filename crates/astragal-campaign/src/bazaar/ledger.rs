@@ -72,6 +72,16 @@ pub struct Line {
     pub balance_in_words: String,
 }
 
+/// The last entry that changed the coins or the year, before which amounts and dates would be misread.
+fn last_reform(campaign: &Campaign) -> Result<Option<i64>> {
+    let measures = |rules: &Rules| {
+        let coins: Vec<_> = rules.economy.coins.iter().map(|(name, coin)| (name, coin.worth)).collect();
+        (coins, rules.calendar.days_in_year())
+    };
+    let former = campaign.former_rules(0)?;
+    Ok(former.iter().rfind(|(_, rules)| measures(rules) != measures(campaign.rules())).map(|(entry, _)| *entry))
+}
+
 impl Ledger {
     pub(super) fn new(query: &LedgerQuery, campaign: &Campaign, world: &World) -> Result<Self> {
         let (rules, economy) = (campaign.rules(), &campaign.rules().economy);
@@ -79,8 +89,10 @@ impl Ledger {
         let since = query.since.as_ref().map_or(Ok(Time::MIN), |span| Ok(world.now - rules.units.parse(span)?))?;
         let entries = campaign.journal(None, i64::MAX)?.into_iter().filter(|entry| entry.standing == Standing::Done);
 
+        let start = last_reform(campaign)?;
+
         let (mut postings, mut balances) = (Vec::new(), HashMap::new());
-        for entry in history(entries) {
+        for entry in history(entries).into_iter().filter(|entry| Some(entry.number) > start) {
             for (time, posting) in entry.events.into_iter().filter_map(|event| Some((event.at, event.posting?))) {
                 // A purse that was overruled, or left at home, is owned up to, so that the balances run true.
                 let found = posting.balance - posting.amount;
@@ -108,6 +120,10 @@ impl Ledger {
             false => format!("In all {}: {}.", signed(net), sums.join(", ")),
         };
 
+        let begins = start.map(|entry| {
+            format!("The ledger begins after entry {entry}, where the rules changed; `log` has the rest.")
+        });
+
         let earlier = if query.all || query.csv { 0 } else { postings.len().saturating_sub(query.last as usize) };
         let line = |(entry, time, posting): (_, _, Posting)| Line {
             entry,
@@ -122,7 +138,7 @@ impl Ledger {
             earlier,
             totals,
             net,
-            text: vec![text],
+            text: [text].into_iter().chain(begins).collect(),
         })
     }
 
