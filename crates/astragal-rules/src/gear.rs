@@ -120,7 +120,11 @@ impl Possession {
 
     /// Splits the count from `12 water`, `water 12` or `water x12`.
     pub fn counted(text: &str) -> Result<(Option<u32>, &str)> {
-        let numeral = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
+        // A word such as "2H" or "3m" is part of a name.
+        let numeral = |word: &str| {
+            word.starts_with(|c: char| c.is_ascii_digit())
+                && word.chars().all(|c| c.is_ascii_digit() || ".,".contains(c))
+        };
         let text = text.trim();
         let last = text.rsplit_once(' ').map(|(name, count)| (count.trim_start_matches(['x', '×']), name));
         match text.split_once(' ').into_iter().chain(last).find(|(count, _)| numeral(count)) {
