@@ -107,7 +107,7 @@ pub fn answer(
             let step = planner.steps.remove(0);
             Answer::Played(campaign.amend(entry.into(), step, typed)?)
         }
-        Command::Odds(question) => lab::answer(question, &options, venue, door)?,
+        Command::Odds(question) => lab::answer(*question, &options, venue, door)?,
         Command::Undo(times) => Answer::Played(venue.campaign()?.undo(times.count as u32)?),
         Command::Redo(times) => Answer::Played(venue.campaign()?.redo(times.count as u32)?),
         Command::Show { who } => show(&who.join(" "), venue.campaign()?)?,

@@ -85,7 +85,7 @@ pub enum Command {
     /// Type commands at a prompt, with history and completion: shell -c hills
     Shell,
     /// The odds of dice, an action or a plan, with nothing rolled or changed: odds travel 12km
-    Odds(Odds),
+    Odds(Box<Odds>),
     /// The weather and what it does: weather --for 1w
     Weather(Days),
     /// Look at, write, test and change the rules: rules show fatigue
