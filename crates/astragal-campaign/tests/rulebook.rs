@@ -191,6 +191,16 @@ fn what_the_new_rules_lack_is_converted() {
 }
 
 #[test]
+fn a_wage_keeps_its_worth_when_a_smaller_coin_comes_in() {
+    let house = "[economy.coins]\nwheel.worth = 2000\nlunar.worth = 100\nclack.worth = 10\nbolg.worth = 2\n\
+                 mite = { worth = 1, mark = 'M' }";
+    let mut table = Table::new(house, &[ORSA, "live Orsa --income 3L", "rules use house.toml"]);
+    assert_eq!(table.0.state().unwrap().world.members[&1].account.income, Some(300));
+    table.say("undo");
+    assert_eq!(table.0.state().unwrap().world.members[&1].account.income, Some(150));
+}
+
+#[test]
 fn what_cannot_be_converted_is_refused_by_name_until_it_is_renamed() {
     let house = "characters.species.wolf = false\nhazards.disease.kinds.Shakes = false\ngear.items.scimitar = false";
     let lines = [ORSA, "add wolf", "set Orsa gear.scimitar 1", "infect Orsa shakes --dice 99,99,1"];

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use astragal_dice::chance::Seeded;
+use astragal_rules::amount::bounded;
 use astragal_rules::calendar::{Calendar, DAY, Day, Time};
 use astragal_rules::clock::Due;
-use astragal_rules::economy::Purse;
+use astragal_rules::condition::Mark;
+use astragal_rules::economy::{MOST_COINS, Purse, Trace};
 use astragal_rules::load::{Layer, load};
 use astragal_rules::name::{listed, same};
 use astragal_rules::overrule::Overrule;
@@ -58,6 +60,7 @@ impl Conversion<'_> {
         let fights_alike = self.trees.agree("combat.turns") && has("combat.special")[0] == has("combat.special")[1];
         ensure!(state.world.fight.is_none() || fights_alike, "these rules fight in another way; say `peace` first");
 
+        self.revalue(state)?;
         let State { world, conditions, .. } = state;
         let members = std::mem::take(&mut world.members);
         *world = self.carry(world, CAMPAIGN, &ON_SHEETS, &[])?;
@@ -180,6 +183,36 @@ impl Conversion<'_> {
                 .for_each(|(coin, count)| purse.insert(coin, count.saturating_add(*purse.get(coin).unwrap_or(&0))));
         }
         lost.names().filter(|_| owed == 0).for_each(|coin| purse.remove(coin));
+        Ok(())
+    }
+
+    /// Wages and debts are kept in the smallest coin, so they follow the smallest one that both rules have.
+    fn revalue(&mut self, State { world, conditions, .. }: &mut State) -> Result<()> {
+        let mut rates = Vec::new();
+        for (coin, old) in self.old.economy.coins.iter() {
+            let name = match self.trees.fate(coin.as_str(), &[COINS], self.renames)? {
+                Fate::Becomes(name) => Name::new(&name),
+                _ => coin,
+            };
+            rates.extend(self.new.economy.coins.get(name).map(|new| [old, new].map(|it| i128::from(it.worth.get()))));
+        }
+        let (rate, unit) = (rates.into_iter().min(), self.old.economy.unit.0);
+        let mut revalue = |sum: i64| match rate {
+            Some([old, new]) => ((i128::from(sum) * new + old / 2) / old).min(MOST_COINS.into()) as i64,
+            None if sum == 0 => 0,
+            None => {
+                let cure = format!("settle them first, or give a rate with --rename {unit}=NEW");
+                self.hinder(CAMPAIGN, "wages or debts in coins that the new rules lack".to_owned(), cure);
+                sum
+            }
+        };
+        let accounts = world.members.values_mut().map(|member| &mut member.account).flat_map(|it| {
+            let price = it.bought_as.as_mut().and_then(|(_, price)| price.as_mut());
+            [Some(&mut it.arrears), it.income.as_mut(), price].into_iter().flatten()
+        });
+        accounts.chain(world.books.contracts.iter_mut().map(|it| &mut it.amount)).for_each(|sum| *sum = revalue(*sum));
+        let fees = Mark::Trade(Trace::Fees);
+        conditions.values_mut().for_each(|it| it.set_mark(fees, bounded(revalue(it.mark(fees).into()))));
         Ok(())
     }
 
