@@ -71,7 +71,7 @@ fn a_fault_in_a_house_rule_has_its_line_and_a_cure() {
         ("[hazards.disease.kinds.Gout]\naffects = 'DEX'", "house.toml:1: this table needs the key \"symptoms\""),
         ("[wounds.bodies.humanoid]\nchest = false", "needs exactly one location for a roll of 12"),
         ("[fatigue\n", "house.toml:1: "),
-        ("[fatigue.levels.Windd]\nadd = 5", "house.toml:2: fatigue.levels.Windd is a new level past Prostrated"),
+        ("[fatigue.levels.Windd]\nadd = 5", "house.toml:1: fatigue.levels.Windd is a new level past Prostrated"),
         ("[travel.terrains.dificult]\ninterval = '4km'", "unless you meant \"difficult\""),
         ("[travel.terrains.difficult]\ninterval = '0km'", "house.toml:2: travel.terrains.difficult needs distances"),
         ("[checks.levels]\nfailure = false", "house.toml:2: checks.levels must end with"),

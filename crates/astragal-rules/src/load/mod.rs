@@ -79,7 +79,8 @@ fn read(root: &Node) -> Result<Rules, Failure> {
         Failure { is_flaw: true, ..misread(fault) }
     };
     let part = |path: &str| {
-        let node = root.at(path).ok_or_else(|| root.blame(fault!("{NEEDS} \"{path}\"")))?;
+        let step = |table, key| Node::get(table, key).ok_or_else(|| table.blame(fault!("{NEEDS} \"{key}\"")));
+        let node = path.split('.').try_fold(root, step)?;
         Ok(Reader { node, root, units: None })
     };
 
