@@ -130,6 +130,7 @@ fn a_fault_in_a_character_file_has_its_line_and_a_cure() {
         (b"name = 'A'\n[characteristics]\nSTR = 'high'", "a.toml:3: \"high\" should be a whole number"),
         (b"name = 'A'\ngear = [\n'simitar']", "a.toml:3: no item is called \"simitar\"; did you mean \"scimitar\"?"),
         (b"name = 'A'\n[skills]\nDodge = 40\nhp = 11", "a.toml:4: \"hp\" is under [skills]"),
+        (b"hp = 9", "a character needs a name"),
         (b"name = '\xc5sa'", "save it as UTF-8"),
     ] {
         std::fs::write(folder.0.path().join("a.toml"), text).unwrap();

@@ -34,7 +34,7 @@ pub fn characters(file: &str, bytes: &[u8], rules: &Rules) -> Result<Found> {
                 return all.iter().map(|json| own(file, json, rules)).collect::<Result<_>>().map(Found::Sheets);
             }
             generator::blocks(file, all)?
-        } else if pattern!(r#"(?m)^\s*(?:"?name"?\s*=|[a-z_]+ *= *["'\[]|\[[a-z.]+\]\s*$)"#).is_match(&text) {
+        } else if is_toml(file, &text) {
             return Ok(Found::Sheets(vec![character(file, &text, rules)?]));
         } else {
             let grid = roster::may_be(&text).then(|| grid::delimited(file, &text)).transpose()?;
@@ -56,4 +56,10 @@ fn own(file: &str, json: &Value, rules: &Rules) -> Result<Sheet> {
     ensure!(json.get("journal").is_none(), "{file} is a whole campaign; restore it with `new NAME --from {file}`");
     // The lines of the TOML that stands in for it mean nothing to whoever has the JSON.
     character(file, &out::toml(json), rules).map_err(|fault| fault!("{file}: {}", fault.message))
+}
+
+/// `HP = 9` by itself would pass for a stat block, so there the file's name decides.
+fn is_toml(file: &str, text: &str) -> bool {
+    let shows = pattern!(r#"(?m)^\s*(?:"?name"?\s*=|[a-z_]+ *= *["'\[]|\[(?:characteristics|skills)\]\s*$)"#);
+    shows.is_match(text) || (text.contains('=') && file.to_lowercase().ends_with(".toml"))
 }
