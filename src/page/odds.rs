@@ -125,7 +125,8 @@ impl Page {
                         hurt.push(format!("{location} {}", percent(1.0 - odds.get("0").unwrap_or(&0.0))))
                     }
                     (_, Some(yes)) => lines.push((key.replace('_', " "), percent(*yes))),
-                    _ => lines.push((key.clone(), spread(odds))),
+                    _ if key == "purse_lasts" => lines.push((key.replace('_', " "), percent(0.0))),
+                    _ => lines.push((key.replace('_', " "), spread(odds))),
                 }
             }
             lines.extend((!hurt.is_empty()).then(|| ("hurt in".to_owned(), hurt.join(", "))));

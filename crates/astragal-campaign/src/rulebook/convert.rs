@@ -11,7 +11,7 @@ use astragal_rules::economy::{MOST_COINS, Purse, Trace};
 use astragal_rules::load::{Layer, load};
 use astragal_rules::name::{listed, same};
 use astragal_rules::overrule::Overrule;
-use astragal_rules::{Actor, Blind, Condition, Cue, Fault, Name, Result, Rules, ensure, fault};
+use astragal_rules::{Actor, Blind, Condition, Cue, Fault, Name, Result, Rules, ensure, fault, growth};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -206,13 +206,19 @@ impl Conversion<'_> {
                 sum
             }
         };
-        let accounts = world.members.values_mut().map(|member| &mut member.account).flat_map(|it| {
-            let price = it.bought_as.as_mut().and_then(|(_, price)| price.as_mut());
-            [Some(&mut it.arrears), it.income.as_mut(), price].into_iter().flatten()
+        let sums = world.members.values_mut().flat_map(|Member { account, standing, .. }| {
+            let price = account.bought_as.as_mut().and_then(|(_, price)| price.as_mut());
+            let tuition = standing.as_mut().and_then(|it| it.schooling.as_mut()?.tuition.pay.as_mut());
+            [Some(&mut account.arrears), account.income.as_mut(), price, tuition].into_iter().flatten()
         });
-        accounts.chain(world.books.contracts.iter_mut().map(|it| &mut it.amount)).for_each(|sum| *sum = revalue(*sum));
-        let fees = Mark::Trade(Trace::Fees);
-        conditions.values_mut().for_each(|it| it.set_mark(fees, bounded(revalue(it.mark(fees).into()))));
+        sums.chain(world.books.contracts.iter_mut().map(|it| &mut it.amount)).for_each(|sum| *sum = revalue(*sum));
+        for condition in conditions.values_mut() {
+            for (mark, sum) in condition.marks.clone() {
+                if matches!(mark, Mark::Trade(Trace::Fees) | Mark::Growth(growth::Trace::Paid(_))) {
+                    condition.set_mark(mark, bounded(revalue(sum.into())));
+                }
+            }
+        }
         Ok(())
     }
 
