@@ -99,6 +99,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Draws the consequences that follow from any change.
     pub(crate) fn settle(&mut self) {
+        self.heed_hooks();
         self.heed_shock();
         if let Some(reason) = self.figure().why_dead().filter(|_| !self.condition.dead) {
             self.die(&reason);
@@ -107,6 +108,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// As [`Self::settle`], for something that happens in the middle of a round.
     pub(crate) fn settle_blow(&mut self) {
+        self.heed_hooks();
         self.heed_shock();
         let waits = self.rules.wounds.death_waits && self.routine.activity.bout && !self.condition.dead;
         match self.figure().why_dead() {

@@ -141,6 +141,7 @@ pub enum Due {
     /// Shock ends.
     SleepOff,
     Expire(Effect),
+    Hook(Name),
     Birthday,
     /// One of a birthday's rolls.
     Age {
@@ -166,7 +167,7 @@ impl Due {
             Self::Scorch { .. } | Self::Kindle { .. } | Self::Smoulder { .. } => Kind::Fire,
             Self::Poison(_) => Kind::Poison,
             Self::Disease { .. } | Self::Lodging(_) => Kind::Disease,
-            Self::Magic(_) => Kind::Effect,
+            Self::Magic(_) | Self::Hook(_) => Kind::Effect,
             Self::Growth(_) => Kind::Recovery,
             Self::Bleed(_) | Self::Succumb(_) | Self::Ooze | Self::Die => Kind::Bleeding,
             Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } => Kind::Healing,
@@ -221,6 +222,7 @@ impl std::fmt::Display for Due {
             Self::Die => write!(f, "dies, unless healed this round"),
             Self::Magic(due) => due.fmt(f),
             Self::Growth(due) => due.fmt(f),
+            Self::Hook(name) => name.fmt(f),
             Self::Ooze => write!(f, "fatigue from bleeding"),
             Self::Rally(site) => write!(f, "non-lethal damage eases ({site})"),
             Self::Heal { site, .. } => write!(f, "heals ({site})"),
@@ -268,6 +270,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.heed_magic();
         self.heed_growth();
         self.heed_keep();
+        self.heed_hooks();
     }
 
     /// Lets time pass, up to a moment before which nothing is due.
@@ -325,6 +328,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Bleed(location) => self.bleed(location),
             Due::Succumb(location) => self.die(&format_args!("the wound to the {location} went untended")),
             Due::Ooze => self.ooze(),
+            Due::Hook(name) => self.meet_hook(name),
             Due::Rally(site) => self.rally(site),
             Due::Heal { site, week, .. } => self.heal_naturally(site, week),
             Due::SleepOff => self.sleep_off(),

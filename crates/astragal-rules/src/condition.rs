@@ -76,6 +76,8 @@ pub enum Mark {
     },
     /// Flasks of an item that have been smashed, and not yet cleared away.
     Broken(Name),
+    /// The times that a hook has been set off by the rule now running.
+    Sprung(Name),
     /// A skill used since their last birthday.
     Used(Name),
     /// Ageing rolls that a forecast has put off.

@@ -101,7 +101,14 @@ impl Cue {
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub fn take(&mut self, cue: &Cue) -> Outcome {
-        let outcome = match cue {
+        let outcome = self.heed(cue);
+        self.settle_blow();
+        outcome
+    }
+
+    /// As [`Self::take`], in the midst of another rule.
+    pub(crate) fn heed(&mut self, cue: &Cue) -> Outcome {
+        match cue {
             Cue::Overrule(overrule) => self.overrule(*overrule),
             Cue::Doff { .. } | Cue::LeaveFire | Cue::Disengage { .. } if self.condition.dead => DONE,
             _ if self.condition.dead => self.decline(UNABLE, |me| format!("{me} is dead.")),
@@ -137,8 +144,6 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::Infect(contagion) => self.infect(contagion),
             Cue::Effect { effect, until } => self.come_under(*effect, *until),
             Cue::Cure(affliction) => self.cure(*affliction),
-        };
-        self.settle_blow();
-        outcome
+        }
     }
 }

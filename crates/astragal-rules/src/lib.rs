@@ -45,6 +45,7 @@ pub mod gear;
 pub mod growth;
 pub mod hazards;
 pub mod healing;
+pub mod hooks;
 pub mod load;
 pub mod magic;
 pub mod meter;

@@ -23,6 +23,7 @@ pub struct Rules {
     pub gear: crate::gear::Gear,
     pub hazards: crate::hazards::Hazards,
     pub healing: crate::healing::Healing,
+    pub hooks: crate::hooks::Hooks,
     pub load: crate::burden::Load,
     pub routine: crate::routine::Routines,
     pub survival: crate::survival::Survival,
@@ -82,6 +83,7 @@ impl Rules {
             .or_else(|| self.improvement.flaw(self))
             .or_else(|| self.magic.flaw(self))
             .or_else(|| self.economy.flaw(self))
+            .or_else(|| self.hooks.flaw(self))
             .or_else(|| self.load.flaw(self))
             .or_else(|| self.fatigue.flaw())
             .or_else(|| self.routine.flaw())

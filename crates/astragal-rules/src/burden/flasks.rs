@@ -143,7 +143,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return Err(self.decline(REFUSED, |me| format!("{me}'s {flask} is broken; `drop` clears it away.")));
         };
         let (skill, percent) = (skill.0, self.figure().skill(skill.0));
-        let (throw, level) = self.grade(&skill, percent);
+        let (throw, level) = self.grade(skill, &skill, percent);
         self.tell(|me| format!("{me} throws the {flask}, {skill} {percent}: {throw}: {level}."));
         self.practise(skill);
         self.learn_from(skill, level);

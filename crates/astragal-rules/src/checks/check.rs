@@ -84,9 +84,13 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     fn roll_task(&mut self, task: &Task, chance: i32, luck: Option<Luck>) -> Name {
         let (ask, handicap) = (self.setting.ask(&task.of), self.figure().handicap());
         let first = luck.map(|_| self.rules.checks.first_try(self.chance, ask, chance, handicap));
-        let (throw, level) = first.map_or_else(|| self.grade(&task.of, chance), |(throw, level, _)| (throw, level));
+        let (throw, level) =
+            first.map_or_else(|| self.grade(task.of, &task.of, chance), |(throw, level, _)| (throw, level));
         self.tell(|me| format!("{me}, {}: {throw}: {level}.", me.working(task)));
-        first.map_or(level, |first| self.try_luck(task, chance, (first, None), luck).1)
+        let Some(first) = first else { return level };
+        let (throw, level, _) = self.try_luck(task, chance, (first, None), luck);
+        self.heed_roll(throw, Some(task.of));
+        level
     }
 
     /// A roll as it stands once they have spent any luck that they wish to, and that would help against its rival.

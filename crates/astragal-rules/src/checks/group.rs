@@ -2,7 +2,7 @@
 
 use astragal_dice::chance::{Chance, Log};
 
-use super::levels::FACES;
+use super::levels::{FACES, Scale};
 use super::task::Prospect;
 use super::{Luck, Task};
 use crate::{Name, Note, Outcome, Troupe, UNABLE};
@@ -50,7 +50,8 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         };
         let scales: Vec<_> = able.iter().map(scale).collect();
         // Faces that nobody tells apart are one band, known by its lowest.
-        let alike = |face: &i64| scales.iter().flatten().all(|(_, scale)| scale.level(*face) == scale.level(face - 1));
+        let read = |scale: &Scale, face| (scale.level(face), scale.throw(face).sprung);
+        let alike = |face: &i64| scales.iter().flatten().all(|(_, scale)| read(scale, *face) == read(scale, face - 1));
         let edges: Vec<_> = (2..=FACES as i64).filter(|face| !alike(face)).collect();
         let band = |face| edges.iter().copied().rfind(|edge| *edge <= face).unwrap_or(1);
         let is_rolled = scales.iter().any(Option::is_some);
@@ -65,6 +66,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
                 };
                 let level = scale.level(rolled.outcome);
                 actor.tell(|me| format!("{me}, {}: {}: {level}.", me.working(task), scale.throw(rolled.total)));
+                actor.heed_roll(scale.throw(rolled.outcome), Some(task.of));
                 actor.conclude_alone(task, Some(*chance), level);
                 level
             });

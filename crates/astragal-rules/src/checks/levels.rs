@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::Checks;
 use super::check::{Luck, swapped};
 use crate::formula::{Formula, ratio, scope};
+use crate::hooks::Sprung;
 use crate::table::row_name;
 use crate::{Actor, Name, Note};
 
@@ -56,6 +57,8 @@ pub struct Throw {
     face: i64,
     counts: i64,
     handicap: Handicap,
+    /// The hooks that it sets off.
+    pub(crate) sprung: Sprung,
 }
 
 impl Display for Throw {
@@ -101,7 +104,11 @@ impl<'a> Scale<'a> {
             true => face,
             false => (face + i64::from(self.handicap.add)).clamp(1, FACES as i64),
         };
-        Throw { face, counts, handicap: self.handicap }
+        let throw = Throw { face, counts, handicap: self.handicap, sprung: Sprung::default() };
+        match &self.checks.springs[..] {
+            [] => throw,
+            springs => Throw { sprung: Sprung::by(springs, face, self.row(throw).0), ..throw },
+        }
     }
 
     fn row(&self, throw: Throw) -> (Name, &'a Level) {
@@ -161,9 +168,9 @@ impl Checks {
         let rolled = dice.d100(ask, |face| {
             let throw = scale.throw(face);
             let (name, level) = scale.row(throw);
-            reading(name, level, throw.counts)
+            (reading(name, level, throw.counts), throw.sprung)
         });
-        (scale.throw(rolled.total), rolled.outcome)
+        (scale.throw(rolled.total), rolled.outcome.0)
     }
 
     pub fn attempt(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Try {
@@ -179,8 +186,8 @@ impl Checks {
     pub fn standing(&self, dice: &mut impl Chance, ask: Ask, chance: i32, handicap: Handicap) -> Graded {
         let scale = self.scale(chance, handicap);
         let rolled = dice.d100(ask, |face| {
-            let (_, name, standing) = scale.grade(face);
-            (name, standing)
+            let (throw, name, standing) = scale.grade(face);
+            (name, standing, throw.sprung)
         });
         scale.grade(rolled.total)
     }
@@ -231,7 +238,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Makes or misses a roll against `chance`.
     pub(crate) fn attempt(&mut self, purpose: &dyn Display, chance: i32) -> Try {
         let (ask, handicap) = (self.ask(purpose), self.figure().handicap());
-        self.rules.checks.attempt(self.chance, ask, chance, handicap)
+        let roll = self.rules.checks.attempt(self.chance, ask, chance, handicap);
+        self.heed_roll(roll.throw, None);
+        roll
     }
 
     /// Rolls a skill against an earlier roll, such as the attack that dealt a wound; whether they beat it.
@@ -239,6 +248,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let (chance, handicap) = (self.figure().skill(skill), self.figure().handicap());
         let purpose = format_args!("{skill} against {what}");
         let roll = self.rules.checks.beat(self.chance, self.setting.ask(&purpose), chance, handicap, other);
+        self.heed_roll(roll.throw, Some(skill));
         self.note(|me| {
             format!(
                 "{me}, {skill} {chance} against {what}: {}, {}.",
@@ -249,9 +259,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         roll.made
     }
 
-    /// Rolls against `chance` for a level of success.
-    pub(crate) fn grade(&mut self, purpose: &dyn Display, chance: i32) -> (Throw, Name) {
+    /// Rolls a skill at `chance` for a level of success.
+    pub(crate) fn grade(&mut self, skill: Name, purpose: &dyn Display, chance: i32) -> (Throw, Name) {
         let (ask, handicap) = (self.ask(purpose), self.figure().handicap());
-        self.rules.checks.level(self.chance, ask, chance, handicap)
+        let (throw, level) = self.rules.checks.level(self.chance, ask, chance, handicap);
+        self.heed_roll(throw, Some(skill));
+        (throw, level)
     }
 }

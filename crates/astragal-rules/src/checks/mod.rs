@@ -61,6 +61,8 @@ pub struct Checks {
     pub skills: Table<Particulars>,
     #[serde(skip)]
     ladders: levels::Ladders,
+    #[serde(skip)]
+    pub(crate) springs: Vec<crate::hooks::Spring>,
 }
 
 impl Checks {

@@ -84,7 +84,8 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         let asks = [0, 1].map(|side| self.parts[PARTS[side]].0.ask(&tasks[side].of));
         // Where luck may come into it, the faces matter and not just their order.
         let is_lucky = luck != [None; 2];
-        let read = |side: usize, face| (scales[side].level(face), is_lucky.then_some(face));
+        let read =
+            |side: usize, face| (scales[side].level(face), scales[side].throw(face).sprung, is_lucky.then_some(face));
         let (first, second, mut faces) =
             self.chance.opposed(asks[0], |face| read(0, face), asks[1], |face| read(1, face));
         let mut rolls = [scales[0].grade(first.total), scales[1].grade(second.total)];
@@ -105,6 +106,9 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             let both = (rolls[side], Some(rival));
             rolls[side] = self.with(PARTS[side], |actor| actor.try_luck(&tasks[side], cut[side], both, luck[side]));
             faces = rolls[0].2.face.cmp(&rolls[1].2.face);
+        }
+        for side in [0, 1] {
+            self.with(PARTS[side], |actor| actor.heed_roll(rolls[side].0, Some(tasks[side].of)));
         }
         ([0, 1].map(|side| (rolls[side].1, Some(cut[side]))), faces)
     }

@@ -73,7 +73,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let me = self.figure();
         let usable = skills.filter(|skill| me.status() == Status::Up && !me.has_yet_to_learn(*skill));
         if let Some((chance, skill)) = usable.map(|skill| (me.skill(skill), skill)).max() {
-            let (throw, level) = self.grade(&format_args!("{skill} to leap clear"), chance);
+            let (throw, level) = self.grade(skill, &format_args!("{skill} to leap clear"), chance);
             self.tell(|me| format!("{me}, {skill} {chance} to leap clear: {throw}: {level}."));
             self.practise(skill);
             self.learn_from(skill, level);

@@ -25,8 +25,8 @@ pub struct Entrant {
 pub struct Arena {
     pub(super) rules: Arc<Rules>,
     pub(super) fighters: Vec<Fighter>,
-    /// How many each side has.
-    pub(super) lines: [usize; 2],
+    /// Each side's seats.
+    pub(super) lines: [Vec<usize>; 2],
     /// The clock stands here for the whole fight, and timers come toward it.
     pub(super) now: Time,
     /// Today's, if it is known.
@@ -64,7 +64,7 @@ impl Arena {
     pub fn new(rules: Arc<Rules>, entrants: Vec<Entrant>, now: Time) -> Result<Self> {
         static SERIALS: AtomicU32 = AtomicU32::new(0);
         ensure!(entrants.len() <= MOST_FIGHTERS, "a fight may have at most {MOST_FIGHTERS} fighters");
-        let (mut lines, mut fighters) = ([0; 2], Vec::new());
+        let (mut lines, mut fighters) = ([Vec::new(), Vec::new()], Vec::new());
         for Entrant { id, side, profile, routine } in entrants {
             let (name, species) = (profile.sheet.name, &rules.characters.species[profile.sheet.species]);
             let tactics = Tactics::new(&rules.combat, &[&species.tactics, &profile.sheet.tactics])?;
@@ -73,7 +73,8 @@ impl Arena {
             let shoots = weapons.iter().any(|weapon| weapon.is_ordinary() && !weapon.arms.ranges.is_empty());
             let dodge = rules.traits(&profile.sheet).find_map(|it| it.dodges_with).unwrap_or(rules.combat.dodge).0;
             let breath = weapons.iter().position(|weapon| weapon.arms.breathed).map(|at| at as u8);
-            let file = lines[side];
+            let file = lines[side].len();
+            lines[side].push(fighters.len());
             fighters.push(Fighter {
                 id,
                 name,
@@ -88,7 +89,6 @@ impl Arena {
                 dodge,
                 traits,
             });
-            lines[side] += 1;
         }
         let arena = Self {
             rules,

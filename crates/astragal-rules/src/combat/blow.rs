@@ -4,7 +4,7 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::bout::{Flags, Play};
 use super::change::Change;
-use super::kit::Kit;
+use super::kit::{Kit, Situated};
 use super::swing::{Guard, Swing};
 use super::{Arena, Arms, Attack, Bout, Defence, Report, SituationName};
 use crate::checks::{Graded, Standing};
@@ -29,6 +29,13 @@ impl Arena {
         if situations == 0 && harder == 0 {
             return plain;
         }
+        let key = (skill, added, situations, [harder, aimed], defending);
+        let change = *kit.situated.borrow_mut().entry(key).or_insert_with(|| self.change_in(kit, key));
+        // The plain chance may have been scaled by a spell, and the situation changes it by as much as the skill.
+        (plain + change).max(0)
+    }
+
+    fn change_in(&self, kit: &Kit, (skill, added, situations, [harder, aimed], defending): Situated) -> i32 {
         let checks = &self.rules.checks;
         let (mut add, mut grade) = (0, checks.standard());
         for (at, (name, row)) in self.combat().situations.iter().enumerate().filter(|(at, _)| situations >> at & 1 == 1)
@@ -42,8 +49,7 @@ impl Arena {
         }
         grade = grade.harder(-i32::from(aimed)).max(grade.min(checks.standard()));
         let at = |me: Figure| me.skill_at(skill, added + add, checks.hardest(grade, me.grade()).harder(harder.into()));
-        // The plain chance may have been scaled by a spell, and the situation changes it by as much as the skill.
-        (plain + kit.look(self, |me| at(me) - me.skill_at(skill, added, checks.standard()))).max(0)
+        kit.look(self, |me| at(me) - me.skill_at(skill, added, checks.standard()))
     }
 }
 
@@ -237,14 +243,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.set(at, Flags::NO_DEFENCE, false);
         }
         if !arena.last {
-            self.change(by, Change::Learn { skill: arena.arms(by, swing.weapon).0.skill, level });
-            if let Some((guard, level)) = swing.guard.zip(defended) {
-                let skill = if let Guard::Parry(item) = guard {
-                    arena.arms(at, item).0.skill
-                } else {
-                    arena.fighters[at].dodge
-                };
-                self.change(at, Change::Learn { skill, level });
+            for (seat, level) in [(by, level)].into_iter().chain(defended.map(|level| (at, level))) {
+                self.change(seat, Change::Learn { skill: swing.skill_of(arena, seat), level });
             }
         }
         level
@@ -291,6 +291,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 target.chance(),
                 kit.handicap,
             );
+            self.heed_roll(seat, roll.throw.sprung, None);
             self.set(seat, Flags::PRONE, !roll.made);
             self.say(seat, |me| {
                 format!(

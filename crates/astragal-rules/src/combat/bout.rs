@@ -11,7 +11,8 @@ use super::kit::Grip;
 use super::ties::Tie;
 use super::weapon::SHEAVES;
 use crate::amount::Distance;
-use crate::{Condition, Note, Outcome};
+use crate::hooks::Sprung;
+use crate::{Condition, Name, Note, Outcome};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -121,12 +122,12 @@ impl Fighting {
     }
 
     pub fn is_in(&self) -> bool {
-        self.body.up && !self.has(Flags::YIELDED | Flags::FLED | Flags::FALLEN)
+        self.body.up & !self.has(Flags::YIELDED | Flags::FLED | Flags::FALLEN)
     }
 
     /// They are in the fight, or have a blow still to strike.
     pub fn can_act(&self) -> bool {
-        self.is_in() || self.before.is_some()
+        self.is_in() | self.before.is_some()
     }
 
     pub fn is_prone(&self) -> bool {
@@ -231,6 +232,8 @@ pub(super) struct Play<'a, C, L> {
     pub bout: &'a mut Bout,
     pub chance: &'a mut C,
     pub log: &'a mut L,
+    /// The hooks that each roll so far has set off, with whose it was and at what skill.
+    sprung: Vec<(usize, Sprung, Option<Name>)>,
 }
 
 impl Bout {
@@ -300,7 +303,24 @@ impl Bout {
     }
 }
 
-impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
+    pub fn new(arena: &'a Arena, bout: &'a mut Bout, chance: &'a mut C, log: &'a mut L) -> Self {
+        Self { arena, bout, chance, log, sprung: Vec::new() }
+    }
+
+    /// Someone has rolled a d100. What it sets off waits for [`Self::heed_hooks`].
+    pub fn heed_roll(&mut self, seat: usize, sprung: Sprung, skill: Option<Name>) {
+        if !sprung.is_empty() {
+            self.sprung.push((seat, sprung, skill));
+        }
+    }
+
+    pub fn heed_hooks(&mut self) {
+        for (seat, sprung, skill) in std::mem::take(&mut self.sprung) {
+            self.change(seat, Change::Spring(sprung, skill));
+        }
+    }
+
     pub fn name(&self, seat: usize) -> &'static str {
         self.arena.fighters[seat].name.as_str()
     }

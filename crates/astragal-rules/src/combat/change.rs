@@ -9,6 +9,7 @@ use crate::clock::Due;
 use crate::condition::Mark;
 use crate::effects::Effect;
 use crate::fatigue::Cause;
+use crate::hooks::Sprung;
 use crate::wounds::{Manner, Site};
 use crate::{Actor, Blind, Name, Note};
 
@@ -33,6 +34,7 @@ pub(super) enum Change {
         skill: Name,
         level: Name,
     },
+    Spring(Sprung, Option<Name>),
     Loose,
     Threaten,
     Disengage {
@@ -107,6 +109,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 self.practise(skill);
                 self.learn_from(skill, level);
             }
+            Change::Spring(sprung, skill) => self.spring(sprung, skill),
             Change::Loose => self.spend_missile_spells(),
             Change::Threaten => self.break_fragile_spells(),
             Change::Disengage { long } => drop(self.disengage(long)),

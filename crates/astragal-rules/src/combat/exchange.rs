@@ -10,6 +10,7 @@ use super::{Arena, Attack, Hit, Matrix, Meeting, Mishap, Report, Stops};
 use crate::amount::{MOST, bounded};
 use crate::checks::LevelName;
 use crate::condition::Mark;
+use crate::hooks::Sprung;
 use crate::wounds::Site;
 use crate::{Name, Note};
 
@@ -27,6 +28,7 @@ struct Clash {
     /// For the attacker, and for the defender.
     wear: [i32; 2],
     mishaps: [Option<Mishap>; 2],
+    sprung: [Sprung; 2],
 }
 
 struct Exchange;
@@ -54,6 +56,7 @@ impl SubRule for Exchange {
             jarred: None,
             wear: [0; 2],
             mishaps: [None; 2],
+            sprung: [throw.sprung, Sprung::default()],
         };
         clash.mishaps[0] = matrix.mishap(level, who, chance);
         if !checks.levels[level].succeeds {
@@ -67,6 +70,7 @@ impl SubRule for Exchange {
             log.note(|| {
                 routine(format!("{foe} {} ({}): {throw}: {defence}.", swing.defence_in_words(arena), swing.chances[1]))
             });
+            clash.sprung[1] = throw.sprung;
             let fits = |row: &&Meeting| {
                 row.defence.contains(&LevelName(defence))
                     && (row.attack.is_empty() || row.attack.contains(&LevelName(level)))
@@ -167,6 +171,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn exchange_by_matrix(&mut self, attack: &Attack, swing: &Swing) -> (Name, Option<Name>) {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
         let clash = self.chance.tabulated::<Exchange>(arena, swing.clone(), "", &mut Voice(by, self.log));
+        for (seat, sprung) in [by, at].into_iter().zip(clash.sprung).filter(|(_, sprung)| !sprung.is_empty()) {
+            self.heed_roll(seat, sprung, Some(swing.skill_of(arena, seat)));
+        }
         self.wound(at, clash.site, clash.damage, attack.subdue || arena.arms(by, swing.weapon).0.non_lethal, None);
         clash.jarred.into_iter().for_each(|site| self.change(at, Change::Jar(site)));
         if clash.force > 0 {

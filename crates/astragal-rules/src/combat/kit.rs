@@ -1,7 +1,10 @@
 //! What a fighter can do as they now are, worked out once for as long as that holds.
 
+use std::cell::RefCell;
+
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log, Silent, SubRule};
+use rustc_hash::FxHashMap;
 
 use super::body::Shared;
 use super::weapon::Weapon;
@@ -20,7 +23,12 @@ use crate::{Condition, Figure, Name, Note};
 /// The part of a condition that bears on rolls and armour. It leaves out the wounds, so it seldom changes.
 pub(super) type Kit = Shared<Prowess>;
 
+/// A skill and what is added to it, the situations, the grades harder and easier, and whether it is a defence.
+pub(super) type Situated = (Name, i32, u64, [u8; 2], bool);
+
 pub(super) struct Prowess {
+    /// What situations have been found to do to their chances.
+    pub situated: RefCell<FxHashMap<Situated, i32>>,
     pub handicap: Handicap,
     pub bonus: Dice,
     pub dodge: i32,
@@ -53,6 +61,8 @@ pub(super) struct Grip {
     pub usable: Vec<bool>,
     /// Their best weapon for close work.
     pub close: Option<u8>,
+    /// When they act with it.
+    pub rank: (i32, i32),
     /// That leaves them a hand for a shield.
     pub has_free_hand: bool,
     /// What they would parry a blow with, and a missile: a shield if they can, and against a missile nothing else.
@@ -85,7 +95,13 @@ impl Grip {
             // A shield is the better of two equal chances, which is why it comes last.
             weapon.into_iter().chain(shields.map(|at| at as u8)).max_by_key(|item| wields[usize::from(*item)].chance)
         });
-        Self { usable, close, has_free_hand, parry }
+        Self {
+            usable,
+            close,
+            rank: close.map_or((0, 0), |weapon| wields[usize::from(weapon)].rank),
+            has_free_hand,
+            parry,
+        }
     }
 }
 
@@ -164,6 +180,7 @@ impl Prowess {
         };
         Self {
             spells: me.ready_spells(fighter.tactics.spells.as_deref(), weapons),
+            situated: RefCell::default(),
             handicap: me.handicap(),
             bonus: me.damage_bonus(),
             dodge: me.skill(fighter.dodge) * (100 + edge.dodge_percent).max(0) / 100,

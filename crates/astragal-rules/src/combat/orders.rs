@@ -110,7 +110,7 @@ impl Bout {
         chance: &mut impl Chance,
         log: &mut impl Log<Report>,
     ) -> (Outcome, i64) {
-        let mut play = Play { arena, bout: self, chance, log };
+        let mut play = Play::new(arena, self, chance, log);
         let (outcome, rounds) = match order {
             Order::Enter { seats, metres, surprised } => (play.enter(seats, *metres, surprised), 0),
             Order::Attack(attack) => play.in_turn(attack.by, true, |play| play.try_attack(attack)),
@@ -149,6 +149,7 @@ impl Bout {
                 return (DONE, begun.into());
             }
         };
+        play.heed_hooks();
         // A body must be up to date before anything else can happen to it.
         for seat in 0..play.bout.fighters.len() {
             if play.of(seat).idle > 0 {
@@ -201,6 +202,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (skill, ask) = (fright.skill.0, Ask { who: self.name(seat), purpose: &"fear" });
         let chance = kit.look(arena, |me| me.skill(skill));
         let (throw, level) = arena.rules.checks.level(self.chance, ask, chance, kit.handicap);
+        self.heed_roll(seat, throw.sprung, Some(skill));
         let [flees, hesitates] = [&fright.flee, &fright.hesitate].map(|levels| levels.iter().any(|it| it.0 == level));
         self.stance(seat).flags |= if flees {
             Flags::FLED

@@ -12,12 +12,17 @@ use crate::{Name, Note};
 /// A fight that nobody has won after this many rounds is a draw.
 pub const MOST_ROUNDS: i64 = 250;
 
-/// When someone's next turn comes; the least goes first.
+/// When someone's next turn comes; the least goes first. It is one word, so that finding the first takes no branches.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot {
-    pass: u8,
-    rank: i32,
-    tie: std::cmp::Reverse<i32>,
+pub(super) struct Slot(u64);
+
+impl Slot {
+    /// The lowest byte is left for a seat.
+    fn new(pass: u8, rank: i32, tie: i32) -> Self {
+        const HALF: i32 = 1 << 23;
+        let field = |number: i32| (number.clamp(-HALF, HALF - 1) + HALF) as u64;
+        Self(u64::from(pass) << 56 | field(rank) << 32 | field(-tie) << 8)
+    }
 }
 
 /// How one fighter stands, for showing.
@@ -48,39 +53,39 @@ impl Bout {
         split.map_or(1, |split| (chance as u32 / split.least).clamp(1, 10) as u8)
     }
 
-    fn rank(&self, arena: &Arena, seat: usize) -> (Option<u8>, (i32, i32)) {
-        let (fighter, weapon) = (&self.fighters[seat], self.ready(arena, seat));
-        let (rank, tie) = weapon.map_or((0, 0), |weapon| fighter.acting().kit.wields[usize::from(weapon)].rank);
-        (weapon, (rank + i32::from(fighter.stance.initiative) * arena.combat().turns.sense(), tie))
+    /// Their rank, the sooner the lower; and what breaks a tie, the sooner the higher.
+    fn rank(&self, arena: &Arena, seat: usize) -> (i32, i32) {
+        let fighter = &self.fighters[seat];
+        let (rank, tie) = match self.missile_in_hand(arena, seat) {
+            Some(weapon) => fighter.acting().kit.wields[usize::from(weapon)].rank,
+            None => fighter.grip().rank,
+        };
+        (rank + i32::from(fighter.stance.initiative) * arena.combat().turns.sense(), tie)
     }
 
     /// When they next act this round, if they do.
+    #[inline]
     pub(super) fn slot(&self, arena: &Arena, seat: usize) -> Option<Slot> {
         let (fighter, turns) = (&self.fighters[seat], &arena.combat().turns);
-        let taken = fighter.stance.turns;
-        let done = !turns.passes && taken > 0 && !arena.fighters[seat].tactics.splits;
-        if done || !fighter.can_act() {
-            return None;
+        let (taken, (rank, tie)) = (fighter.stance.turns, self.rank(arena, seat));
+        if arena.fighters[seat].tactics.splits && !turns.passes && taken > 0 {
+            let weapon = self.missile_in_hand(arena, seat).or(fighter.grip().close)?;
+            let later = turns.split.as_ref()?.apart.saturating_mul(taken.into());
+            let acts = fighter.can_act() && taken < self.parts(arena, seat, weapon);
+            return acts.then(|| Slot::new(0, rank.saturating_add(later), tie));
         }
-        let (weapon, (rank, tie)) = self.rank(arena, seat);
-        let tie = std::cmp::Reverse(tie);
-        if turns.passes || taken == 0 {
-            return (fighter.actions_left() > 0).then_some(Slot { pass: taken, rank, tie });
-        }
-        let later = turns.split.as_ref()?.apart * i32::from(taken);
-        (taken < self.parts(arena, seat, weapon?)).then_some(Slot { pass: 0, rank: rank + later, tie })
+        ((turns.passes | (taken == 0)) & fighter.can_act() & (fighter.actions_left() > 0))
+            .then_some(Slot::new(taken, rank, tie))
     }
 
     /// Whose turn it is; nobody's once the round is over.
     pub(super) fn next(&self, arena: &Arena) -> Option<usize> {
-        let (passes, mut first) = (arena.combat().turns.passes, None::<(Slot, usize)>);
-        for (seat, fighter) in self.fighters.iter().enumerate() {
-            // Anyone who is a pass ahead has to wait, whatever their rank.
-            if !passes || first.is_none_or(|(slot, _)| fighter.stance.turns <= slot.pass) {
-                first = first.into_iter().chain(self.slot(arena, seat).map(|slot| (slot, seat))).min();
-            }
-        }
-        first.map(|(_, seat)| seat)
+        let placed = |seat| self.slot(arena, seat).map_or(u64::MAX, |Slot(slot)| slot | seat as u64);
+        (0..self.fighters.len())
+            .map(placed)
+            .min()
+            .filter(|first| *first < u64::MAX)
+            .map(|first| usize::from(first as u8))
     }
 
     /// How it ends, if a side has nobody left and no blow is owed.
@@ -103,9 +108,12 @@ impl Bout {
             let decided = self.decided(arena);
             (decided, if decided.is_none() { self.next(arena) } else { None })
         });
-        let mut play = Play { arena, bout: self, chance, log };
+        let mut play = Play::new(arena, self, chance, log);
         match next {
-            Some(seat) => play.take_turn(seat),
+            Some(seat) => {
+                play.take_turn(seat);
+                play.heed_hooks();
+            }
             None => {
                 play.end_round();
                 if let Some(ending) = decided.or_else(|| play.bout.decided(arena)) {
@@ -122,7 +130,7 @@ impl Bout {
         while self.ending.is_none() {
             rounds += i64::from(self.step(arena, chance, log));
             if rounds == MOST_ROUNDS && self.ending.is_none() {
-                Play { arena, bout: self, chance, log }.finish(Ending::Draw);
+                Play::new(arena, self, chance, log).finish(Ending::Draw);
             }
         }
         rounds
@@ -137,7 +145,8 @@ impl Bout {
 
     /// Makes the rolls that follow a long fight.
     pub fn tire(&mut self, arena: &Arena, chance: &mut impl Chance) {
-        let mut play = Play { arena, bout: self, chance, log: &mut Silent };
+        let log = &mut Silent;
+        let mut play = Play::new(arena, self, chance, log);
         for seat in 0..play.bout.fighters.len() {
             play.change(seat, Change::Disengage { long: true });
         }
@@ -147,15 +156,14 @@ impl Bout {
     pub fn standings(&self, arena: &Arena) -> Vec<Standing> {
         let next = self.next(arena).filter(|_| self.decided(arena).is_none());
         let mut seats: Vec<_> = (0..self.fighters.len()).collect();
-        seats.sort_by_key(|seat| {
-            (!self.fighters[*seat].is_in(), self.rank(arena, *seat).1.0, -self.rank(arena, *seat).1.1)
-        });
+        seats
+            .sort_by_key(|seat| (!self.fighters[*seat].is_in(), self.rank(arena, *seat).0, -self.rank(arena, *seat).1));
         let standing = |seat: usize| {
             let fighter = &self.fighters[seat];
             Standing {
                 name: arena.fighters[seat].name,
                 side: arena.fighters[seat].side,
-                rank: self.rank(arena, seat).1.0 * arena.combat().turns.sense(),
+                rank: self.rank(arena, seat).0 * arena.combat().turns.sense(),
                 next: next == Some(seat),
                 actions_left: fighter.body.kit.actions.map(|_| fighter.actions_left()),
                 state: fighter.in_words(),

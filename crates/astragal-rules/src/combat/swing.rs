@@ -86,6 +86,15 @@ impl Swing {
         self.wield().edge.dice.as_ref().unwrap_or(&arena.arms(self.by.seat, self.weapon).0.dice)
     }
 
+    /// The skill that one of the two rolls.
+    pub fn skill_of(&self, arena: &Arena, seat: usize) -> Name {
+        match self.guard {
+            _ if seat == self.by.seat => arena.arms(seat, self.weapon).0.skill,
+            Some(Guard::Parry(item)) => arena.arms(seat, item).0.skill,
+            _ => arena.fighters[seat].dodge,
+        }
+    }
+
     pub fn who(&self, arena: &Arena) -> [&'static str; 2] {
         [&self.by, &self.at].map(|kit| arena.fighters[kit.seat].name.as_str())
     }

@@ -15,9 +15,7 @@ impl Bout {
 
     /// The foes who are still fighting.
     pub(super) fn foes(&self, arena: &Arena, seat: usize) -> impl Iterator<Item = usize> + Clone {
-        let side = arena.fighters[seat].side;
-        (0..self.fighters.len())
-            .filter(move |other| arena.fighters[*other].side != side && self.fighters[*other].is_in())
+        arena.lines[1 - arena.fighters[seat].side].iter().copied().filter(|other| self.fighters[*other].is_in())
     }
 
     pub(super) fn is_engaged(&self, arena: &Arena, seat: usize) -> bool {
@@ -53,17 +51,19 @@ impl Bout {
         preferred.find(|weapon| reaches(*weapon) && self.can_use(arena, seat, *weapon))
     }
 
-    /// The weapon that sets their place in the order.
-    pub(super) fn ready(&self, arena: &Arena, seat: usize) -> Option<u8> {
-        let shoots = arena.fighters[seat].shoots && !self.is_engaged(arena, seat);
-        let nearest = shoots.then(|| self.foes(arena, seat).map(|foe| self.distance(seat, foe)).min()).flatten();
-        nearest.and_then(|far| self.weapon_for(arena, seat, far)).or_else(|| self.weapon_for(arena, seat, 0))
+    /// The missile that sets their place in the order, if they have one that reaches and no foe at close quarters.
+    #[inline]
+    pub(super) fn missile_in_hand(&self, arena: &Arena, seat: usize) -> Option<u8> {
+        if !arena.fighters[seat].shoots || self.is_engaged(arena, seat) {
+            return None;
+        }
+        self.weapon_for(arena, seat, self.foes(arena, seat).map(|foe| self.distance(seat, foe)).min()?)
     }
 
     /// Whom their tactics would strike: one of the nearest foes.
     pub(super) fn target(&self, arena: &Arena, seat: usize) -> Option<usize> {
         let entrant = &arena.fighters[seat];
-        let line = arena.lines[1 - entrant.side].max(1);
+        let line = arena.lines[1 - entrant.side].len().max(1);
         let facing = entrant.file % line;
         let opposite = |foe: usize| arena.fighters[foe].file + if arena.fighters[foe].file < facing { line } else { 0 };
         self.foes(arena, seat).min_by_key(|foe| {

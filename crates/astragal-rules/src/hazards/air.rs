@@ -119,7 +119,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(super) fn gasp(&mut self) {
         let Some(lungs) = &self.rules.hazards.air.lungs else { return };
         let (skill, percent) = (lungs.skill.0, self.figure().score(lungs.skill.0));
-        let (throw, level) = self.grade(&format_args!("{skill} without air"), percent);
+        let (throw, level) = self.grade(skill, &format_args!("{skill} without air"), percent);
         self.note(|me| format!("{me}, {skill} {percent} without air: {throw}: {level}."));
         let classes = super::at_level(&lungs.classes, level, self.rules);
         let classes = classes.map_or(0, |(_, dice)| self.points(&"fatigue from lack of air", dice));

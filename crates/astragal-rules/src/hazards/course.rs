@@ -168,6 +168,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         let theirs = format_args!("{score} against {what}");
         let roll = checks.beat(self.chance, self.setting.ask(&theirs), chance, handicap, Some(standing));
+        self.heed_roll(roll.throw, None);
         let end = if roll.made { "won" } else { "lost" };
         self.note_secretly(|me| format!("{me}, {score} {chance} against the {what}: {}, {end}.", roll.throw));
         roll.made

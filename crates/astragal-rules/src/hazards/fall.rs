@@ -72,7 +72,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return (None, false);
         }
         let percent = self.figure().skill(skill);
-        let (throw, level) = self.grade(&skill, percent);
+        let (throw, level) = self.grade(skill, &skill, percent);
         self.practise(skill);
         self.learn_from(skill, level);
         self.note(|me| format!("{me}, {skill} {percent}: {throw}: {level}."));

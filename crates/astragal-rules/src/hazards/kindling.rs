@@ -112,7 +112,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         for (easier, fire) in (i32::from(helped)..).zip(fires) {
             if let Some(skill) = self.rules.hazards.fire.kindling.as_ref().map(|kindling| kindling.smothered_by.0) {
                 let percent = self.figure().skill_at(skill, 0, self.rules.checks.standard().harder(-easier));
-                let (throw, level) = self.grade(&skill, percent);
+                let (throw, level) = self.grade(skill, &skill, percent);
                 self.tell(|me| format!("{me}, {skill} {percent} to smother a fire: {throw}: {level}."));
                 self.practise(skill);
                 self.learn_from(skill, level);

@@ -85,7 +85,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Rolls a skill for someone's sake.
     pub(crate) fn minister(&mut self, skill: Name) -> Name {
         let percent = self.figure().skill(skill);
-        let (throw, level) = self.grade(&skill, percent);
+        let (throw, level) = self.grade(skill, &skill, percent);
         self.tell(|me| format!("{me}, {skill} {percent}: {throw}: {level}."));
         self.practise(skill);
         self.learn_from(skill, level);

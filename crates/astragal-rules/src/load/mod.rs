@@ -90,6 +90,7 @@ fn read(root: &Node) -> Result<Rules, Failure> {
     let units = Units::new(&calendar, part("clock.round_seconds").and_then(Reader::read).map_err(misread)?);
     let mut rules: Rules = Reader { node: root, root, units: Some(units) }.read().map_err(misread)?;
     rules.units = units;
+    rules.checks.springs = rules.hooks.springs();
     rules.flaw().map_or(Ok(rules), |flaw| Err(flawed(flaw)))
 }
 

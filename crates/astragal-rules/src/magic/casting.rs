@@ -241,6 +241,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 (throw, level, None)
             }
         };
+        self.heed_roll(throw, casting.skills(kind).next());
         self.tell(|me| {
             let changes = changes.into_iter().chain([(chance - whole, " for the contest")]).filter(|it| it.0 != 0);
             let changes: Vec<_> = changes.map(|(by, why)| format!("{by:+}{why}")).collect();

@@ -16,7 +16,7 @@ use crate::{Actor, DONE, Figure, Name, Note, Outcome};
 
 impl Figure<'_> {
     /// The wound at a site, or with none named the worst.
-    pub(super) fn worst_wound(self, site: Option<Site>) -> Option<Wound> {
+    pub(crate) fn worst_wound(self, site: Option<Site>) -> Option<Wound> {
         let wounds = self.condition.wounds.iter().filter(|wound| site.is_none_or(|site| site == wound.site));
         wounds.copied().filter(|wound| wound.damage > 0).max_by_key(|wound| (wound.lethal(), wound.damage))
     }
@@ -30,7 +30,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             says.map(|says| self.tell(|_| format!("{} {says}.", aim.spell))).is_some(),
             does.heals.as_ref().is_some_and(|cure| self.heal_by_spell(cure, cast)),
             does.harms.as_ref().map(|bolt| self.suffer_bolt(aim.spell, bolt, cast.casting.site)).is_some(),
-            does.poison.is_some_and(|poison| self.take(&crate::Cue::Poison(dose(poison.0))) == DONE),
+            does.poison.is_some_and(|poison| self.heed(&crate::Cue::Poison(dose(poison.0))) == DONE),
             does.repairs && aim.on.is_some_and(|what| self.repair(what) == DONE),
             does.dispels && self.dispel(aim.on, strength),
             does.douses && self.douse(),

@@ -150,6 +150,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let [_, chance] = checks.contested([cast.chance, self.figure().skill(skill)]);
         let purpose = format_args!("{skill} against {spell}");
         let roll = checks.beat(self.chance, self.setting.ask(&purpose), chance, handicap, cast.standing);
+        self.heed_roll(roll.throw, Some(skill));
         self.practise(skill);
         let verdict = if roll.made { "won" } else { "lost" };
         self.tell(|me| format!("{me}, {skill} {chance} against {spell}: {}, {verdict}.", roll.throw));

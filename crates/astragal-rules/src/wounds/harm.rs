@@ -52,6 +52,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Takes damage at a site, with all that follows from it.
     pub(crate) fn hurt(&mut self, site: Site, points: i32, manner: Manner) {
+        self.take_damage(site, points, manner);
+        self.heed_wound_hooks(site, points);
+    }
+
+    fn take_damage(&mut self, site: Site, points: i32, manner: Manner) {
         let soft = manner.non_lethal && self.rules.wounds.non_lethal.on;
         let kind = if soft { " non-lethal" } else { "" };
         let Site::At(location) = site else {

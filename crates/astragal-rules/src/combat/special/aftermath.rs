@@ -148,6 +148,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 if roll.made { "won" } else { "lost" }
             )
         });
+        self.heed_roll(seat, roll.throw.sprung, Some(skill));
         !roll.made
     }
 

@@ -104,7 +104,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             return self.say(seat, |me| format!("Fire does {me} no harm."));
         }
         if let Some(breath) = arena.breath().filter(|_| swing.guard.is_some()) {
-            let (throw, level, theirs) = self.roll_blow(&swing.at, "defence", swing.chances[1], None);
+            let (throw, level, theirs) = self.roll_defence(swing, swing.chances[1], None);
             let evades = arena.rules.checks.levels[level].succeeds && theirs > roll;
             damage = if evades { breath.evaded.given(&[ratio(damage)]) } else { damage };
             self.say(seat, |me| {

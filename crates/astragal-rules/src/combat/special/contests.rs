@@ -32,6 +32,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (ask, handicap) = (Ask { who: self.name(seat), purpose: &skill }, self.of(seat).body.kit.handicap);
         let (throw, level, roll) = checks.standing(self.chance, ask, chance, handicap);
         self.say(seat, |me| format!("{me}, {skill} {chance}: {throw}: {level}."));
+        self.heed_roll(seat, throw.sprung, Some(skill));
         Some((level, roll))
     }
 

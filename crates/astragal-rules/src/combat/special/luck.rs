@@ -29,8 +29,18 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             .for_each(|luck| self.change(seat, Change::Mark(Mark::Spent(luck), 1)));
     }
 
+    pub fn roll_defence(&mut self, swing: &Swing, chance: i32, gamble: Option<Gamble>) -> Graded {
+        let roll = self.roll_blow(&swing.at, "defence", chance, gamble);
+        self.heed_blow(swing, swing.at.seat, roll)
+    }
+
+    fn heed_blow(&mut self, swing: &Swing, seat: usize, roll: Graded) -> Graded {
+        self.heed_roll(seat, roll.0.sprung, Some(swing.skill_of(self.arena, seat)));
+        roll
+    }
+
     /// Rolls an attack or a defence, and spends a point of luck on a failure if that is wanted and can be done.
-    pub fn roll_blow(&mut self, kit: &Kit, purpose: &str, chance: i32, gamble: Option<Gamble>) -> Graded {
+    fn roll_blow(&mut self, kit: &Kit, purpose: &str, chance: i32, gamble: Option<Gamble>) -> Graded {
         let (arena, seat) = (self.arena, kit.seat);
         let (checks, ask) = (&arena.rules.checks, Ask { who: self.name(seat), purpose: &purpose });
         let Some(Gamble::Own(luck)) = gamble.filter(|_| self.bout.has_luck(arena, seat)) else {
@@ -50,13 +60,14 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (throw, level, standing) = self.roll_blow(&swing.by, "attack", chance, attack.luck[0]);
         let hits = self.arena.rules.checks.levels[level].succeeds;
         if attack.luck[1] != Some(Gamble::Attack) || !hits || !self.bout.has_luck(self.arena, attack.at) {
-            return (throw, level, standing);
+            return self.heed_blow(swing, attack.by, (throw, level, standing));
         }
         self.say(attack.at, |me| {
             format!("{me} spends a point of luck against the attack, which was {throw}: {level}.")
         });
         self.spend_luck(attack.at);
-        self.roll_blow(&swing.by, "attack", chance, None)
+        let again = self.roll_blow(&swing.by, "attack", chance, None);
+        self.heed_blow(swing, attack.by, again)
     }
 
     /// The weapon's own damage, once either side has spent luck on a roll that was worse for them than the average.

@@ -195,7 +195,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         let fumbled = roll.rank < checks.levels[specials.undefended.0].rank;
         let guard = swing.guard.filter(|guard| hits || attack.defence.is_some() || (fumbled && *guard != Guard::Dodge));
         let defence = guard.map(|_| {
-            let (throw, level, roll) = self.roll_blow(&swing.at, "defence", chances[1], attack.luck[1]);
+            let (throw, level, roll) = self.roll_defence(swing, chances[1], attack.luck[1]);
             self.say(at, |me| format!("{me} {} ({}): {throw}: {level}.", swing.defence_in_words(arena), chances[1]));
             (level, roll)
         });
