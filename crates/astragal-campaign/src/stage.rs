@@ -5,7 +5,7 @@ use astragal_dice::chance::{Chance, Log};
 use astragal_rules::calendar::Time;
 use astragal_rules::combat::{Arena, HINDERED, Melee, Order};
 use astragal_rules::weather::Sky;
-use astragal_rules::{Blind, Condition, Cue, JointCue, Note, Outcome, Result, Rules, Setting, Troupe};
+use astragal_rules::{Blind, Condition, Cue, JointCue, Note, Outcome, REFUSED, Result, Rules, Setting, Troupe};
 
 use crate::world::{Id, Role, World};
 
@@ -39,7 +39,8 @@ impl Joint {
     ) -> Outcome {
         let (first, last) = (self.parts[0].0, self.parts[self.parts.len() - 1].0);
         if self.in_turn && !melee.is_busy(first) {
-            return HINDERED;
+            // What is thrown or fetched has left its place on the sheet already, which only a refusal takes back.
+            return if matches!(self.cue, JointCue::Load(_)) { REFUSED } else { HINDERED };
         }
         let can_counter =
             || self.parts.get(1).is_some_and(|(id, _)| melee.is_busy(*id) || melee.distance(first, *id).is_none());

@@ -12,12 +12,12 @@ use crate::fatigue::Lost;
 use crate::meter::Meter;
 use crate::wounds::{Cut, Site, Wound};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Condition {
     pub dead: bool,
     pub age: Option<i32>,
-    pub wounds: SmallVec<[Wound; 1]>,
+    pub wounds: SmallVec<[Wound; 2]>,
     /// The blows behind the wounds, until the damage at their site is all healed.
     pub cuts: SmallVec<[Cut; 1]>,
     /// Hit points lost for want of each store, which only that store gives back.
@@ -38,6 +38,20 @@ pub struct Condition {
     pub helmet_rolled: bool,
     /// Whether they have trained or adventured since their last birthday.
     pub active: bool,
+}
+
+/// Forecasts copy millions, and a `SmallVec` clones its items one by one.
+impl Clone for Condition {
+    fn clone(&self) -> Self {
+        Self {
+            wounds: SmallVec::from_slice(&self.wounds),
+            cuts: SmallVec::from_slice(&self.cuts),
+            fatigue: SmallVec::from_slice(&self.fatigue),
+            marks: SmallVec::from_slice(&self.marks),
+            timers: SmallVec::from_slice(&self.timers),
+            ..*self
+        }
+    }
 }
 
 /// Something lasting that is counted in points.

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::amount::bounded;
 use crate::burden::{Burden, Team};
 use crate::gear::Possession;
-use crate::wounds::{Kept, Location, Site};
+use crate::wounds::{Kept, Location};
 use crate::{Blind, Condition, Figure, Name, Routine, Rules, Setting, Sheet, Table};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,8 +22,21 @@ pub struct Profile {
     pub heavy_armour: bool,
     pub helmet: bool,
     pub shelter: u8,
-    /// In all and for each location, before anything has changed them.
-    pub(crate) hit_points: Vec<(Site, i32)>,
+    /// Positions among the pack's, since a fight asks for these at every blow.
+    pub(crate) traits: Vec<usize>,
+    plan: usize,
+    /// Their hit points, and each location's figures, before anything has changed them.
+    pub(crate) hit_points: Option<i32>,
+    pub(crate) limbs: Table<Limb>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Limb {
+    pub hp: i32,
+    /// A position among the pack's parts.
+    pub part: usize,
+    /// The least damage that brings it to any stage.
+    pub sound: i32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +70,10 @@ impl Profile {
         };
         let shelter = sheet.gear.iter().map(|thing| rules.gear.item(thing.kind()).shelter);
         let mut profile = Self {
-            hit_points: Vec::new(),
+            traits: rules.trait_positions(&sheet).collect(),
+            plan: rules.wounds.bodies.position(body).unwrap_or(0),
+            hit_points: None,
+            limbs: Table::new(),
             burden,
             heavy_armour: worn_items().any(|item| item.heavy),
             helmet: worn_items().any(|item| item.helmet),
@@ -67,22 +83,30 @@ impl Profile {
             body,
             worn,
         };
-        profile.hit_points = profile.written_hit_points(rules);
+        (profile.hit_points, profile.limbs) = profile.as_written(rules);
         profile
     }
 
-    fn written_hit_points(&self, rules: &Rules) -> Vec<(Site, i32)> {
+    fn as_written(&self, rules: &Rules) -> (Option<i32>, Table<Limb>) {
         let (routine, blind) = (&Routine::new(rules.routine.wait), &Blind::default());
         let setting = Setting { rules, profile: self, routine, sky: None, now: 0, blind };
         let me = Figure { setting: &setting, condition: &Condition::default() };
-        let locations = self.locations(rules).names().map(|name| (Site::At(name), me.location_max_hp(name)));
-        std::iter::once((Site::General, me.max_hp())).chain(locations).collect()
+        let limb = |(name, location): (Name, &Location)| {
+            let (hp, part) = (me.location_max_hp(name), rules.wounds.parts.position(location.part.0)?);
+            let first = rules.wounds.parts.nth(part).1.stages.iter().map(|stage| stage.at).min();
+            Some((name, Limb { hp, part, sound: first.map_or(i32::MAX, |at| at.saturating_mul(hp)) }))
+        };
+        (Some(me.max_hp()), self.locations(rules).iter().filter_map(limb).collect())
     }
 
     /// Their locations, of which there are none where wounds are kept in a pool.
     pub fn locations<'r>(&'r self, rules: &'r Rules) -> &'r Table<Location> {
         static NONE: Table<Location> = Table::new();
-        if rules.wounds.kept == Kept::Pool { &NONE } else { self.sheet.body(rules) }
+        match rules.wounds.kept {
+            Kept::Pool => &NONE,
+            _ if self.sheet.locations.is_empty() => rules.wounds.bodies.nth(self.plan).1,
+            _ => &self.sheet.locations,
+        }
     }
 
     /// What they add to a mount's load.

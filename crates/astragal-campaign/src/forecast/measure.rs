@@ -8,6 +8,7 @@ use astragal_rules::condition::Mark;
 use astragal_rules::economy::Trace;
 use astragal_rules::wounds::Site;
 use astragal_rules::{Blind, Condition, Figure, Name, Outcome, Rules, Status};
+use rustc_hash::FxHashMap;
 
 use super::arrears::{Arrears, owed};
 use super::strand::{Part, Scene};
@@ -164,7 +165,7 @@ impl Subject {
 }
 
 /// Something of which most characters have none in most endings, so that only the rest are recorded.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Count {
     /// To the location at this place in their body.
     Damage(usize, Name),
@@ -206,7 +207,34 @@ impl Count {
     }
 }
 
-pub type Column = BTreeMap<Reading, f64>;
+/// The weight of each reading. There are few and the likeliest come early, so a scan beats a search.
+#[derive(Clone, Default)]
+pub struct Column(Vec<(Reading, f64)>);
+
+impl Column {
+    pub fn add(&mut self, reading: Reading, weight: f64) {
+        match self.0.iter_mut().find(|(other, _)| *other == reading) {
+            Some((_, total)) => *total += weight,
+            None => self.0.push((reading, weight)),
+        }
+    }
+
+    pub fn readings(&self) -> impl Iterator<Item = Reading> {
+        self.0.iter().map(|(reading, _)| *reading)
+    }
+
+    pub fn weights(&mut self) -> impl Iterator<Item = &mut f64> {
+        self.0.iter_mut().map(|(_, weight)| weight)
+    }
+
+    pub fn in_order(&self) -> BTreeMap<Reading, f64> {
+        self.0.iter().copied().collect()
+    }
+
+    fn merge(&mut self, other: Self) {
+        other.0.into_iter().for_each(|(reading, weight)| self.add(reading, weight));
+    }
+}
 
 /// The weight of each reading of each measure of each subject.
 #[derive(Default)]
@@ -214,7 +242,7 @@ pub struct Totals {
     pub subjects: BTreeMap<Id, Vec<Column>>,
     /// The weight of the endings in which none of the party went down, and in which none died.
     pub spared: [f64; 2],
-    pub counts: BTreeMap<(Id, Count), Column>,
+    pub counts: FxHashMap<(Id, Count), Column>,
     /// How an order in a fight came out, and the rounds that it took.
     pub fought: Column,
     pub rounds: f64,
@@ -240,11 +268,10 @@ impl<'a> Reader<'a> {
             self.subjects.iter().zip(&scene.parts).filter_map(|(it, part)| Some((it.as_ref()?, part)))
         {
             let columns =
-                totals.subjects.entry(subject.id).or_insert_with(|| vec![Column::new(); subject.measures.len()]);
+                totals.subjects.entry(subject.id).or_insert_with(|| vec![Column::default(); subject.measures.len()]);
             let felled = self.tally_one(subject, part, weight, blind, arrears, columns);
             for (count, points) in Count::all_in(subject, &part.condition, self.rules) {
-                *totals.counts.entry((subject.id, count)).or_default().entry(Reading::Number(points)).or_default() +=
-                    weight;
+                totals.counts.entry((subject.id, count)).or_default().add(Reading::Number(points), weight);
             }
             if subject.in_party {
                 spared[0] *= if part.fell { 0.0 } else { 1.0 - felled };
@@ -253,7 +280,7 @@ impl<'a> Reader<'a> {
         }
         totals.spared = [0, 1].map(|at| totals.spared[at] + spared[at]);
         if let Some((outcome, rounds)) = scene.fought {
-            *totals.fought.entry(Reading::of(outcome, self.rules)).or_default() += weight;
+            totals.fought.add(Reading::of(outcome, self.rules), weight);
             totals.rounds += weight * f64::from_bits(rounds);
         }
     }
@@ -273,7 +300,7 @@ impl<'a> Reader<'a> {
             |measure: Measure, part: &Part| subject.role.look(rules, now, &part.condition, |me| measure.read(me, part));
         let mut add = |at: usize, reading, share: f64| {
             if share > 0.0 {
-                *columns[at].entry(reading).or_default() += weight * share;
+                columns[at].add(reading, weight * share);
             }
         };
         let status = read(Measure::Status, part);
@@ -308,18 +335,14 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn add(ours: &mut Column, theirs: Column) {
-    theirs.into_iter().for_each(|(reading, weight)| *ours.entry(reading).or_default() += weight);
-}
-
 impl Tally for Totals {
     fn merge(&mut self, other: Self) {
         for (id, theirs) in other.subjects {
-            let ours = self.subjects.entry(id).or_insert_with(|| vec![Column::new(); theirs.len()]);
-            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| add(ours, theirs));
+            let ours = self.subjects.entry(id).or_insert_with(|| vec![Column::default(); theirs.len()]);
+            ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| ours.merge(theirs));
         }
-        other.counts.into_iter().for_each(|(key, theirs)| add(self.counts.entry(key).or_default(), theirs));
-        add(&mut self.fought, other.fought);
+        other.counts.into_iter().for_each(|(key, theirs)| self.counts.entry(key).or_default().merge(theirs));
+        self.fought.merge(other.fought);
         self.rounds += other.rounds;
         self.spared = [0, 1].map(|at| self.spared[at] + other.spared[at]);
     }

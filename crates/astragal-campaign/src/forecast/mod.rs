@@ -8,6 +8,7 @@ mod report;
 mod script;
 mod strand;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -217,14 +218,15 @@ impl<'a> Question<'a> {
         });
         let columns =
             totals.subjects.values_mut().flatten().chain(totals.counts.values_mut()).chain([&mut totals.fought]);
-        let weights = columns.flat_map(Column::values_mut).chain([&mut totals.rounds]);
+        let weights = columns.flat_map(Column::weights).chain([&mut totals.rounds]);
         weights.chain(&mut totals.spared).for_each(|weight| *weight /= trials.count as f64);
         Ok((totals, Basis::simulated(trials.count)))
     }
 
     fn report(&self, totals: &Totals, basis: Basis) -> Forecast {
-        let odds =
-            |column: &Column| column.iter().map(|(reading, weight)| (reading.to_string(), weight.min(1.0))).collect();
+        let odds = |column: &Column| {
+            column.in_order().iter().map(|(reading, weight)| (reading.to_string(), weight.min(1.0))).collect()
+        };
         let mut forecast = Forecast::new(basis, [(DONE.to_owned(), 1.0)].into());
         let first = self.script.subjects().next();
         for (id, columns) in &totals.subjects {
@@ -238,7 +240,7 @@ impl<'a> Question<'a> {
             for (measure, column) in subject.measures.iter().zip(columns) {
                 let began =
                     role.look(self.rules, self.before.world.now, &opening.condition, |me| measure.read(me, &opening));
-                let moves = column.keys().any(|reading| *reading != began);
+                let moves = column.readings().any(|reading| reading != began);
                 if moves || measure.is_staple() {
                     figures.insert(measure.key(), Figure { odds: odds(column), moves });
                 }
@@ -246,17 +248,21 @@ impl<'a> Question<'a> {
                     forecast.result = odds(column);
                 }
             }
-            for ((_, count), column) in totals.counts.iter().filter(|((whose, _), _)| whose == id) {
+            for ((_, count), column) in
+                totals.counts.iter().filter(|((whose, _), _)| whose == id).collect::<BTreeMap<_, _>>()
+            {
                 let (mut column, began) =
                     (column.clone(), Count::all_in(&subject, &opening.condition, self.rules).find(|it| it.0 == *count));
-                let none = 1.0 - column.values().sum::<f64>();
-                column.extend((none > 1e-12).then_some((Reading::Number(0), none)));
-                if column.keys().any(|reading| *reading != Reading::Number(began.map_or(0, |(_, points)| points))) {
+                let none = 1.0 - column.weights().map(|weight| *weight).sum::<f64>();
+                if none > 1e-12 {
+                    column.add(Reading::Number(0), none);
+                }
+                if column.readings().any(|reading| reading != Reading::Number(began.map_or(0, |(_, points)| points))) {
                     figures.insert(count.key(), Figure { odds: odds(&column), moves: true });
                 }
             }
         }
-        if !totals.fought.is_empty() {
+        if totals.fought.readings().next().is_some() {
             forecast.result = odds(&totals.fought);
         }
         let last_fight = self.script.fought_out().next_back().filter(|_| totals.rounds > 0.0);

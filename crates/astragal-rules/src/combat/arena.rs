@@ -55,8 +55,6 @@ pub(super) struct Fighter {
     pub breath: Option<u8>,
     /// The skill that they dodge with.
     pub dodge: Name,
-    /// Positions among the pack's.
-    traits: Vec<usize>,
 }
 
 impl Arena {
@@ -69,26 +67,13 @@ impl Arena {
             let (name, species) = (profile.sheet.name, &rules.characters.species[profile.sheet.species]);
             let tactics = Tactics::new(&rules.combat, &[&species.tactics, &profile.sheet.tactics])?;
             let weapons = Weapon::all_of(&profile, &rules);
-            let traits = rules.trait_positions(&profile.sheet).collect();
+
             let shoots = weapons.iter().any(|weapon| weapon.is_ordinary() && !weapon.arms.ranges.is_empty());
             let dodge = rules.traits(&profile.sheet).find_map(|it| it.dodges_with).unwrap_or(rules.combat.dodge).0;
             let breath = weapons.iter().position(|weapon| weapon.arms.breathed).map(|at| at as u8);
             let file = lines[side].len();
             lines[side].push(fighters.len());
-            fighters.push(Fighter {
-                id,
-                name,
-                side,
-                file,
-                profile,
-                routine,
-                tactics,
-                weapons,
-                shoots,
-                breath,
-                dodge,
-                traits,
-            });
+            fighters.push(Fighter { id, name, side, file, profile, routine, tactics, weapons, shoots, breath, dodge });
         }
         let arena = Self {
             rules,
@@ -195,7 +180,7 @@ impl Arena {
     }
 
     pub(super) fn traits(&self, seat: usize) -> impl Iterator<Item = &Trait> {
-        self.fighters[seat].traits.iter().map(|position| self.combat().traits.nth(*position).1)
+        self.fighters[seat].profile.traits.iter().map(|position| self.combat().traits.nth(*position).1)
     }
 
     /// What the cold does to them.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use astragal_dice::chance::{Chance, Log, Silent, SubRule};
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 
 use super::Arena;
 use super::kit::Kit;
@@ -111,14 +112,15 @@ impl Body {
         let form = arena.look(seat, &condition, |me| {
             let damage = me.condition.wounds.iter().map(|wound| wound.damage).chain(me.condition.wasted).sum::<i32>();
             let due = me.next_due().map(|timer| timer.at).filter(|at| arena.is_near(*at));
-            let lost_arms = || me.useless().filter(|location| me.part(*location).holds);
+            let lost_arms: SmallVec<[_; 2]> = me.useless().filter(|location| me.part(*location).holds).collect();
             Form {
                 kit: Kit::of(arena, seat, me.condition, old, chance),
                 up: me.status() == Status::Up,
                 lame: me.is_lame(),
-                lost_arms: lost_arms().count(),
-                lost_grip: lost_arms()
-                    .any(|arm| me.body().names().find(|location| me.part(*location).holds) == Some(arm)),
+                lost_arms: lost_arms.len(),
+                lost_grip: lost_arms
+                    .iter()
+                    .any(|arm| me.body().names().find(|location| me.part(*location).holds) == Some(*arm)),
                 health: if damage > 0 {
                     100 - (100 * i64::from(damage) / i64::from(me.max_hp().max(1))) as i32
                 } else {

@@ -108,7 +108,7 @@ pub struct Fright {
 
 impl Rules {
     /// Someone's traits, as positions among the pack's.
-    pub(super) fn trait_positions<'a>(&'a self, sheet: &'a Sheet) -> impl Iterator<Item = usize> {
+    pub(crate) fn trait_positions<'a>(&'a self, sheet: &'a Sheet) -> impl Iterator<Item = usize> {
         let names = self.characters.species[sheet.species].traits.iter().chain(&sheet.traits);
         names.filter_map(|name| self.combat.traits.position(*name))
     }
@@ -125,7 +125,7 @@ impl Rules {
 
 impl Figure<'_> {
     pub(crate) fn has_trait(self, which: impl Fn(&Trait) -> bool) -> bool {
-        self.rules.traits(&self.profile.sheet).any(which)
+        self.profile.traits.iter().any(|at| which(self.rules.combat.traits.nth(*at).1))
     }
 
     pub(crate) fn is_spared(self, harm: Harm) -> bool {

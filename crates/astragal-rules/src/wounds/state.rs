@@ -21,18 +21,17 @@ impl<'a> Setting<'a> {
     }
 
     pub(crate) fn part(&self, location: Name) -> &'a Part {
-        &self.rules.wounds.parts[self.body()[location].part.0]
+        let parts = &self.rules.wounds.parts;
+        self.profile
+            .limbs
+            .get(location)
+            .map_or_else(|| &parts[self.body()[location].part.0], |limb| parts.nth(limb.part).1)
     }
 }
 
 impl<'a> Figure<'a> {
-    /// Their hit points, or a location's, where nothing has changed them.
-    fn written_hp(self, site: Site) -> Option<i32> {
-        self.profile.hit_points.iter().find(|(at, _)| *at == site).filter(|_| self.is_as_written()).map(|(_, hp)| *hp)
-    }
-
     pub fn max_hp(self) -> i32 {
-        if let Some(hp) = self.written_hp(Site::General) {
+        if let Some(hp) = self.profile.hit_points.filter(|_| self.is_as_written()) {
             return hp;
         }
         let formula = &self.rules.characters.hit_points;
@@ -58,8 +57,8 @@ impl<'a> Figure<'a> {
     }
 
     pub fn location_max_hp(self, location: Name) -> i32 {
-        if let Some(hp) = self.written_hp(Site::At(location)) {
-            return hp;
+        if let Some(limb) = self.profile.limbs.get(location).filter(|_| self.is_as_written()) {
+            return limb.hp;
         }
         let printed = self.body()[location].hp.or_else(|| self.species().locations.get(location)?.hp);
         let derived = || self.part(location).hp.of(self, &[ratio(self.max_hp())]);
@@ -92,11 +91,15 @@ impl<'a> Figure<'a> {
         self.stages(location, lethal).filter(move |stage| lives && (!stage.severs || is_raw(stage)))
     }
 
+    /// The locations whose wounds may have reached a stage.
     fn wounded_locations(self) -> impl Iterator<Item = Name> {
-        self.condition
-            .wounds
-            .iter()
-            .filter_map(|wound| if let Site::At(location) = wound.site { Some(location) } else { None })
+        let as_written = !self.condition.wounds.is_empty() && self.is_as_written();
+        self.condition.wounds.iter().filter_map(move |wound| {
+            let Site::At(location) = wound.site else { return None };
+            let is_slight =
+                as_written && self.profile.limbs.get(location).is_some_and(|limb| wound.damage < limb.sound);
+            (wound.severed || !is_slight).then_some(location)
+        })
     }
 
     /// The worst stage of the kind that `matters`, at any location.
