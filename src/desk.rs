@@ -87,7 +87,7 @@ impl Desk {
         })
     }
 
-    fn find(&self) -> Result<Campaign> {
+    pub fn find(&self) -> Result<Campaign> {
         match (&self.rules, &self.file) {
             (Some(_), _) => self.create(None),
             (_, Some(file)) if file.exists() => Campaign::open(file),

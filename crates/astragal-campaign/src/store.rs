@@ -1,5 +1,7 @@
 //! The campaign file: the present state as named records, and a journal of how each changed.
 
+mod rehearsal;
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;

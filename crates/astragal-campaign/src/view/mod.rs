@@ -3,6 +3,7 @@
 mod growth;
 mod load;
 mod magic;
+pub mod odds;
 mod overview;
 mod recount;
 mod sheet;

@@ -1,0 +1,147 @@
+//! Forms that are previewed as they are filled in, and then played. [`crate::order`] says how to name their fields.
+
+use std::fmt::Display;
+
+use maud::{Markup, Render, html};
+
+use crate::guard::Token;
+use crate::order::Order;
+
+pub struct Form {
+    verb: String,
+    fields: Markup,
+    preview: Option<String>,
+    action: String,
+    rolls: bool,
+}
+
+impl Form {
+    /// `verb` is on its button.
+    pub fn new(verb: impl Display, fields: Markup) -> Self {
+        Self { verb: verb.to_string(), fields, preview: Some("/preview".into()), action: "/play".into(), rolls: false }
+    }
+
+    /// Has another route preview it, or none.
+    pub fn preview(self, path: Option<&str>) -> Self {
+        Self { preview: path.map(str::to_owned), ..self }
+    }
+
+    /// Has another route answer it, which wraps its answer in [`outcome`].
+    pub fn action(self, path: impl Display) -> Self {
+        Self { action: path.to_string(), ..self }
+    }
+
+    /// Offers the choice of who rolls.
+    pub fn rolls(self) -> Self {
+        Self { rolls: true, ..self }
+    }
+}
+
+impl Render for Form {
+    fn render(&self) -> Markup {
+        html! {
+            form.deed hx-post=(self.action) hx-target="find .outcome" hx-sync="drop" enctype="multipart/form-data"
+                autocomplete="off" {
+                div.fields { (self.fields) }
+                @if let Some(preview) = &self.preview {
+                    div.preview hx-post=(preview) hx-sync="replace" hx-morph-skip
+                        hx-trigger="intersect once, input from:'closest form' delay:200ms, changed from:body delay:50ms" {}
+                }
+                div.go {
+                    @if self.rolls {
+                        (field("Dice", html! {
+                            select name="word" {
+                                option value="" { "Astragal rolls" }
+                                option value="--ask" { "We roll our own" }
+                            }
+                        }))
+                    }
+                    button.primary { (self.verb) }
+                }
+                (receipt("here"))
+            }
+        }
+    }
+}
+
+/// One button that plays some words, and tells of it in the page's notice.
+pub fn button(label: impl Render, words: impl IntoIterator<Item = impl Display>) -> Markup {
+    button_to("/play", label, self::words(words))
+}
+
+/// One button that sends some hidden fields to a route.
+pub fn button_to(path: &str, label: impl Render, fields: Markup) -> Markup {
+    html! {
+        form.tap hx-post=(path) hx-target="find .outcome" hx-sync="drop" { (fields) button { (label) } (receipt("notice")) }
+    }
+}
+
+/// Where the answer goes. It outlasts a redrawing of the page, and so does the stamp in it.
+fn receipt(reply: &str) -> Markup {
+    html! { (hidden("reply", reply)) div.outcome aria-live="polite" hx-morph-skip { (stamp()) } }
+}
+
+fn stamp() -> Markup {
+    hidden("stamp", Token::new())
+}
+
+/// The answer to a form, with a stamp for its next use.
+pub fn outcome(order: &Order, answer: Markup) -> Markup {
+    html! {
+        (stamp())
+        @if order.field("reply") != Some("notice") {
+            (answer)
+        } @else if !answer.0.is_empty() {
+            hx-partial hx-target="#notice" {
+                div.slip { (answer) button.close hx-get="/assets/blank" hx-target="#notice" aria-label="Dismiss" { "×" } }
+            }
+        }
+    }
+}
+
+pub fn hidden(name: &str, value: impl Display) -> Markup {
+    html! { input type="hidden" name=(name) value=(value.to_string()); }
+}
+
+/// Words that the form always gives.
+pub fn words(words: impl IntoIterator<Item = impl Display>) -> Markup {
+    html! { @for word in words { (hidden("word", word)) } }
+}
+
+/// Any control, with its label.
+pub fn field(label: &str, control: Markup) -> Markup {
+    html! { label.field { span { (label) } (control) } }
+}
+
+/// A line of text; `example` shows while it is empty.
+pub fn text(label: &str, name: &str, example: &str) -> Markup {
+    field(label, html! { input name=(name) placeholder=(example) autocapitalize="off" spellcheck="false"; })
+}
+
+/// One of some values. An empty one stands for leaving it out.
+pub fn select(label: &str, name: &str, values: impl IntoIterator<Item = impl Display>) -> Markup {
+    let options = values.into_iter().map(|value| value.to_string());
+    field(
+        label,
+        html! {
+            select name=(name) { @for value in options { option value=(value) { @if value.is_empty() { "–" } @else { (value) } } } }
+        },
+    )
+}
+
+/// A flag that takes no value, such as `--careful`.
+pub fn switch(label: &str, flag: &str) -> Markup {
+    html! { label.switch { input type="checkbox" name="word" value=(flag); (label) } }
+}
+
+/// Any of some values, each with whether it starts ticked. `name` ends in a comma.
+pub fn ticks(label: &str, name: &str, values: impl IntoIterator<Item = (impl Display, bool)>) -> Markup {
+    html! {
+        fieldset.ticks {
+            legend { (label) }
+            @for (value, ticked) in values {
+                label { input type="checkbox" name=(name) value=(value.to_string()) checked[ticked]; (value.to_string()) }
+            }
+        }
+    }
+}

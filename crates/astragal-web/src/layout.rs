@@ -1,0 +1,68 @@
+//! The frame of every page.
+
+use maud::{DOCTYPE, Markup, html};
+
+use crate::pages;
+
+/// A redrawing leaves open what the reader has opened, and nothing is kept in the browser's history.
+const HTMX: &str = r#"{"history": false, "includeIndicatorCSS": false, "defaultTimeout": 180000,
+    "morphIgnore": ["data-htmx-powered", "open"], "sse": {"reconnectMaxDelay": 4000}}"#;
+
+/// A whole document, which listens for changes at `events` if it is given.
+pub(crate) fn document(title: &str, events: Option<&str>, body: Markup) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta name="htmx-config" content=(HTMX);
+                title { (title) " · Astragal" }
+                link rel="icon" href="/assets/icon.svg";
+                link rel="stylesheet" href="/assets/table.css";
+                link rel="stylesheet" href="/assets/screen.css";
+                link rel="stylesheet" href="/assets/pages.css";
+                script src="/assets/htmx.js" defer {}
+                script src="/assets/sse.js" defer {}
+            }
+            body {
+                @if let Some(events) = events { div hidden hx-sse:connect=(events) {} }
+                (body)
+                div #notice role="status" {}
+            }
+        }
+    }
+}
+
+pub(crate) fn brand() -> Markup {
+    html! { span.brand { img src="/assets/icon.svg" alt="" width="26" height="26"; span { "Astragal" } } }
+}
+
+/// One of the game master's pages, under the link to `section`.
+pub fn page(title: &str, section: &str, content: Markup) -> Markup {
+    let links = [("/", "Screen")].iter().chain(pages::LINKS).chain(&[("/players", "Players")]);
+    let body = html! {
+        a.skip href="#main" { "Skip to the page" }
+        header.top {
+            (brand())
+            nav aria-label="Pages" {
+                @for (path, name) in links { a href=(path) aria-current=[(*path == section).then_some("page")] { (name) } }
+            }
+        }
+        main #main { (content) }
+    };
+    document(title, Some("/events"), body)
+}
+
+/// A part of a page that is fetched again from `url`, and redrawn, whenever the campaign changes.
+pub fn live(id: &str, url: &str, content: Markup) -> Markup {
+    html! {
+        div id=(id) hx-get=(url) hx-trigger="changed from:body" hx-select={ "#" (id) } hx-swap="outerMorph"
+            hx-sync="queue last" hx-status:4xx="swap:none" hx-status:5xx="swap:none" { (content) }
+    }
+}
+
+/// A path with a query, in which any text stays text.
+pub fn url(path: &str, query: &[(&str, &str)]) -> String {
+    format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish())
+}

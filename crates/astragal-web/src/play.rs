@@ -1,0 +1,97 @@
+//! Where forms are sent: to be previewed, and to be played.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use astragal_campaign::grammar::{Command, Deed};
+use astragal_campaign::rulebook::RulesQuery;
+use astragal_campaign::{Answer, answer};
+use axum::extract::State;
+use axum::response::{IntoResponse, Response};
+use maud::{Markup, html};
+
+use crate::form::outcome;
+use crate::order::Order;
+use crate::table::{Table, lock};
+use crate::trouble::{Served, complaint};
+
+const RECEIPTS_KEPT: usize = 256;
+/// A second tap may come after the answer to the first, and so with a new stamp.
+const DOUBLE_TAP: Duration = Duration::from_millis(400);
+
+/// What has lately been played, so that a repeat is answered and not played again.
+#[derive(Default)]
+pub(crate) struct Receipts(VecDeque<Receipt>);
+
+struct Receipt {
+    stamp: String,
+    words: Vec<String>,
+    at: Instant,
+    answer: Answer,
+}
+
+fn changes(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::Deed(_)
+            | Command::Undo(_)
+            | Command::Redo(_)
+            | Command::Amend { .. }
+            | Command::Rules { query: RulesQuery::Use(_) }
+    )
+}
+
+impl Table {
+    /// Answers any line. One that changes the campaign does so once for each value of the field `stamp`.
+    pub async fn play(&self, mut order: Order) -> Served<Answer> {
+        let ((line, typed), words, table) = (order.line()?, order.words()?, self.clone());
+        if !line.command.as_ref().is_some_and(changes) {
+            return self.ask(order).await;
+        }
+        self.hold(move |campaign| {
+            let Receipts(receipts) = &mut *lock(&table.receipts);
+            let (stamp, tapped) = (order.field("stamp").map(str::to_owned), order.field("reply").is_some());
+            let repeats = |old: &&Receipt| {
+                old.words == words && (Some(&old.stamp) == stamp.as_ref() || (tapped && old.at.elapsed() < DOUBLE_TAP))
+            };
+            if let Some(receipt) = receipts.iter().find(repeats) {
+                return Ok(receipt.answer.clone());
+            }
+            let answer = answer(line, typed, campaign, &mut order)?;
+            if let Some(stamp) = stamp {
+                receipts.truncate(RECEIPTS_KEPT);
+                receipts.push_front(Receipt { stamp, words, at: Instant::now(), answer: answer.clone() });
+            }
+            table.notice(campaign.newest()?);
+            Ok(answer)
+        })
+        .await
+    }
+}
+
+pub(crate) async fn play(State(table): State<Table>, order: Order) -> Response {
+    let played = table.play(order.clone()).await;
+    // Only a path of our own will do: a browser reads `//` and `/\` as the start of another site.
+    let next = order.field("next").filter(|next| next.starts_with('/') && !next[1..].starts_with(['/', '\\', '\t']));
+    match (played, next) {
+        (Ok(_), Some(next)) => [("hx-redirect", next.to_owned())].into_response(),
+        (Ok(answer), _) => outcome(&order, table.show(&answer)).into_response(),
+        (Err(trouble), _) => (trouble.status, outcome(&order, complaint(&trouble.fault))).into_response(),
+    }
+}
+
+/// The odds of an action, or the answer to a question. A form that is half filled in is no error yet.
+pub(crate) async fn preview(State(table): State<Table>, order: Order) -> Markup {
+    let hint = |words: &str| html! { p.hint { (words) } };
+    let order = match order.line().map(|(line, _)| line.command) {
+        Ok(Some(Command::Deed(Deed::Add(_) | Deed::Create(_)))) => return html! {},
+        Ok(Some(Command::Deed(_))) => order.without_rolls().after(["odds"]),
+        Ok(Some(Command::Odds(_) | Command::Trade(_) | Command::Weather(_))) => order,
+        Ok(_) => return html! {},
+        Err(fault) if fault.message.contains("required arguments") => {
+            return hint("The odds appear as you fill it in.");
+        }
+        Err(fault) => return hint(&fault.to_string()),
+    };
+    table.ask(order).await.map_or_else(|trouble| hint(&trouble.fault.to_string()), |answer| table.show(&answer))
+}
