@@ -52,7 +52,7 @@ fn obey(text: &str, desk: &mut Desk, grammar: &mut Grammar, json: bool) -> Resul
         Err(error) => return Ok(error.print().is_ok() && !error.use_stderr()),
     };
     let elsewhere = line.options.campaign.is_some() || line.options.rules.is_some();
-    let leaves = elsewhere || matches!(line.command, Some(Command::New { .. } | Command::Shell));
+    let leaves = elsewhere || matches!(line.command, Some(Command::New { .. } | Command::Shell | Command::Serve(_)));
     ensure!(!leaves, "this prompt keeps to one campaign; `exit` first");
     line.options.json |= json;
     Ok(respond(line, &words, desk))

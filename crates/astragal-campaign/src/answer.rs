@@ -119,7 +119,7 @@ pub fn answer(
         Command::Rules { query } => rulebook::answer(query, (&options, typed), venue, door)?,
         Command::Trade(query) => bazaar::answer(query, &options, venue, door)?,
         Command::Files(query) => export::answer(query, &options, venue, door)?,
-        Command::New { .. } | Command::Shell | Command::About => {
+        Command::New { .. } | Command::Shell | Command::Serve(_) | Command::About => {
             return Err(fault!("that works only on the command line"));
         }
     })

@@ -84,6 +84,8 @@ pub enum Command {
     },
     /// Type commands at a prompt, with history and completion: shell -c hills
     Shell,
+    /// Open the table in a browser, as astragal alone does: serve --share
+    Serve(Serve),
     /// The odds of dice, an action or a plan, with nothing rolled or changed: odds travel 12km
     Odds(Box<Odds>),
     /// The weather and what it does: weather --for 1w
@@ -164,6 +166,19 @@ pub struct Days {
     /// Look this far ahead
     #[arg(long = "for", value_name = "SPAN", default_value = "1d")]
     pub lasting: String,
+}
+
+#[derive(Clone, Debug, Default, Args)]
+pub struct Serve {
+    /// The port to listen on; 0 for any that is free
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Only print the link, and open no browser
+    #[arg(long)]
+    pub no_open: bool,
+    /// Let players on the local network join, at this machine's address or the one given
+    #[arg(long, value_name = "ADDRESS")]
+    pub share: Option<Option<std::net::IpAddr>>,
 }
 
 /// Splits a line into words as a shell would, but leaves the backslashes of Windows paths alone.
