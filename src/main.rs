@@ -3,12 +3,13 @@
 mod desk;
 mod page;
 mod shell;
+mod table;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use astragal_campaign::export::{Document, FileQuery};
-use astragal_campaign::grammar::{Command, Grammar, Line, line_of};
+use astragal_campaign::grammar::{Command, Grammar, Line, Serve, line_of};
 use astragal_campaign::{Answer, answer};
 use astragal_rules::{Fault, Result};
 
@@ -21,7 +22,8 @@ fn main() -> ExitCode {
     let mut desk = Desk::new(&line.options);
     let succeeded = match line.command {
         Some(Command::Shell) => shell::run(desk, grammar, line.options.json).unwrap_or_else(complain),
-        None if !desk.has_campaign() => grammar.command().clone().print_help().is_ok(),
+        Some(Command::Serve(serve)) => table::serve(&serve, desk, line.options.json).unwrap_or_else(complain),
+        None => table::serve(&Serve::default(), desk, line.options.json).unwrap_or_else(complain),
         _ => respond(line, &words, &mut desk),
     };
     if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
