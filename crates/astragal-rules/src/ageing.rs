@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
@@ -14,50 +15,64 @@ use crate::{Actor, Figure, Name, Note, Sheet, Table};
 
 scope!(OfRoll, personal: false, "roll");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Ageing {
     /// The first birthday on which each characteristic is rolled for.
     #[serde(default)]
     pub from: Table<i32>,
+    /// The dice of an ageing roll.
     pub dice: Dice,
+    /// The points that an ageing roll takes, by the `roll`.
     pub loss: Formula<OfRoll>,
+    /// Further ageing rolls for a year without training or adventure.
     pub idle: Idle,
+    /// Ageing rolls for skills on the sheet that went unused all year.
     pub decay: Decay,
-    /// The birthdays that bring trials.
+    /// The birthdays that bring trials against old age.
     #[serde(default)]
     pub milestones: Vec<Milestone>,
+    /// The skill rolls made at a milestone; a failure takes from a characteristic, and kills if it takes all.
     #[serde(default)]
     pub trials: Vec<Trial>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Milestone {
+    /// The age that brings the trials.
     pub age: i32,
+    /// The grade of difficulty that the trials are rolled at.
     pub grade: GradeName,
-    /// Every later birthday is one too.
+    /// Every later birthday is a milestone too.
     #[serde(default)]
     pub yearly: bool,
 }
 
 /// A skill roll against old age. A failure takes from one characteristic at random, and kills if it takes all.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Trial {
+    /// The skill that is rolled against old age.
     pub skill: SkillName,
+    /// The points that a failed trial takes.
     pub takes: Dice,
+    /// The characteristics of which one, picked at random, loses them.
     pub from: Vec<CharacteristicName>,
 }
 
 /// A year without training or adventure rolls for these at any age, and twice for any that age rolls for.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Idle {
+    /// Whether an idle year brings ageing rolls.
     pub on: bool,
+    /// Rolled for after an idle year at any age; any that age rolls for is rolled for twice.
     pub characteristics: Vec<CharacteristicName>,
 }
 
 /// Each skill on the sheet that went unused all year is rolled for too.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Decay {
+    /// Whether unused skills decay.
     pub on: bool,
+    /// What an unused skill loses for each point that its ageing roll takes.
     pub percent_per_point: i32,
 }
 

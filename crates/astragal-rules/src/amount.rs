@@ -7,6 +7,7 @@ use serde::de::{self, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::name::{either, nearest, same};
+use crate::schema::single;
 use crate::{Fault, Result, ensure, fault};
 
 /// The largest number that a sheet, a pack or an action may state.
@@ -73,6 +74,8 @@ pub struct Distance {
     pub millimetres: i64,
 }
 
+single!(Distance, "a distance", "string");
+
 impl Distance {
     pub fn metres(self) -> Ratio {
         Ratio::new(self.millimetres, 1000)
@@ -121,6 +124,8 @@ impl fmt::Display for Distance {
 /// An exact quantity that may have a fraction, such as 1.5 ENC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Quantity(pub Ratio);
+
+single!(Quantity, "a number", ["number", "string"]);
 
 impl Default for Quantity {
     fn default() -> Self {

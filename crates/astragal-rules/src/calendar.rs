@@ -2,11 +2,13 @@
 
 use std::num::NonZeroU32;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::amount::{measured, whole};
 use crate::name::{counted, find};
 use crate::rules::Flaw;
+use crate::schema::single;
 use crate::{Fault, Name, Result, Table, ensure, fault};
 
 /// Seconds since the calendar's year 0 began.
@@ -33,6 +35,8 @@ const LONGEST_YEAR: i64 = 10_000;
 #[serde(try_from = "Seconds")]
 pub struct Span(pub i64);
 
+single!(Span, "a span", "string");
+
 #[derive(Deserialize)]
 #[serde(rename = "$span")]
 struct Seconds(i64);
@@ -50,6 +54,8 @@ impl TryFrom<Seconds> for Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Hour(pub i64);
+
+single!(Hour, "a time of day", "string");
 
 impl TryFrom<String> for Hour {
     type Error = Fault;
@@ -69,24 +75,30 @@ impl Hour {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Calendar {
+    /// The year in which a new campaign begins.
     pub first_year: u32,
+    /// The time of day at which a new campaign begins.
     pub first_hour: Hour,
+    /// What is written after the number of a year.
     pub era: String,
+    /// The names of the days, which set the length of a week.
     pub weekdays: Vec<Name>,
-    /// The parts of the year, which may be months.
+    /// The parts of the year in order, which may be months.
     pub seasons: Table<Season>,
-    /// How many of them `1season` is.
+    /// How many parts of the year a span of `1season` is; one, if left out.
     pub season: Option<NonZeroU32>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Season {
+    /// The number of days in this part of the year.
     pub days: NonZeroU32,
     /// What follows the season's name in a date.
     #[serde(default)]
     pub suffix: String,
+    /// The names of the season's weeks, if they have any.
     #[serde(default)]
     pub weeks: Vec<Name>,
 }

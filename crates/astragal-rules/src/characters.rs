@@ -1,6 +1,7 @@
 //! The chapter on what characters are made of: characteristics, species and skills.
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::amount::bounded;
@@ -23,93 +24,112 @@ row_name!(AttributeName, "@characters.attributes");
 row_name!(SpeciesName, "@characters.species");
 row_name!(CategoryName, "@characters.categories");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Characters {
+    /// The characteristics, in the order that a sheet shows them.
     pub characteristics: Table<Characteristic>,
+    /// Someone's total hit points.
     pub hit_points: Formula,
+    /// The dice that build adds to the damage of a blow.
     pub damage_bonus: DamageBonus,
     /// Other figures that follow from the characteristics, such as movement or magic points.
     pub attributes: Table<Formula>,
+    /// The species of a sheet that names none.
     pub default_species: SpeciesName,
+    /// The kinds of person and creature.
     pub species: Table<Species>,
+    /// What each category adds to its skills; a skill stated on a sheet includes it already.
     pub categories: Table<Formula>,
+    /// The skills that anyone can have.
     pub skills: Table<Skill>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Characteristic {
-    /// Other spellings that a sheet may use.
+    /// Other spellings of the characteristic that a sheet may use.
     #[serde(default)]
     pub also: Vec<Name>,
+    /// What becomes of someone who loses all of the characteristic.
     pub at_zero: Option<AtZero>,
-    /// What a score makes of someone, from the lowest up.
+    /// What a score in the characteristic makes of someone, from the lowest up.
     #[serde(default)]
     pub makes: Vec<Nature>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Nature {
+    /// The least score that makes someone so.
     pub from: i32,
+    /// The word for someone with such a score.
     pub says: Name,
 }
 
 /// What becomes of someone who loses all of a characteristic.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct AtZero {
+    /// The word for someone who has lost all of it.
     pub says: Name,
-    /// It follows from falling under the least that their species can have.
+    /// Falling under the least that their species can roll counts as losing all of it.
     #[serde(default)]
     pub under_least: bool,
+    /// Losing all of it leaves them unable to act.
     #[serde(default)]
     pub down: bool,
+    /// Losing all of it kills them.
     #[serde(default)]
     pub dead: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Species {
+    /// The plan of the species' hit locations.
     pub body: BodyName,
+    /// The dice for each characteristic that the species has.
     pub characteristics: Table<Dice>,
     /// What a characteristic makes of them whatever its score, as when a beast's wits are only instinct.
     #[serde(default)]
     pub nature: Table<Name>,
-    /// In place of the usual formula.
+    /// The species' total hit points, in place of the usual formula.
     pub hit_points: Option<Formula>,
-    /// What one of them has when added as a foe; the skills are for average characteristics.
+    /// The skills of one that is added as a foe, if it has average characteristics.
     #[serde(default)]
     pub skills: Table<i32>,
+    /// What one carries when it is added as a foe.
     #[serde(default)]
     pub gear: Vec<crate::gear::ItemName>,
-    /// Natural armour.
+    /// The species' natural armour.
     #[serde(default)]
     pub hide: i32,
-    /// Printed figures, which stand in place of the derived ones.
+    /// The species' printed attributes, which stand in place of the derived ones.
     #[serde(default)]
     pub attributes: Table<i32>,
+    /// The printed figures of the species' locations, which stand in place of the derived ones.
     #[serde(default)]
     pub locations: Table<Printed>,
-    /// Rows of `gear.items` that they are born with, the usual one first.
+    /// The weapons that the species is born with, the usual one first.
     #[serde(default)]
     pub weapons: Vec<crate::gear::ItemName>,
-    /// Rows of `combat.traits`.
+    /// The rows of `combat.traits` that the whole species has.
     #[serde(default)]
     pub traits: Vec<Name>,
-    /// Over the pack's `combat.tactics`, and under a sheet's.
+    /// How the species fights, over `combat.tactics` and under a sheet's own.
     #[serde(default)]
     pub tactics: Table<String>,
-    /// Protection from cold and heat that needs no gear.
+    /// The level of protection from cold and heat that the species has with no gear.
     #[serde(default)]
     pub shelter: u8,
-    /// Litres a day.
+    /// The litres that one drinks in a day.
     pub water: u32,
-    /// Rations a day; a grazer needs none carried.
+    /// The rations that must be carried for one each day; a grazer needs none.
     pub food: u32,
 }
 
 /// A location's printed figures.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Printed {
+    /// The location's hit points.
     pub hp: Option<i32>,
+    /// The location's natural armour.
     pub hide: Option<i32>,
 }
 
@@ -120,33 +140,43 @@ impl Species {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Skill {
+    /// What the skill starts at, before its category is added.
     pub base: Formula,
+    /// The category whose modifier is added to the skill.
     pub category: Option<CategoryName>,
-    /// It cannot be used until it is on the sheet.
+    /// The skill cannot be used until it is on the sheet.
     #[serde(default)]
     pub professional: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct DamageBonus {
+    /// The figure that the damage bonus is looked up by.
     pub by: Formula,
+    /// The bonus for each range of that figure, from the lowest up.
     pub bands: Vec<BonusBand>,
+    /// The bonus past the last band.
     pub beyond: Beyond,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct BonusBand {
+    /// The highest figure that has this damage bonus.
     pub up_to: i32,
+    /// The damage bonus in this band.
     pub dice: Dice,
 }
 
 /// Past the last band the bonus is `from` of `die`, and one more for each `every` or part of it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Beyond {
+    /// Each so many points past the last band, or part of them, adds a die.
     pub every: std::num::NonZeroU32,
+    /// The die of the damage bonus past the last band.
     pub die: Pile,
+    /// The number of dice that those are added to.
     pub from: u32,
 }
 

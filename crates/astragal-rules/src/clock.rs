@@ -6,6 +6,7 @@
 use std::num::NonZeroU32;
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::{NEVER, Time};
@@ -19,38 +20,56 @@ use crate::healing::Week;
 use crate::wounds::Site;
 use crate::{Actor, Fault, Figure, Name, Note, Result, fault};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Clock {
+    /// The seconds in a round.
     pub round_seconds: NonZeroU32,
+    /// What happens first, of the things that fall due for one character at one moment; it lists them all.
     pub order: Order,
 }
 
 /// The kinds of thing that fall due.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    /// A Fatigue Roll on the road.
     Travel,
+    /// A Fatigue Roll for effort.
     Exertion,
+    /// Burns, and gear that catches.
     Fire,
+    /// Lack of air.
     Air,
+    /// A poison's effect.
     Poison,
+    /// Bleeding, and death from wounds.
     Bleeding,
+    /// Cold or heat.
     Exposure,
+    /// Lack of water.
     Thirst,
+    /// Lack of food.
     Hunger,
+    /// Lack of sleep.
     Sleep,
+    /// A disease's toll.
     Disease,
+    /// Fatigue that passes, and training.
     Recovery,
+    /// Natural healing and convalescence.
     Healing,
+    /// The end of an effect, magic and hooks.
     Effect,
+    /// Ageing.
     Birthday,
 }
 
 const KINDS: usize = Kind::Birthday as usize + 1;
 
 /// Each kind's place among things due at one moment.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<Kind>")]
+#[schemars(with = "Vec<Kind>")]
 pub struct Order([usize; KINDS]);
 
 impl TryFrom<Vec<Kind>> for Order {

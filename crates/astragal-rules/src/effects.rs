@@ -125,7 +125,8 @@ impl<'a> Figure<'a> {
     }
 
     pub(crate) fn helpless(self) -> Option<Reason> {
-        let asleep = self.condition.awaits(|due| due == Due::Wake).then_some(self.rules.survival.sleep.overcome);
+        let sleep = self.rules.survival.sleep.as_ref();
+        let asleep = sleep.filter(|_| self.condition.awaits(|due| due == Due::Wake)).map(|sleep| sleep.overcome);
         let says = self.effects().find(|(effect, _)| effect.target == Target::Helpless).map(|(effect, _)| effect.label);
         says.or(asleep).map(|says| Reason { says, from: None })
     }

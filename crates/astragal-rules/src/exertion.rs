@@ -1,21 +1,22 @@
 //! Fatigue from armour, and from fighting and other all-out effort.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::calendar::{Span, Time};
 use crate::fatigue::{Cause, Cure};
 use crate::{Actor, DONE, Figure, Note, Outcome, Status};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Exertion {
-    /// Left out, effort calls for no rolls while it lasts.
+    /// The time between Fatigue Rolls in a fight or a sprint; left out, there are none while it lasts.
     pub every: Option<Span>,
     /// A fight of more rounds than this calls for a roll at its end.
     pub after_rounds: Option<u8>,
-    /// Between rolls for hard work, which is effort that is no part of a fight or a sprint.
+    /// The time between Fatigue Rolls for hard work, which is effort that is no part of a fight or a sprint.
     pub work: Option<Span>,
-    /// Heavy armour and a helmet each call for rolls of their own.
+    /// Heavy armour and a helmet each call for Fatigue Rolls of their own.
     pub armour: bool,
     /// Armour put on no longer ago than this has not tired its wearer yet.
     pub just_donned: Span,

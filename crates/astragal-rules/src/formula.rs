@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, de};
 
 use crate::Figure;
 use crate::amount::bounded;
+use crate::schema::{formula_of, single};
 
 /// The names that a rule hands to a formula.
 pub trait Scope {
@@ -33,6 +34,8 @@ scope!(Characteristics, personal: true);
 
 #[derive(Debug)]
 pub struct Formula<S = Characteristics>(astragal_dice::Formula, PhantomData<S>);
+
+single!(Formula<S: Scope>, formula_of(S::GIVEN, S::PERSONAL), ["string", "number"]);
 
 impl<S: Scope> Formula<S> {
     /// The exact value, from the scope's names in order and the characteristics by position.

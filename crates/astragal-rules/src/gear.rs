@@ -1,6 +1,7 @@
 //! What can be carried and worn.
 
 use astragal_dice::{Dice, Ratio};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::amount::{MOST, Quantity, whole};
@@ -13,65 +14,79 @@ use crate::{Name, Result, Table, fault};
 row_name!(ItemName, "@gear.items");
 row_name!(FitName, "@gear.fits");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Gear {
+    /// The ways in which armour is worn.
     pub fits: Table<Fit>,
+    /// Everything that can be carried, worn or fought with.
     pub items: Table<Item>,
 }
 
 /// A way of being worn.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fit {
+    /// The plan of body that such armour is made for.
     pub body: BodyName,
+    /// The parts of the body that such armour covers.
     pub covers: Vec<PartName>,
-    /// What the item's ENC is multiplied by for its wearer.
+    /// What the ENC of such armour is multiplied by for its wearer.
     pub size: Formula,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Item {
+    /// The item's other names.
     pub also: Vec<Name>,
+    /// What one of the item weighs.
     pub enc: Quantity,
+    /// The dice of damage that make the item a weapon.
     pub damage: Option<Dice>,
+    /// The points, or dice, that the item stops when it is worn.
     pub armour: Option<Dice>,
+    /// How the armour is worn; over everything, if left out.
     pub fit: Option<FitName>,
-    /// Its armour adds to whatever else is worn, in place of standing by itself.
+    /// The item's armour adds to whatever else is worn, in place of standing by itself.
     pub adds: bool,
     /// The armour that counts in a vertical fall.
     pub padding: i32,
-    /// Tiring to wear, as heavy armour.
+    /// The item is tiring to wear, as heavy armour.
     pub heavy: bool,
-    /// Tiring to wear, as a helmet.
+    /// The item is tiring to wear, as a helmet.
     pub helmet: bool,
-    /// A shield's armour points.
+    /// The armour points that make the item a shield.
     pub shield: i32,
-    /// Protection from cold and heat.
+    /// The item's level of protection from cold and heat; only the best that someone carries counts.
     pub shelter: u8,
+    /// What one of the item provides.
     pub store: Option<Store>,
-    /// The unenchanted metal that it is made of, where that is not the usual one.
+    /// The unenchanted metal that the item is made of, where that is not the usual one.
     pub metal: Option<Name>,
-    /// The skill that wields it, where that is not its own name.
+    /// The skill that wields the item, where that is not its own name.
     pub skill: Option<crate::characters::SkillName>,
-    /// How it fights.
+    /// How the item fights, as a weapon or a shield.
     pub fights: crate::combat::Arms,
 }
 
 /// What one of an item provides: a litre, or a day's ration.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Store {
+    /// A litre of water.
     Water,
+    /// A day's ration.
     Food,
 }
 
 /// A line of someone's gear. Figures given here overrule the pack's, or describe a thing that it doesn't list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Possession {
+    /// What the thing is called.
     pub name: Name,
+    /// How many of the thing there are.
     #[serde(default = "one")]
     pub count: u32,
-    /// Armour that is carried and not worn.
+    /// The thing is armour that is carried and not worn.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub packed: bool,
     /// The row of `load.places` that it is stowed in; with none, it is worn or to hand.
@@ -80,15 +95,19 @@ pub struct Possession {
     /// The unenchanted metal that it is made of, where that is not the usual one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metal: Option<Name>,
+    /// What one weighs, in place of the listed item's ENC.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub enc: Option<Quantity>,
+    /// Its dice of damage, in place of the listed item's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub damage: Option<Dice>,
+    /// What it stops, in place of the listed item's armour.
     #[serde(default, alias = "armor", skip_serializing_if = "Option::is_none")]
     pub armour: Option<Dice>,
     /// The listed item whose figures it has, where its own name is another.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub like: Option<Name>,
+    /// How it fights, where that differs from the listed item.
     #[serde(default, skip_serializing_if = "crate::combat::Make::is_plain")]
     pub fights: crate::combat::Make,
 }

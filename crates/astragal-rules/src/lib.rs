@@ -55,6 +55,7 @@ mod pile;
 pub mod profile;
 pub mod routine;
 mod rules;
+pub mod schema;
 pub mod sheet;
 pub mod survival;
 mod table;

@@ -5,12 +5,15 @@ use std::fmt;
 use internment::Intern;
 use serde::{Deserialize, Serialize};
 
+use crate::schema::single;
 use crate::{Fault, Result, fault};
 
 /// An interned name. Rules compare it as one word, and records store it as text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(transparent)]
 pub struct Name(Intern<String>);
+
+single!(Name, "a name", "string");
 
 /// As a newtype, which in JSON is plain text, so that a change of rules can tell the names in a record from its words.
 impl Serialize for Name {

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{Fault, Result};
@@ -11,8 +12,9 @@ use crate::{Fault, Result};
 pub const TALLEST: usize = 1000;
 
 /// A die whose multiples are made once each, so that they keep their worked-out odds.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Dice")]
+#[schemars(with = "Dice")]
 pub struct Pile {
     die: Dice,
     multiples: OnceLock<Box<[OnceLock<Dice>]>>,

@@ -1,5 +1,6 @@
 //! What someone is doing while time passes. A routine schedules nothing: night and day are read off the clock.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::calendar::{DAY, Hour, NEVER, Span, Time};
@@ -13,60 +14,75 @@ use crate::survival::Exposure;
 use crate::travel::Leg;
 use crate::{Figure, Name, Table};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Routines {
+    /// When everyone goes to sleep.
     pub bedtime: Hour,
+    /// When everyone wakes.
     pub waking: Hour,
+    /// What waiting counts as, for someone with nothing else to do.
     pub wait: Activity,
+    /// What resting in bed counts as.
     pub bed: Activity,
+    /// What resting rough counts as.
     pub rough: Activity,
+    /// What travelling counts as.
     pub march: Activity,
+    /// What the halts of a journey count as.
     pub camp: Activity,
+    /// What fighting counts as.
     pub fight: Activity,
-    /// Standing still in a fight, with a single defence.
+    /// What standing still in a fight, with a single defence, counts as.
     pub guard: Activity,
-    /// Doing nothing at all in a fight.
+    /// What doing nothing at all in a fight counts as.
     pub pause: Activity,
+    /// What going all out counts as.
     pub sprint: Activity,
     /// What someone can be assigned to do whenever they have nothing else to.
     pub standing: Table<Activity>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct Activity {
+    /// The words for doing the activity, such as "resting in bed".
     pub says: Name,
+    /// How hard the activity is on the sick, which picks their multiple to recover.
     pub effort: Effort,
-    /// Its waking hours count as rest from fatigue.
+    /// The activity's waking hours count as rest from fatigue.
     #[serde(default)]
     pub restful: bool,
-    /// A week that holds any of it is not a week of rest, nor the year an idle one.
+    /// A week that holds any of the activity is not a week of rest, nor the year an idle one.
     #[serde(default)]
     pub strains: bool,
-    /// It counts toward the rolls for exertion.
+    /// The activity counts toward the rolls for exertion.
     #[serde(default)]
     pub exerts: bool,
-    /// It is part of a fight or a sprint, so the count of rounds stands.
+    /// The activity is part of a fight or a sprint, so the count of rounds stands.
     #[serde(default)]
     pub bout: bool,
-    /// It is done at a skill, which counts as used.
+    /// The activity is done at a skill, which counts as used.
     #[serde(default)]
     pub practises: bool,
-    /// It earns their income, where upkeep is tracked.
+    /// The activity earns someone's income, where upkeep is tracked.
     #[serde(default)]
     pub earns: bool,
-    /// How it improves that skill, or a characteristic.
+    /// How the activity improves the skill or characteristic that it is done at.
     pub learns: Option<Method>,
-    /// How much of it wins back a class lost to exertion.
+    /// How much of the activity wins back a class lost to exertion.
     pub breather: Option<Span>,
 }
 
 /// How hard an activity is on the sick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Effort {
+    /// Lying in bed.
     Bed,
+    /// Up, and doing little.
     Light,
+    /// On the road or in camp.
     Hiking,
+    /// Working hard.
     Strenuous,
 }
 

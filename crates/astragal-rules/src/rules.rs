@@ -1,5 +1,6 @@
 //! A whole set of rules, and the flaws that only show between its chapters.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::calendar::{Calendar, Units};
@@ -7,28 +8,49 @@ use crate::name::unknown;
 use crate::{Name, Table};
 
 /// One field for each chapter.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Rules {
+    /// What birthdays take: from old age, from an idle year, and from skills left unused.
     pub ageing: crate::ageing::Ageing,
+    /// The names and lengths of weeks, seasons and years.
     pub calendar: Calendar,
+    /// What characters are made of: characteristics, species and skills.
     pub characters: crate::characters::Characters,
+    /// How a d100 is read: alone, against another, or on the resistance table.
     pub checks: crate::checks::Checks,
+    /// The length of a round, and the order of things that fall due together.
     pub clock: crate::clock::Clock,
+    /// Who acts when in a fight, and how a blow is settled.
     pub combat: crate::combat::Combat,
+    /// How characters are made.
     pub creation: crate::creation::Creation,
+    /// How skills and characteristics grow, by experience and by training.
     pub improvement: crate::growth::Improvement,
+    /// Magic points, spells, spirits and cults.
     pub magic: crate::magic::Magic,
+    /// Money, and what it buys: goods, services and a way of living.
     pub economy: crate::economy::Economy,
+    /// The ladder of fatigue: what tires someone, what it costs them and how they recover.
     pub fatigue: crate::fatigue::Fatigue,
+    /// Weapons, armour and whatever else can be carried.
     pub gear: crate::gear::Gear,
+    /// Falls, lack of air, fire, acid, poison and disease.
     pub hazards: crate::hazards::Hazards,
+    /// How hit points come back, by time or by care.
     pub healing: crate::healing::Healing,
+    /// House rules that hang something on a roll, a wound, a rest or the passing of time.
     pub hooks: crate::hooks::Hooks,
+    /// What someone can carry, and what it costs them.
     pub load: crate::burden::Load,
+    /// The hours of sleep, and what each way of spending time counts as.
     pub routine: crate::routine::Routines,
+    /// Going without water, food, sleep or shelter.
     pub survival: crate::survival::Survival,
+    /// How far a party goes, and how often the road tires it.
     pub travel: crate::travel::Travel,
+    /// How a day's weather is rolled, and what it does.
     pub weather: crate::weather::Climates,
+    /// Hit points and locations, and what damage does to each.
     pub wounds: crate::wounds::Wounds,
     #[serde(skip)]
     pub units: Units,

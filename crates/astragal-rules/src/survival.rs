@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::calendar::Span;
@@ -15,42 +16,53 @@ use crate::{Actor, Name, Note, Setting, Table};
 
 row_name!(ExposureName, "@survival.exposure");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Survival {
-    pub thirst: Need,
-    pub hunger: Need,
-    pub sleep: Wakefulness,
-    /// By severity.
+    /// Going without water; left out, it does no harm.
+    pub thirst: Option<Need>,
+    /// Going without food; left out, it does no harm.
+    pub hunger: Option<Need>,
+    /// Going without sleep; left out, it does no harm.
+    pub sleep: Option<Wakefulness>,
+    /// What cold or heat does, by severity.
     pub exposure: Table<Exposure>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Need {
-    /// Each full span without brings a Fatigue Roll, and the damage whatever the roll.
+    /// Each such time without brings a Fatigue Roll, and the damage whatever the roll.
     pub every: Span,
+    /// The hit points lost each time, which only water or food gives back.
     pub damage: Dice,
+    /// How someone recovers once they are supplied again.
     pub relief: Relief,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Relief {
+    /// The time between recoveries from thirst or hunger.
     pub every: Span,
+    /// The hit points that come back each time.
     pub points: Dice,
-    /// Classes won back each time; left out, all come back at the first mouthful.
+    /// The classes of fatigue won back each time; left out, all come back at the first mouthful.
     pub classes: Option<u8>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Wakefulness {
+    /// Each such time without sleep brings a Fatigue Roll.
     pub every: Span,
-    /// What someone is who can stay awake no longer, and for how long.
+    /// The word for someone who can stay awake no longer.
     pub overcome: Name,
+    /// How long someone sleeps who can stay awake no longer.
     pub overcome_for: Span,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct Exposure {
+    /// The time between Fatigue Rolls for exposure.
     pub every: Span,
+    /// The general damage when a roll for exposure is missed.
     pub damage: Dice,
     /// The damage comes even when the roll is made.
     #[serde(default)]
@@ -73,8 +85,8 @@ impl Store {
         [Cure::Water, Cure::Food][self as usize]
     }
 
-    fn need(self, survival: &Survival) -> &Need {
-        [&survival.thirst, &survival.hunger][self as usize]
+    fn need(self, survival: &Survival) -> Option<&Need> {
+        [&survival.thirst, &survival.hunger][self as usize].as_ref()
     }
 }
 
@@ -97,7 +109,10 @@ impl<'a> Setting<'a> {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn heed_stores(&mut self) {
         for store in Store::ALL {
-            let need = store.need(&self.rules.survival);
+            let Some(need) = store.need(&self.rules.survival) else {
+                self.be_free_of(store);
+                continue;
+            };
             let supplied =
                 self.routine.supplied[store as usize] && !(store == Store::Food && self.figure().is_off_food());
             if supplied && need.relief.classes.is_none() && self.regain(u8::MAX, |lost| lost.cure == store.cure()) {
@@ -109,8 +124,17 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
     }
 
+    /// Where a store is not needed, nothing is left of any want that earlier rules brought on.
+    fn be_free_of(&mut self, store: Store) {
+        self.condition.cancel(|due| due == Due::Want(store) || due == Due::Relief(store));
+        let wasted = std::mem::take(&mut self.condition.wasted[store as usize]);
+        if self.regain(u8::MAX, |lost| lost.cause == store.cause() && lost.cure == store.cure()) || wasted > 0 {
+            self.note(|me| format!("{me} is over the {}, which these rules do without.", store.want()));
+        }
+    }
+
     pub(crate) fn go_without(&mut self, store: Store) {
-        let need = store.need(&self.rules.survival);
+        let Some(need) = store.need(&self.rules.survival) else { return };
         self.roll_fatigue(store.cause(), &format_args!("No {store}"));
         let points = self.points(&format_args!("{} damage", store.want()), &need.damage);
         self.condition.wasted[store as usize] += points;
@@ -119,7 +143,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn be_relieved(&mut self, store: Store) {
-        let relief = &store.need(&self.rules.survival).relief;
+        let Some(Need { relief, .. }) = store.need(&self.rules.survival) else { return };
         if self.regain(relief.classes.unwrap_or(u8::MAX), |lost| lost.cure == store.cure()) {
             self.note(|me| format!("{me} is over some of the {}. Now {}.", store.want(), me.class()));
         }
@@ -134,8 +158,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn heed_wakefulness(&mut self) {
-        if self.routine.sleep == Sleep::Denied {
-            self.condition.keep(true, self.after(self.rules.survival.sleep.every), Due::Wakeful);
+        match &self.rules.survival.sleep {
+            Some(rule) if self.routine.sleep == Sleep::Denied => {
+                self.condition.keep(true, self.after(rule.every), Due::Wakeful)
+            }
+            Some(_) => {}
+            None => drop(self.condition.cancel(|due| matches!(due, Due::Wakeful | Due::Wake))),
         }
     }
 
@@ -150,7 +178,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if !matches!(self.routine.sleep, Sleep::Denied | Sleep::Awake) {
             return;
         }
-        let rules = &self.rules.survival.sleep;
+        let Some(rules) = &self.rules.survival.sleep else { return };
         if self.roll_fatigue(Cause::Sleep, &"No sleep") || !self.figure().fatigue().1.down {
             self.condition.schedule(self.after(rules.every), Due::Wakeful);
         } else {

@@ -1,9 +1,11 @@
 //! Named rows in the order that they were written.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Index;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -121,6 +123,20 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Table<T> {
     }
 }
 
+impl<T: JsonSchema> JsonSchema for Table<T> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("Table of {}", T::schema_name()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "object", "additionalProperties": generator.subschema_for::<T>() })
+    }
+}
+
 /// Declares a name that the loader checks against the rows at a path (or at any of several, split by `|`).
 macro_rules! row_name {
     ($(#[$doc:meta])* $type:ident, $path:literal) => {
@@ -128,6 +144,8 @@ macro_rules! row_name {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
         #[serde(rename = $path)]
         pub struct $type(pub $crate::Name);
+
+        $crate::schema::single!($type, "a row", "string", $path.trim_start_matches('@'));
     };
 }
 pub(crate) use row_name;

@@ -2,6 +2,7 @@
 
 use astragal_dice::chance::{Chance, Log};
 use astragal_dice::{Dice, Ratio};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::amount::Distance;
@@ -18,20 +19,24 @@ row_name!(TerrainName, "@travel.terrains");
 scope!(OfDistance, personal: false, "distance");
 scope!(OfSkill, personal: false, "skill");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Travel {
+    /// The kinds of going; a step worse is to the one with the next shorter interval.
     #[serde(deserialize_with = "best_first")]
     pub terrains: Table<Terrain>,
-    /// For a journey that names none.
+    /// The terrain of a journey that names none.
     pub usual: TerrainName,
     /// What a step worse than the worst terrain makes of its distances.
     pub past_worst: Formula<OfDistance>,
     /// What riding makes of the distance between rolls.
     pub riding: Formula<OfDistance>,
+    /// The time that a full day's march takes.
     pub days_march: Span,
+    /// When each day's march begins.
     pub breaks_camp: Hour,
-    /// For a missed roll past the daily maximum.
+    /// The damage for a missed Fatigue Roll past the daily maximum.
     pub forced_damage: Dice,
+    /// What the march does to skills, unless the party moves carefully.
     pub hurried: Hurried,
 }
 
@@ -43,17 +48,20 @@ fn best_first<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Table
     Ok(rows.into_iter().collect())
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct Terrain {
-    /// Between Fatigue Rolls.
+    /// The distance between Fatigue Rolls.
     pub interval: Distance,
+    /// The most that can be covered in a day without a forced march.
     pub daily: Distance,
 }
 
 /// What the march does to skills, unless the party moves carefully.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Hurried {
+    /// The category of the skills that suffer on the march.
     pub category: CategoryName,
+    /// What is left of such a `skill` on the march.
     pub skill: Formula<OfSkill>,
 }
 

@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log, SubRule};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::amount::bounded;
@@ -15,24 +16,31 @@ use crate::{Name, Rules, Table};
 
 scope!(OfWind, personal: false, "wind");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Climates {
-    /// In order through the year.
+    /// The weather of each part of the year, in order.
     pub climates: Table<Climate>,
     /// What a major storm makes of the wind.
     pub storm: Formula<OfWind>,
+    /// The ways that the wind can blow, which are equally likely.
     pub directions: Vec<Name>,
+    /// The bands of wind STR, from the least up.
     pub winds: Vec<Band>,
+    /// The bands of cloud in percent, from the least up.
     pub clouds: Vec<Band>,
+    /// The bands of temperature in °C, from the coldest up.
     pub temperatures: Vec<Band>,
+    /// What the wind does to footing, missiles and sight.
     pub effects: Winds,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Climate {
-    /// Its part of the year, out of all the climates' shares, so that it fits any calendar.
+    /// The climate's part of the year, out of all the climates' shares, so that it fits any calendar.
     pub share: NonZeroU32,
+    /// The dice for a day's wind STR.
     pub wind: Dice,
+    /// The dice for a day's temperature in °C.
     pub temperature: Dice,
     /// The percentage of days with a major storm.
     #[serde(default)]
@@ -40,16 +48,18 @@ pub struct Climate {
 }
 
 /// A range of wind, cloud or temperature. The last of a list has no upper end.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Band {
+    /// The top of the band; the last has none.
     pub up_to: Option<i32>,
+    /// The words for weather in the band.
     pub says: Name,
     /// What falls, if it rains under this much cloud.
     pub rain: Option<Name>,
-    /// This wind, or rain from this cloud, makes the going worse.
+    /// This wind, or rain from this cloud, makes the going a step worse.
     #[serde(default)]
     pub foul: bool,
-    /// What someone outdoors suffers, for each level of shelter from none upward.
+    /// What someone outdoors suffers at this temperature, for each level of shelter from none upward.
     #[serde(default)]
     pub exposure: Vec<ExposureName>,
 }

@@ -1,6 +1,7 @@
 //! What the wind does to footing, missiles and sight.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::checks::Multiple;
@@ -12,11 +13,11 @@ use crate::{Actor, Figure, Name, Note, Outcome};
 
 scope!(InWind, personal: true, "flying");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Winds {
-    /// The wind STR at which someone starts to find it hard to move.
+    /// The wind STR at which someone starts to find it hard to move; `flying` is 1 or 0.
     pub footing: Formula<InWind>,
-    /// From the weakest; only the strongest that applies is rolled.
+    /// What strong winds call for, from the weakest; only the strongest that applies is rolled.
     pub gusts: Vec<Gust>,
     /// Taken off the chance of a missile beyond point-blank range.
     pub missiles: Formula<OfWind>,
@@ -24,20 +25,22 @@ pub struct Winds {
     pub sight: Formula<OfWind>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Gust {
-    /// In multiples of their footing.
+    /// The least wind that is such a gust, in multiples of someone's footing.
     pub from: i32,
-    /// It troubles any move, and not only a quick or complex one.
+    /// The gust troubles any move, and not only a quick or complex one.
     #[serde(default)]
     pub any_move: bool,
-    /// From the least to the worst that can happen.
+    /// The rolls against the gust, from the least to the worst that can happen.
     pub rolls: Vec<Upset>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Upset {
+    /// The roll that withstands the wind.
     pub roll: Multiple,
+    /// The word for someone who misses it.
     pub or_be: Name,
 }
 

@@ -4,21 +4,24 @@ mod change;
 mod convert;
 mod layers;
 mod names;
+mod shown;
 mod values;
 
 use std::path::{Path, PathBuf};
 
 use astragal_rules::load::{Layer, Pack};
 use astragal_rules::name::counted;
-use astragal_rules::{Result, ensure};
+use astragal_rules::{Result, ensure, schema};
 use clap::Subcommand;
 use serde::Serialize;
 
 pub use self::change::Use;
 pub(crate) use self::change::{Edition, laid_over, rename};
 pub use self::layers::layers;
+pub use self::shown::{Explained, KeyView, Shown};
 pub use self::values::{Difference, PackView, RuleView};
 use crate::examples::{self, Report};
+use crate::export::Document;
 use crate::grammar::Options;
 use crate::plan::{Door, Planner};
 use crate::{Answer, Venue, usual_layers};
@@ -27,7 +30,7 @@ use crate::{Answer, Venue, usual_layers};
 #[serde(untagged)]
 pub enum Leaf {
     Packs { packs: Vec<PackView> },
-    Values { values: Vec<RuleView> },
+    Values(Shown),
     Differences { before: String, after: String, differences: Vec<Difference> },
     Tests(Report),
 }
@@ -36,8 +39,10 @@ pub enum Leaf {
 pub enum RulesQuery {
     /// The built-in packs and their chapters: rules list
     List,
-    /// Values, each with its basis and where it was set: rules show fatigue.levels
+    /// Values, each with its meaning, its basis and where it was set: rules show fatigue.levels
     Show { key: Option<String> },
+    /// A JSON Schema that gives an editor completion and hover text for house rules: rules schema
+    Schema,
     /// Start a house-rule file, or a folder of chapters: rules new house.toml
     New {
         #[arg(default_value = "house.toml")]
@@ -73,8 +78,10 @@ pub(crate) fn answer(
     let over = |under: &[Layer], typed: &str| Ok(laid_over(under, layers(typed, Path::new(""), door)?));
     Ok(match query {
         RulesQuery::List => Answer::Rules(Leaf::Packs { packs: PackView::all()? }),
-        RulesQuery::Show { key } => {
-            Answer::Rules(Leaf::Values { values: RuleView::under(key.as_deref(), &in_force()?)? })
+        RulesQuery::Show { key } => Answer::Rules(Leaf::Values(Shown::of(key.as_deref(), &in_force()?)?)),
+        RulesQuery::Schema => {
+            let schema = schema::for_editors(&values::tree(&in_force()?)?);
+            Answer::File(Document::Json(schema))
         }
         RulesQuery::New { file, from } => Answer::Said { text: vec![start(&file, from.as_deref(), door)?] },
         RulesQuery::Check { file } => {
@@ -107,7 +114,9 @@ fn start(path: &Path, from: Option<&str>, door: &mut dyn Door) -> Result<String>
         let file = if layers::is_toml(path) { path.to_owned() } else { format!("{}.toml", path.display()).into() };
         let name = file.display().to_string();
         door.write(&file, &include_str!("template.toml").replace("FILE", &name))?;
-        return Ok(format!("Wrote {name}. Edit it, and try it with `rules check {name}`."));
+        return Ok(format!(
+            "Wrote {name}. Edit it, and try it with `rules check {name}`. Its first lines tell how to get an editor's help."
+        ));
     };
     let (pack, name) = (Pack::find(pack)?, path.display());
     ensure!(!layers::is_toml(path), "a pack is a folder; name one, as in `rules new my-pack --from {}`", pack.name);

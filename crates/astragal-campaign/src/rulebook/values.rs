@@ -2,6 +2,7 @@
 
 use astragal_rules::load::{Basis, Layer, Node, Value, load, packs, stack};
 use astragal_rules::name::{find, folded, slip_for};
+use astragal_rules::schema::dotted;
 use astragal_rules::{Place, Result};
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -35,6 +36,9 @@ pub struct RuleView {
     pub basis: Basis,
     #[serde(flatten)]
     pub place: Place,
+    /// The keys and rows that lead to it from the one that was asked about.
+    #[serde(skip)]
+    pub(super) steps: Vec<String>,
 }
 
 impl RuleView {
@@ -51,22 +55,30 @@ impl RuleView {
             path.push(key.as_str());
             node = inner;
         }
-        let mut values = Vec::new();
-        Self::gather(path.join("."), node, &mut values);
-        Ok(values)
+        Ok(Self::all_in(path.join("."), node))
     }
 
-    fn gather(key: String, node: &Node, values: &mut Vec<Self>) {
-        let inner =
-            |name: &dyn std::fmt::Display| if key.is_empty() { name.to_string() } else { format!("{key}.{name}") };
+    /// Every value at or under the node that is at `key`.
+    pub(super) fn all_in(key: String, node: &Node) -> Vec<Self> {
+        let mut values = Vec::new();
+        Self::gather(key, &[], node, &mut values);
+        values
+    }
+
+    fn gather(key: String, steps: &[String], node: &Node, values: &mut Vec<Self>) {
         match &node.value {
             Value::Table(entries) if !entries.is_empty() => {
-                entries.iter().for_each(|(name, node)| Self::gather(inner(name), node, values))
+                for (name, node) in entries {
+                    Self::gather(dotted(&key, name), &[steps, std::slice::from_ref(name)].concat(), node, values);
+                }
             }
             Value::List(rows) if rows.iter().any(|row| !row.entries().is_empty()) => {
-                (1..).zip(rows).for_each(|(number, row)| Self::gather(format!("{key}[{number}]"), row, values));
+                (1..).zip(rows).for_each(|(number, row)| Self::gather(format!("{key}[{number}]"), steps, row, values));
             }
-            _ => values.push(Self { key, value: node.to_string(), basis: node.basis, place: node.place() }),
+            _ => {
+                let (value, steps) = (node.to_string(), steps.to_vec());
+                values.push(Self { key, value, basis: node.basis, place: node.place(), steps });
+            }
         }
     }
 }

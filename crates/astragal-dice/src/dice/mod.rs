@@ -219,6 +219,17 @@ impl<'de> Deserialize<'de> for Dice {
     }
 }
 
+#[cfg(feature = "schemars")]
+impl schemars::JsonSchema for Dice {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Dice".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "title": "dice", "type": ["string", "integer"] })
+    }
+}
+
 struct Notation;
 
 impl de::Visitor<'_> for Notation {

@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::checks::Multiple;
@@ -11,7 +12,7 @@ use crate::hazards::fire::FireName;
 use crate::wounds::{Manner, Site, worked};
 use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Troupe};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Flask {
     /// The fire on whoever it bursts against.
     pub burns: FireName,
@@ -19,23 +20,23 @@ pub struct Flask {
     pub splash: Option<FireName>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Breakage {
     /// The parts of the body at which a critical hit may break something.
     pub at: Vec<Name>,
     /// In rules without locations, the percentage of critical hits that land there.
     pub share: i64,
-    /// Picks the slot that is struck, which may be empty.
+    /// The die that picks which thing there is struck; a face past the last thing breaks nothing.
     pub die: Dice,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Snare {
-    /// To a leg, which worn armour doesn't help.
+    /// The damage to a leg of whoever treads on it, which worn armour doesn't help.
     pub damage: Dice,
-    /// Saves someone who doesn't know that it is there.
+    /// The roll that saves someone who doesn't know that the snare is there.
     pub unaware: Multiple,
-    /// Saves someone who knows, and runs across. One who walks needs no roll.
+    /// The roll that saves someone who knows of the snare and runs across; one who walks needs none.
     pub running: Multiple,
 }
 

@@ -2,23 +2,24 @@
 
 use std::cell::Cell;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::characters::CharacteristicName;
 use crate::{Name, Setting};
 
 /// Every weapon's skill is in a group. A category or skill that the core lacks is passed over.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Group {
-    /// What they are called, as in "physical skills".
+    /// What the group of skills is called, as in "physical skills"; every weapon's skill is in it.
     pub says: Name,
-    /// Every skill in these categories.
+    /// The categories whose skills are in the group.
     #[serde(default)]
     pub categories: Vec<Name>,
-    /// Every skill whose base has one of these characteristics in it.
+    /// A skill is in the group if its base has one of these characteristics in it.
     #[serde(default)]
     pub based_on: Vec<CharacteristicName>,
-    /// These skills, and their specialities.
+    /// Further skills that are in the group, with their specialities.
     #[serde(default)]
     pub skills: Vec<Name>,
 }

@@ -7,6 +7,7 @@ mod toll;
 mod weigh;
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::advice::Relief;
@@ -28,20 +29,20 @@ scope!(OfAllowance, personal: true, "allowance");
 scope!(OfCoins, personal: false, "coins");
 scope!(OfLoad, personal: true, "load", "allowance", "armour", "metal");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Load {
     /// What load is counted in.
     pub called: Name,
-    /// What someone can carry with ease. A `beast` is anything without hands.
+    /// What someone can carry with ease; `beast` is 1 for anything without hands.
     pub allowance: Formula<OfBearer>,
     /// What someone adds to the load of whoever carries them, besides their own load.
     pub creature: Formula<OfAllowance>,
-    /// What the coins in a purse add.
+    /// What so many `coins` in a purse add to the load.
     pub coins: Formula<OfCoins>,
     /// Armour is a load only while it is carried.
     #[serde(default)]
     pub worn_is_free: bool,
-    /// Species that bear loads in their own way. Any that the core lacks is passed over.
+    /// Species that bear loads in their own way; any that the core lacks is passed over.
     #[serde(default)]
     pub species: Table<Breed>,
     /// Kinds of thing that count by a rule of their own, in place of their ENC.
@@ -52,21 +53,21 @@ pub struct Load {
     /// What is in each item that is a bundle of others.
     #[serde(default)]
     pub kits: Table<Vec<Possession>>,
-    /// From the lightest; someone is at the first that their load fits.
+    /// The degrees of load, from the lightest; someone is at the first that their load fits.
     pub steps: Table<Step>,
     /// The skills that a step or a gait bears on.
     pub physical: Group,
     /// The ENC that a Fatigue Roll and a full load are reckoned by.
     pub enc: Formula<OfLoad>,
-    /// Added to these skills at any step. `armour` is the load of the heavy armour that they wear.
+    /// What load adds to each of these skills; `armour` is the load of the heavy armour that is worn.
     #[serde(default)]
     pub skills: Table<Formula<OfLoad>>,
-    /// Added to the chance of any spell. `metal` is the load that is made of one of `metals`.
+    /// What load adds to the chance of any spell; `metal` is the load that is made of one of `metals`.
     pub casting: Formula<OfLoad>,
     /// The metals that hinder magic until they are enchanted.
     #[serde(default)]
     pub metals: Vec<Name>,
-    /// How fast a mount can go, from its usual gait up.
+    /// The speeds at which a mount can go, from its usual gait up.
     #[serde(default)]
     pub gaits: Table<Gait>,
     /// What each level of war training adds to a mount's attacks, and takes off its rider's penalty for speed.
@@ -75,25 +76,25 @@ pub struct Load {
     /// Items that burst when they are thrown or broken.
     #[serde(default)]
     pub flasks: Table<Flask>,
-    /// The skill that throws them.
+    /// The skill that throws flasks.
     pub thrown_with: Option<SkillName>,
     /// Items that are scattered to be trodden on.
     #[serde(default)]
     pub snares: Table<Snare>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Breed {
-    /// In place of the usual allowance.
+    /// What the species can carry with ease, in place of the usual allowance.
     pub allowance: Option<Quantity>,
-    /// Their armour is cut small.
+    /// The species' armour is cut small, which a kind's `counts` can tell by `small`.
     pub small: bool,
-    /// They will carry goods, but no rider.
+    /// The species will carry goods, but no rider.
     pub unridden: bool,
-    /// Their level of war training.
+    /// The species' level of war training.
     pub training: u8,
-    /// What their movement, and their speed on the road, is multiplied by.
+    /// What the species' movement, and its speed on the road, is multiplied by.
     pub speed: Option<Quantity>,
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use astragal_dice::Ratio;
+use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
@@ -17,40 +18,40 @@ use crate::{Figure, Name, Rules, Sheet, Table};
 
 scope!(OfPace, personal: true, "movement", "usual", "load", "allowance", "beast");
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Step {
-    /// The most that their load may be, without what their pack takes off them.
+    /// The most that the load may be at this step, without what a pack takes off it.
     pub up_to: Option<Formula<OfAllowance>>,
-    /// What everything that they carry must come to less than.
+    /// What everything that is carried, packed or not, must come to less than at this step.
     pub under: Option<Formula<OfAllowance>>,
-    /// What is left of their movement; `usual` is an ordinary person's.
+    /// What is left of `movement` at this step; `usual` is an ordinary person's.
     pub movement: Option<Formula<OfPace>>,
     /// Added to the attribute that sets the order of a fight, in a core that has one.
     pub initiative: Option<Formula<OfLoad>>,
-    /// Added to physical skills.
+    /// Added to physical skills at this step.
     pub skills: i32,
-    /// The grades by which physical skills are harder.
+    /// The grades by which physical skills are harder at this step.
     pub harder: i32,
-    /// Added to the chance of a parry, besides.
+    /// Added to the chance of a parry at this step, besides what physical skills get.
     pub parry: i32,
-    /// Added to the skill that dodges, besides.
+    /// Added to the skill that dodges at this step, besides what physical skills get.
     pub dodge: i32,
-    /// Added to the chance of any spell.
+    /// Added to the chance of any spell at this step.
     pub casting: i32,
-    /// They cannot charge or leap.
+    /// Someone at this step cannot charge or leap.
     pub clumsy: bool,
-    /// They cannot move and strike in one turn.
+    /// Someone at this step cannot move and strike in one turn.
     pub slow: bool,
-    /// Every blow at close quarters hits them.
+    /// Every blow at close quarters hits someone at this step.
     pub open: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Gait {
-    /// What it multiplies the mount's speed by, and its Fatigue Rolls on the road.
+    /// What the gait multiplies the mount's speed by, and its Fatigue Rolls on the road.
     pub times: std::num::NonZeroU32,
-    /// Added to the rider's physical skills and spells.
+    /// Added to the rider's physical skills and spells at this gait.
     #[serde(default)]
     pub rider: i32,
 }

@@ -1,6 +1,7 @@
 //! Adding up a load, by weight or by bulk.
 
 use astragal_dice::Ratio;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Breakage, Load};
@@ -14,36 +15,36 @@ row_name!(PlaceName, "@load.places");
 scope!(OfThing, personal: false, "enc", "armour", "shield", "weapon", "two_handed", "missile", "thrown");
 scope!(OfHeap, personal: true, "count", "worn", "stowed", "small");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Kind {
-    /// The items that are of this kind. Any that the core lacks is passed over.
+    /// The items that are of this kind; any that the core lacks is passed over.
     #[serde(default)]
     pub items: Vec<Name>,
-    /// Whether an item that no kind names is of this one; the first that fits holds.
+    /// Whether an item that no kind names is of this one; the first kind that fits holds.
     pub when: Option<Formula<OfThing>>,
-    /// The load of all the things of this kind that are in one place.
+    /// The load of the `count` things of this kind in one place, of which `worn` are worn.
     pub counts: Formula<OfHeap>,
-    /// It takes a hand to carry, and counts as stowed once the hands are full.
+    /// A thing of this kind takes a hand to carry, and counts as stowed once the hands are full.
     #[serde(default)]
     pub held: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Place {
     /// Where a thing is that is here, as in "in the pack".
     pub says: Name,
     /// The item without which there is no such place.
     pub needs: ItemName,
-    /// The load that it takes off its bearer; left out, what is here counts as usual.
+    /// The load that the place takes off its bearer; left out, what is here counts as usual.
     pub holds: Option<Quantity>,
-    /// The most things that it has room for.
+    /// The most things that the place has room for.
     pub most: Option<u32>,
-    /// What it holds is split evenly between the bearer and this other place.
+    /// Another place, which bears half of what this one holds while the bearer has the rest.
     pub shares: Option<PlaceName>,
-    /// The only kinds or items that it takes; with none, it takes any.
+    /// The only kinds or items that the place takes; with none, it takes any.
     #[serde(default)]
     pub takes: Vec<Name>,
-    /// The kinds or items that it doesn't take.
+    /// The kinds or items that the place doesn't take.
     #[serde(default)]
     pub refuses: Vec<Name>,
     /// What it takes to get at something here in a fight.
@@ -53,13 +54,14 @@ pub struct Place {
 }
 
 /// What it takes to get at a thing in a fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Reach {
     /// It is to hand.
     Hand,
     /// A whole round, with no defence.
     Round,
+    /// It cannot be got at.
     Never,
 }
 

@@ -1,6 +1,7 @@
 //! One character's check, and the luck that may mend it.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::levels::FACES;
@@ -18,9 +19,9 @@ pub struct Check {
     pub luck: Option<Luck>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct LuckPoints {
-    /// The attribute that counts them.
+    /// The attribute that counts luck points.
     pub attribute: AttributeName,
 }
 

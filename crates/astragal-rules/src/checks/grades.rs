@@ -1,5 +1,6 @@
 //! Grades of difficulty.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Checks;
@@ -12,9 +13,11 @@ use crate::{Name, Result, Table, ensure};
 row_name!(GradeName, "@checks.grades");
 
 /// Other figures for the same grades, which a table may use in their place.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Simplified {
+    /// Whether the simplified grades are used.
     pub on: bool,
+    /// What each simplified grade makes of a `skill`.
     pub grades: Table<Formula<OfSkill>>,
 }
 

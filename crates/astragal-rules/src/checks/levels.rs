@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::sync::OnceLock;
 
 use astragal_dice::chance::{Ask, Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Checks;
@@ -27,13 +28,16 @@ type Ladder = [u8; FACES];
 
 pub(super) type Ladders = OnceLock<Box<[OnceLock<Ladder>]>>;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Level {
+    /// The level is a success.
     #[serde(default)]
     pub succeeds: bool,
-    /// Higher is better.
+    /// How good the level is against another; higher is better.
     pub rank: i32,
+    /// The highest roll that is of this level, at a `chance`.
     pub up_to: Option<Formula<AtChance>>,
+    /// The lowest roll that is of this level, at a `chance`.
     pub from: Option<Formula<AtChance>>,
 }
 

@@ -13,6 +13,7 @@ mod task;
 mod vehicles;
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::check::{Check, Luck, LuckPoints};
@@ -31,21 +32,24 @@ use crate::rules::{Flaw, stray};
 use crate::travel::OfSkill;
 use crate::{Name, Note, Outcome, Rules, Table, Troupe};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Checks {
-    /// A roll takes the first level that it fits, or else the last.
+    /// The levels of success; a roll takes the first that it fits, or else the last.
     pub levels: Table<Level>,
-    /// Faces that nothing is ever added to.
+    /// The faces of a d100 that fatigue is never added to.
     pub natural: Vec<i64>,
+    /// The percent chance that an `active` figure overcomes a `passive` one.
     pub resistance: Formula<Opposed>,
-    /// What lifts more than a full load.
+    /// The score that is rolled to lift more than a full load.
     pub lift: ScoreName,
-    /// From easiest to hardest: what each makes of a skill. There are none where difficulty is a plain modifier.
+    /// What each grade of difficulty makes of a `skill`, from easiest to hardest.
     #[serde(default)]
     pub grades: Table<Formula<OfSkill>>,
+    /// Other figures for the same grades, which a table may use in their place.
     pub simplified: Option<Simplified>,
+    /// The grade of an ordinary task; the first, if left out.
     pub standard: Option<GradeName>,
-    /// The word for a task that needs no roll. It is off the ladder, so that nothing eases a roll that far.
+    /// The word for a task that needs no roll; nothing eases a roll that far.
     pub automatic: Option<Name>,
     /// The grade from which a check is not even tried.
     pub hopeless: Option<GradeName>,
@@ -53,10 +57,15 @@ pub struct Checks {
     pub contest_ceiling: Option<i32>,
     /// Whether an opposed roll at equal levels goes to the higher die, in place of being drawn.
     pub higher_roll_wins: bool,
+    /// How one skill lends a hand to another.
     pub augment: Option<Augment>,
+    /// Luck points, which buy a second try at a roll.
     pub luck: Option<LuckPoints>,
+    /// Skills that measure a feeling, and that the story moves.
     pub passions: Option<Passions>,
+    /// What a driver's roll does to a vehicle, and to those aboard.
     pub vehicles: Option<Vehicles>,
+    /// What is particular to each skill: what opposes it, and what follows from each level.
     #[serde(default)]
     pub skills: Table<Particulars>,
     #[serde(skip)]

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::characters::ScoreName;
@@ -9,10 +10,13 @@ use crate::formula::{Formula, Scope};
 use crate::{Figure, Name};
 
 /// A roll against so many times a characteristic or skill.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(bound = "S: Scope")]
+#[schemars(bound = "S: Scope")]
 pub struct Multiple<S = crate::formula::Characteristics> {
+    /// The characteristic or skill that is rolled against.
     pub of: ScoreName,
+    /// What that score is multiplied by to give the percent chance.
     pub times: Formula<S>,
 }
 

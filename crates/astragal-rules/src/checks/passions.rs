@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::sequels::Sequel;
@@ -9,15 +10,15 @@ use crate::condition::Mark;
 use crate::formula::Formula;
 use crate::{Actor, DONE, Name, Note, Outcome, Table};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Passions {
     /// A skill whose name begins with one of these words is a passion.
     pub words: Vec<Name>,
-    /// How far an event of each strength moves one.
+    /// How far an event of each strength moves a passion.
     pub shifts: Table<Dice>,
-    /// Where a new one starts, by the kind of thing that it is about.
+    /// Where a new passion starts, by the kind of thing that it is about.
     pub bases: Table<Formula>,
-    /// For each level of success, when one is rolled by itself.
+    /// What follows from each level of success, when a passion is rolled by itself.
     #[serde(default)]
     pub results: Table<Sequel>,
 }

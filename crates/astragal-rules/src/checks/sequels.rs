@@ -1,6 +1,7 @@
 //! What is particular to each skill: what opposes it, and what follows from each level.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::vehicles::Handling;
@@ -13,39 +14,48 @@ use crate::formula::{Formula, ratio};
 use crate::rules::{Flaw, stray};
 use crate::{Actor, Name, Note, Rules, Table};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Particulars {
     /// What the other side rolls in an opposed roll, if not the same skill.
     pub opposed_by: Option<SkillName>,
-    /// From the least: what so much of the skill amounts to, with no roll needed.
+    /// What so much of the skill amounts to with no roll needed, from the least up.
     #[serde(default)]
     pub fluency: Vec<Fluency>,
-    /// For each level of success.
+    /// What follows from each level of success with the skill.
     #[serde(default)]
     pub results: Table<Sequel>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fluency {
+    /// The least skill that is so fluent.
     pub from: i32,
+    /// What someone so fluent can do, in words that follow their name.
     pub says: Name,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Sequel {
+    /// What the log says of the result, in words that follow the character's name.
     pub says: Option<Name>,
+    /// A bonus or a penalty that the result leaves on other skills.
     pub sways: Option<Sway>,
+    /// What the result does to the vehicle that is being driven.
     pub vehicle: Option<Handling>,
 }
 
 /// A bonus or a penalty that a roll leaves on other skills.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Sway {
+    /// The name of the bonus or penalty on the sheet.
     pub called: Name,
+    /// The skills that it is added to.
     pub skills: Vec<SkillName>,
+    /// What is added, by the `chance` that was rolled against.
     pub adds: Formula<AtChance>,
+    /// How long the bonus or penalty lasts.
     pub lasts: Span,
-    /// The next roll uses it up.
+    /// The next roll of a skill uses up its bonus or penalty.
     #[serde(default)]
     pub once: bool,
 }

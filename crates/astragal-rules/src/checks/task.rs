@@ -1,5 +1,6 @@
 //! What someone is asked to roll, and the chance that it comes to.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Difficulty, Driving, Grade};
@@ -12,10 +13,11 @@ use crate::wind::Windage;
 use crate::{Figure, Name, Rules};
 
 /// One skill lending a hand to another.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Augment {
+    /// What a helping `skill` adds to the one that is rolled.
     pub adds: Formula<OfSkill>,
-    /// Otherwise only a passion can.
+    /// Any skill can augment another, and not only a passion.
     pub any_skill: bool,
 }
 

@@ -1,6 +1,7 @@
 //! What a driver's roll does to the vehicle, and to those aboard.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Check, Task};
@@ -15,24 +16,27 @@ use crate::{Actor, Cue, Name, Note, Outcome, Status, Troupe};
 
 scope!(OfMovement, personal: false, "movement");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Vehicles {
+    /// The attribute that is a vehicle's movement.
     pub attribute: AttributeName,
     /// The movement of a vehicle that has no sheet.
     pub usual: i32,
-    /// The metres of a fall from one that overturns.
+    /// The metres of a fall from a vehicle that overturns.
     pub fall: Formula<OfMovement>,
-    /// The best of these is rolled to leap clear.
+    /// The skills whose best is rolled to leap clear of a vehicle that overturns.
     pub leap: Vec<SkillName>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Handling {
+    /// The word for the vehicle's state.
     pub called: Name,
+    /// What becomes of the vehicle's `movement`.
     pub movement: Formula<OfMovement>,
-    /// Unless the driver rolls again sooner. Left out, it lasts until it is cured.
+    /// How long that lasts, unless the driver rolls again sooner; until it is cured, if left out.
     pub lasts: Option<Span>,
-    /// In a dangerous manoeuvre it overturns, and is called this.
+    /// In a dangerous manoeuvre the vehicle overturns, and is called this.
     pub overturned: Option<Name>,
 }
 

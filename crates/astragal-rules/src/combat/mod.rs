@@ -25,6 +25,7 @@ mod turn;
 mod weapon;
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::arena::{Arena, Entrant};
@@ -51,56 +52,70 @@ scope!(OfMovement, personal: false, "movement");
 scope!(OfBonus, personal: false, "bonus");
 scope!(OfBlow, personal: true, "damage");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Combat {
+    /// Who acts when, and how often.
     pub turns: Turns,
+    /// The skill that dodges a blow.
     pub dodge: SkillName,
-    /// For a weapon that has no skill of its own name, and names none.
+    /// The skill for a weapon that has none of its own name, and names none.
     pub weapon_skill: Option<SkillName>,
     /// How a weapon fights that the pack doesn't list.
     pub unlisted: Arms,
     /// Added to a weapon's chances for each point of a characteristic that its wielder is short of.
     #[serde(default)]
     pub too_weak: i32,
-    /// Added for each defence that has been made already this round.
+    /// Added to a defence for each that has been made already this round.
     #[serde(default)]
     pub further_defence: i32,
     /// A hit of this level or better may break what is brittle among the foe's gear.
     pub jars: LevelName,
-    /// What caps a rider's skills.
+    /// The skill that caps a rider's weapon skills.
     pub riding: Option<SkillName>,
+    /// How far a fighter can move.
     pub movement: Movement,
+    /// What range, wind and aim do to a missile.
     pub missiles: Missiles,
+    /// What makes an attack or a defence easier or harder.
     pub situations: Table<Situation>,
+    /// The situations that a fight sees for itself, with no word from the game master.
     pub when: When,
+    /// Being driven back by a blow, and falling unless a roll is made.
     pub knockback: Option<Knockback>,
-    /// A blow is settled by one or the other of these.
+    /// Settles a blow by the attack's level against the defence's; use this or `special`.
     pub matrix: Option<Matrix>,
+    /// Settles a blow by special effects, which the better roll wins; use this or `matrix`.
     pub special: Option<special::Specials>,
+    /// What a creature or a style of fighting can do; a row with no keys is for the game master to play.
     pub traits: Table<Trait>,
-    /// For a fighter who states none.
+    /// How a fighter chooses who states no tactics, in the words of the `tactics` command.
     pub tactics: Table<String>,
 }
 
 /// Who acts when, and how often.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Turns {
-    /// `bonus` is the attribute below with any fatigue; `weapon` is its rank; `armour` is the thickest worn.
+    /// A fighter's place in the order; `weapon` is its rank, and `armour` the thickest that is worn.
     pub rank: Formula<OfTurn>,
+    /// What a place in the order is called, such as strike rank.
     pub called: Name,
+    /// The attribute that, with any fatigue, is `bonus` in the formulas for the order.
     pub bonus: Option<AttributeName>,
-    /// Rolled once in a fight, and added to the rank.
+    /// The die that each fighter rolls once in a fight, and adds to their rank.
     pub die: Option<Dice>,
+    /// The lowest rank acts first, in place of the highest.
     #[serde(default)]
     pub lowest_first: bool,
-    /// Between equal ranks the higher goes first. Foes who are still equal strike together.
+    /// What breaks a tie in rank, higher first; foes who are still equal strike together.
     pub tie: Formula<OfTurn>,
-    /// The actions in a round, for attacks and defences alike: a number, an attribute, or with neither, no limit.
+    /// The actions in a round, for attacks and defences alike; with no `action_points` either, no limit.
     pub actions: Option<u8>,
+    /// The attribute that gives a fighter's actions in a round, in place of `actions`.
     pub action_points: Option<AttributeName>,
     /// Everyone gets another turn for as long as they have actions left, and not just the one.
     #[serde(default)]
     pub passes: bool,
+    /// How a high skill may be split into several attacks.
     pub split: Option<Split>,
     /// Added to the rank of the surprised, who make no attack in the first round.
     #[serde(default)]
@@ -108,44 +123,51 @@ pub struct Turns {
 }
 
 /// A skill above `over` may be split into attacks of at least `least`, each `apart` ranks after the last.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Split {
+    /// The skill above which attacks may be split.
     pub over: i32,
+    /// The least chance that each part of a split attack has.
     pub least: std::num::NonZeroU32,
+    /// The ranks between one part of a split attack and the next.
     pub apart: i32,
 }
 
 /// In metres.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Movement {
+    /// The attribute that is a fighter's movement.
     pub attribute: AttributeName,
-    /// In a turn of nothing else.
+    /// The metres that a fighter covers in a turn of nothing else.
     pub run: Formula<OfMovement>,
-    /// In a turn that ends with a blow.
+    /// The metres that a fighter covers in a turn that ends with a blow.
     pub step: Formula<OfMovement>,
+    /// A run that ends in a blow.
     pub charge: Option<Charge>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Charge {
+    /// The metres that a charge can cover.
     pub reach: Formula<OfMovement>,
+    /// The situation that a charge is rolled in.
     pub situation: SituationName,
-    /// Steps up the weapon's size and the damage bonus.
+    /// The steps by which a charge raises the weapon's size and the damage bonus.
     pub steps: u8,
     /// Further steps up the damage bonus, for a charger with more than two legs.
     #[serde(default)]
     pub many_legs: u8,
-    /// What a weapon lists that can be set against a charge, to strike with the charger's damage bonus.
+    /// What a weapon lists in its `effects` if it can be set against a charge, to use the charger's bonus.
     pub set: Option<Name>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Missiles {
-    /// The wind has no effect this close.
+    /// The range within which the wind has no effect on a missile.
     pub point_blank: Distance,
     /// What each of a weapon's bands of range does; the last holds for any further ones.
     pub bands: Vec<RangeBand>,
-    /// What a thrown weapon makes of the damage bonus; left out, it takes none.
+    /// What a thrown weapon makes of the damage `bonus`; left out, it takes none.
     pub thrown_bonus: Option<Formula<OfBonus>>,
     /// Any missile can be dodged, and not only a thrown one.
     #[serde(default)]
@@ -155,74 +177,88 @@ pub struct Missiles {
     pub aiming: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct RangeBand {
+    /// What is left of the `skill` in this band of range.
     pub chance: Formula<OfSkill>,
+    /// What is left of the `damage` in this band of range; all of it, if left out.
     pub damage: Option<Formula<OfDamage>>,
+    /// Added to the missile's size against a parry, in this band of range.
     #[serde(default)]
     pub force: i32,
 }
 
 /// Something that makes a roll easier or harder.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Situation {
+    /// Added to the chance in this situation.
     #[serde(default)]
     pub add: i32,
+    /// The grade of difficulty in this situation.
     pub grade: Option<GradeName>,
-    /// It bears on the defence, and not on the attack.
+    /// The situation bears on the defence, and not on the attack.
     #[serde(default)]
     pub defence: bool,
 }
 
 /// The situations that a fight sees for itself.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct When {
+    /// The situation of a fighter who is on the ground or lame.
     pub prone: Option<SituationName>,
+    /// The situation of a fighter who is blinded.
     pub blinded: Option<SituationName>,
+    /// The situation of striking a foe who is on the ground.
     pub foe_prone: Option<SituationName>,
+    /// The situation of attacking a foe who is down.
     pub foe_helpless: Option<SituationName>,
+    /// The situation of attacking a foe who is surprised.
     pub foe_surprised: Option<SituationName>,
 }
 
 /// Being driven back by a blow, and falling unless a roll is made.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Knockback {
-    /// How far, by the damage before any parry or armour; nothing happens at 0 or less.
+    /// How far a blow drives someone, by its `damage` before any parry or armour; not at all at 0 or less.
     pub metres: Formula<OfBlow>,
-    /// Any blow can do it, and not only a hit that says so.
+    /// Any blow can knock back, and not only a hit that says so.
     #[serde(default)]
     pub always: bool,
     /// What the damage counts as against someone who has braced.
     pub braced: Formula<OfDamage>,
+    /// The roll that keeps someone who is knocked back on their feet.
     pub footing: Multiple,
 }
 
 /// Attack against defence, by their levels.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Matrix {
     /// What an attack of each level does; one that isn't here does its plain damage.
     pub hits: Table<Hit>,
-    /// The first row that fits holds; with none, the attack lands as it was rolled.
+    /// What a parry does; the first row that fits holds, and with none the attack lands as it was rolled.
     pub parry: Vec<Meeting>,
+    /// What a dodge does; the first row that fits holds, and with none the attack lands as it was rolled.
     pub dodge: Vec<Meeting>,
     /// What a weapon that impales lists among its effects.
     pub impales: Option<Name>,
     /// Whether weapons and shields wear.
     pub wear: bool,
+    /// What goes wrong when an attack or a defence is fumbled.
     pub fumbles: Option<Fumbles>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Hit {
-    /// How many times the weapon's own dice count: for any weapon, and for one that impales.
+    /// How many times the weapon's own dice count; once, if left out.
     pub rolls: u8,
+    /// How many times the dice of a weapon that impales count; as for any other, if left out.
     pub impaling: Option<u8>,
-    /// They show their most.
+    /// The weapon's dice show their most.
     pub maximum: bool,
-    /// Magical protection too.
+    /// The hit ignores armour, and magical protection too.
     pub ignores_armour: bool,
-    /// With a weapon that doesn't impale.
+    /// The hit knocks the foe back, unless the weapon impales.
     pub knocks_back: bool,
 }
 
@@ -232,47 +268,59 @@ impl Default for Hit {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Meeting {
-    /// Any, if left out.
+    /// The levels of attack that the row is for; any, if left out.
     #[serde(default)]
     pub attack: Vec<LevelName>,
+    /// The levels of defence that the row is for.
     pub defence: Vec<LevelName>,
+    /// How much of the damage the defence stops.
     #[serde(default)]
     pub stops: Stops,
-    /// The level that the attack counts as.
+    /// The level that the attack then counts as.
     pub lands: Option<LevelName>,
-    /// Points off the attacking weapon, and off the parrying one.
+    /// The points that the attacking weapon loses, and those that the parrying one does.
     #[serde(default)]
     pub wears: (i32, i32),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Stops {
+    /// None of it.
     #[default]
     Nothing,
     /// The parrying item's armour points; it wears only if more than that struck it.
     Points,
+    /// All of it.
     All,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fumbles {
+    /// The level that is a fumble.
     pub level: LevelName,
-    /// A die with a face for each of these is rolled.
+    /// The mishaps of a fumble, which are equally likely.
     pub table: Vec<Mishap>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Mishap {
+    /// They lose their next defence.
     LoseDefence,
+    /// They lose their next attack.
     LoseAttack,
+    /// They lose their next attack and defence.
     LoseBoth,
+    /// They fall over.
     Fall,
+    /// They drop their weapon.
     Drop,
+    /// Their weapon breaks.
     Break,
+    /// They hit a friend within reach, or else themselves.
     HitFriend,
 }
 

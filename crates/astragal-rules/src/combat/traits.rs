@@ -1,5 +1,6 @@
 //! What a creature, or a style of fighting, can do that others can't.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::SituationName;
@@ -12,7 +13,7 @@ use crate::wounds::OfDamage;
 use crate::{Figure, Name, Rules, Sheet, Table};
 
 /// Something that a creature or a style of fighting can do. One with none of these is for the game master to play.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Trait {
     /// Wounds neither stun them nor call for an ordeal, and they don't bleed.
@@ -23,11 +24,11 @@ pub struct Trait {
     pub bodiless: bool,
     /// Rungs of `magic.die_steps` for a weapon with each kind of harm against them; the attacker has the best.
     pub suffers: Table<i8>,
-    /// So many of them side by side cost each foe at close quarters an action a round.
+    /// How many of them side by side it takes to cost each foe at close quarters an action a round.
     pub formation: Option<usize>,
     /// A leap that brings a foe down strikes them too.
     pub pounces: bool,
-    /// Hit points back each round.
+    /// The hit points that come back each round of a fight.
     pub regenerates: i32,
     /// They can parry with their own body, as a weapon of at least this size.
     pub parries_unarmed: Option<i32>,
@@ -37,7 +38,7 @@ pub struct Trait {
     pub stays_up: bool,
     /// Riding doesn't cap their skills.
     pub rides: bool,
-    /// They have this special effect with every missile that hits.
+    /// A special effect that they have with every missile that hits.
     pub with_missiles: Option<Name>,
     /// Situations that make no difference to them.
     pub ignores: Vec<SituationName>,
@@ -47,7 +48,7 @@ pub struct Trait {
     pub spared: Vec<Harm>,
     /// The skill that they dodge with, in place of the usual one.
     pub dodges_with: Option<SkillName>,
-    /// Grades harder, for each skill that is rolled against them.
+    /// The grades by which each of these skills is harder when it is rolled against them.
     pub hides_from: Table<u8>,
     /// What cold does to them; the first row that fits holds.
     pub chills: Vec<Chill>,
@@ -59,50 +60,56 @@ pub struct Trait {
     pub knocks_out: Option<Knockout>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Harm {
+    /// They never tire.
     Fatigue,
+    /// No poison works on them.
     Poison,
+    /// They catch nothing.
     Disease,
+    /// They don't burn.
     Fire,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Chill {
-    /// The temperature below which it holds.
+    /// The temperature below which the row holds.
     pub under: i32,
-    /// Added to their initiative.
+    /// Added to their initiative in such cold.
     pub initiative: i32,
-    /// Added to their actions in a round.
+    /// Added to their actions in a round in such cold.
     pub actions: i32,
-    /// They have no actions at all.
+    /// They have no actions at all in such cold.
     pub helpless: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fling {
-    /// The far edge of each band of range.
+    /// The far edge of each band of range for a weapon so thrown.
     pub ranges: Vec<Distance>,
-    /// What is left of the damage.
+    /// What is left of the `damage` of a weapon so thrown.
     pub damage: Formula<OfDamage>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Knockout {
-    /// What the foe then is.
+    /// The word for a foe who is knocked out.
     pub says: Name,
-    /// For how long, for each point of damage.
+    /// How long the foe is out, for each point of damage.
     pub each: Span,
 }
 
 /// A roll that each foe makes at the start of a fight.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fright {
+    /// The skill that is rolled against fright.
     pub skill: SkillName,
-    /// The levels at which they hold back for a round, and at which they flee.
+    /// The levels at which a foe holds back for a round.
     pub hesitate: Vec<LevelName>,
+    /// The levels at which a foe flees.
     pub flee: Vec<LevelName>,
 }
 

@@ -1,6 +1,7 @@
 //! Weapons: the pack's figures for them, and the ones that a fighter has.
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::amount::Distance;
@@ -14,67 +15,76 @@ use crate::{Name, Profile, Rules, Table};
 pub(super) const SHEAVES: usize = 4;
 
 /// How a weapon or a shield fights.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Arms {
-    /// What a parry with it stops, and the damage that it takes to break.
+    /// The weapon's armour points: what a parry with it stops, or what it shrugs off when it is struck.
     pub ap: i32,
+    /// The wear that breaks the weapon; its armour points, if left out.
     pub hp: i32,
-    /// Added to its wielder's strike rank.
+    /// What the weapon counts as in the order of turns, where it is `weapon`.
     pub rank: i32,
-    /// From 1 for small; for a missile, its force.
+    /// The weapon's size against a parry, from 1 for small; for a missile, its force.
     pub size: i32,
-    /// Its kinds of harm, such as impale or bleed.
+    /// The weapon's kinds of harm, such as impale or bleed.
     pub effects: Vec<Name>,
-    /// The characteristics that it takes to wield it well.
+    /// The characteristics that it takes to wield the weapon well.
     pub needs: Table<i32>,
+    /// The weapon takes both hands.
     pub two_handed: bool,
-    /// It is part of the body, and cannot be dropped.
+    /// The weapon is part of the body, and cannot be dropped.
     pub natural: bool,
     /// The far edge of each band of range; a weapon that has any is a missile.
     pub ranges: Vec<Distance>,
-    /// It is thrown, and is gone once it has been.
+    /// The weapon is thrown, and is gone once it has been.
     pub thrown: bool,
-    /// It takes the wielder's damage bonus though it is a missile.
+    /// The weapon takes the whole damage bonus though it is a missile.
     pub drawn: bool,
     /// How many more times the damage bonus counts.
     pub further_bonuses: u8,
-    /// The wielder must have so many times the foe's score in this.
+    /// A characteristic, and how many times the foe's score in it the wielder needs to use the weapon.
     pub overbears: Option<(CharacteristicName, i32)>,
-    /// What it wounds can be swallowed, by a wielder with so many times the foe's score in this.
+    /// A characteristic, and how many times a wounded foe's score in it the wielder needs to swallow them.
     pub swallows: Option<(CharacteristicName, i32)>,
-    /// It is breathed over everyone in a cone.
+    /// The weapon is breathed over everyone in a cone.
     pub breathed: bool,
-    /// One roll with it can strike several foes.
+    /// One roll with the weapon can strike several foes.
     pub sweeps: bool,
-    /// The turns that it takes to load.
+    /// The turns that the weapon takes to load.
     pub load: u8,
-    /// The locations that a shield covers without a parry.
+    /// How many locations a shield covers without a parry.
     pub wards: u8,
-    /// The chance that a shield stops a missile.
+    /// The percent chance that a shield stops a missile.
     pub screens: i32,
 }
 
 /// How one weapon differs from the pack's figures for its kind.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Make {
-    /// The skill on the sheet that wields it.
+    /// The skill on the sheet that wields this weapon.
     pub skill: Option<Name>,
+    /// This weapon's armour points.
     pub ap: Option<i32>,
+    /// The wear that breaks this weapon.
     pub hp: Option<i32>,
+    /// What this weapon counts as in the order of turns.
     pub rank: Option<i32>,
-    /// The strike rank that it is printed with, which stands in place of the derived one where the lowest goes first.
+    /// The strike rank that is printed for this weapon, in place of the derived one.
     pub strikes_at: Option<i32>,
+    /// This weapon's size against a parry.
     pub size: Option<i32>,
+    /// This weapon's kinds of harm.
     pub effects: Option<Vec<Name>>,
+    /// The far edge of each of this weapon's bands of range.
     pub ranges: Option<Vec<Distance>>,
-    /// It is part of the body.
+    /// This weapon is part of the body.
     pub natural: Option<bool>,
-    /// Its damage has the wielder's bonus in it already.
+    /// This weapon's damage has the wielder's bonus in it already.
     pub with_bonus: bool,
-    /// Added to the chance of an attack with it, and of a parry.
+    /// Added to the chance of an attack with this weapon.
     pub attack: i32,
+    /// Added to the chance of a parry with this weapon.
     pub parry: i32,
 }
 

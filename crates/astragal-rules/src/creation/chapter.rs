@@ -1,6 +1,7 @@
 //! The chapter on making characters.
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::pools::row;
@@ -18,9 +19,9 @@ scope!(OfAdvantages, personal: false, "advantages");
 const MOST_EXTRA: u32 = 10;
 
 /// Of methods, levels and ages, the first is the usual one.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Creation {
-    /// Those open to a player.
+    /// The species that are open to a player.
     pub species: Vec<SpeciesName>,
     /// Skills that only a background can open, besides the professional ones.
     #[serde(default)]
@@ -31,226 +32,271 @@ pub struct Creation {
     /// What everyone starts with.
     #[serde(default)]
     pub gear: Vec<ItemName>,
+    /// The dice for each coin that everyone starts with.
     #[serde(default)]
     pub purse: Table<Dice>,
+    /// The ways of getting characteristics; the first is the usual one.
     pub methods: Table<Method>,
+    /// The levels of power that a character can be made at; the first is the usual one.
     #[serde(default)]
     pub levels: Table<Level>,
+    /// The gifts that a level of power may grant.
     #[serde(default)]
     pub advantages: Table<Advantage>,
+    /// The times of life, each with its free points; the first is the usual one.
     pub ages: Table<Years>,
+    /// The points that may go on any skill.
     pub free: Free,
+    /// The quick method: fixed amounts, each for one skill, in place of all the pools.
     pub quick: Option<Quick>,
+    /// The passions that a new character starts with.
     pub passions: Option<Passions>,
+    /// The parts that a random name is made of.
     pub names: Names,
-    /// By skill, what it is narrowed to when it is picked by lot.
+    /// What each skill is narrowed to when it is picked at random.
     #[serde(default)]
     pub specialities: Table<Vec<Name>>,
-    /// By skill, what comes with it in place of the first weapon that it wields.
+    /// What comes with each skill, in place of the first weapon that it wields.
     #[serde(default)]
     pub kits: Table<Kit>,
     /// What someone has one of each of, such as a culture and a career.
     #[serde(default)]
     pub backgrounds: Table<Stage>,
+    /// The standings in magic that a character can start with, and what each may buy.
     #[serde(default)]
     pub callings: Table<Calling>,
 }
 
 /// A way of getting characteristics.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Method {
-    /// So many more dice are rolled, and as many of the lowest dropped.
+    /// How many more dice the method rolls for a characteristic; as many of the lowest are dropped.
     pub extra_dice: u32,
     /// A roll may go to any characteristic that has the same dice.
     pub placed: bool,
-    /// Nothing is rolled: they add up to the level's total.
+    /// Nothing is rolled: the characteristics add up to the level's total.
     pub bought: bool,
 }
 
 /// A level of power.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Level {
     /// What bought characteristics add up to, for the usual species.
     pub total: i32,
+    /// How many more dice the level rolls for a characteristic; as many of the lowest are dropped.
     pub extra_dice: u32,
-    /// So many more rolls are made of each kind of dice, and the lowest left out.
+    /// How many more rolls are made of each kind of dice; the lowest are left out.
     pub spare_rolls: u32,
+    /// At this level a roll may go to any characteristic that has the same dice.
     pub placed: bool,
     /// Added to the free points.
     pub points: i32,
-    /// By attribute.
+    /// What each attribute is multiplied by at this level.
     pub multiplies: Table<i32>,
+    /// How many advantages the level grants.
     pub advantages: u8,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Advantage {
-    /// What is added to each.
+    /// What the advantage adds to each attribute, for a level that grants so many `advantages`.
     pub attributes: Table<Formula<OfAdvantages>>,
+    /// What the advantage adds to the hit points of every location.
     pub toughness: Option<Formula<OfAdvantages>>,
-    /// What each becomes.
+    /// What the advantage makes of each `skill`.
     pub skills: Table<Formula<crate::travel::OfSkill>>,
 }
 
 /// A time of life.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Years {
+    /// The dice for an age in this time of life.
     pub years: Dice,
     /// The greatest age that may be chosen, where that is past what the dice give.
     pub up_to: Option<i32>,
-    /// The free points, and the most of them on one skill.
+    /// The free points at an `age`.
     pub points: Formula<OfAge>,
+    /// The most free points that may go on one skill.
     pub most: Option<Formula<OfAge>>,
-    /// Points to be taken off characteristics.
+    /// The points that `age` takes off characteristics.
     pub decline: Option<Formula<OfAge>>,
 }
 
 /// The points that may go on any skill.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Free {
+    /// What the pool of free points is called.
     pub name: Name,
-    /// The most skills that they may go on.
+    /// The most skills that free points may go on.
     pub breadth: Option<u8>,
-    /// How many skills they go on by lot, and those that always have some.
+    /// How many skills free points go on when they are spent at random.
     pub spread: u8,
+    /// The skills that are favoured when points are spent at random.
     #[serde(default)]
     pub staples: Vec<SkillName>,
 }
 
 /// Fixed amounts, each for one skill, in place of all the pools.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Quick {
+    /// The amounts that the quick method gives, each to one skill.
     pub steps: Vec<i32>,
-    /// How many go on professional skills.
+    /// How many of the amounts go on professional skills.
     pub professional: u8,
-    /// The most that one may bring a skill to.
+    /// The most that an amount may bring a skill to.
     pub ceiling: i32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Passions {
-    /// Added to the first, the second and so on.
+    /// Added to the first passion, the second and so on.
     pub bonuses: Vec<i32>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Names {
+    /// The beginnings of random names.
     pub starts: Vec<Name>,
+    /// The endings of random names.
     pub ends: Vec<Name>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Kit {
+    /// The items that come with the skill.
     pub gear: Vec<ItemName>,
-    /// Rows of `combat.traits`.
+    /// The rows of `combat.traits` that come with the skill.
     pub traits: Vec<Name>,
 }
 
 /// A kind of background, with the pool that it gives.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Stage {
-    /// Left out, each of its skills just gets `least`.
+    /// The points that such a background gives; left out, each of its skills just gets `least`.
     pub points: Option<i32>,
+    /// The fewest points that go on each of the background's skills.
     pub least: i32,
+    /// The most points that may go on one of the background's skills.
     pub most: Option<i32>,
+    /// The backgrounds of this kind to choose from.
     pub kinds: Table<Background>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Background {
+    /// The skills that the background's points may always go on.
     pub skills: Vec<SkillName>,
+    /// Lists of further skills, from each of which some are picked.
     pub picks: Vec<Pick>,
-    /// In place of the chapter's.
+    /// What the background narrows each skill to, in place of `creation.specialities`.
     pub specialities: Table<Vec<Name>>,
-    /// Where the highest scores go.
+    /// The characteristics that the highest scores go to, where they may be placed.
     pub best: Vec<CharacteristicName>,
-    /// For each passion, those that are drawn from, with their objects.
+    /// For each passion, the ones that it is drawn from, with the row of `checks.passions.bases` for each.
     pub passions: Vec<Table<Name>>,
+    /// The items that the background gives.
     pub gear: Vec<ItemName>,
+    /// The Wealth that the background gives.
     pub wealth: Option<i32>,
+    /// The dice for each coin that the background gives.
     pub purse: Table<Dice>,
 }
 
 /// Some of a list of skills. One with no speciality stands for any.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Pick {
+    /// How many skills are picked from the list.
     pub take: u8,
+    /// The skills to pick from; one with no speciality stands for any.
     pub of: Vec<Name>,
-    /// The lots always take so many from the head of the list, and look no further down it than `usual`.
+    /// How many from the head of the list a random pick always takes.
     #[serde(default)]
     pub always: u8,
+    /// How far down the list a random pick looks; all the way, if left out.
     pub usual: Option<u8>,
 }
 
 /// A standing in magic, and what it may buy.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Calling {
-    /// The points that go on magic.
+    /// The fewest points that go on magic.
     #[serde(default)]
     pub least: i32,
+    /// The most points that may go on magic, at an `age`.
     pub most: Formula<OfAge>,
-    /// The lots spend any amount from the least to the most, and not all that they can.
+    /// A random character spends any amount from the least to the most, and not all that they can.
     #[serde(default)]
     pub rolled: bool,
-    /// They are not taken from the free points.
+    /// The points for magic are not taken from the free points.
     #[serde(default)]
     pub apart: bool,
-    /// A skill, characteristics and an age that they must have.
+    /// A skill that the calling demands.
     pub skill: Option<SkillName>,
+    /// The least of each characteristic that the calling demands.
     #[serde(default)]
     pub needs: Table<i32>,
+    /// The least age that the calling demands.
     #[serde(default)]
     pub age: i32,
-    /// Their rank in a cult, whose spells they keep to.
+    /// The calling's rank in a cult, whose spells it keeps to.
     pub rank: Option<Name>,
-    /// By kind of magic.
+    /// What the calling pays for spells, by kind of magic.
     #[serde(default)]
     pub spells: Table<Price>,
+    /// The skills that the calling can buy as magic.
     #[serde(default)]
     pub skills: Table<Lore>,
-    /// By characteristic.
+    /// The characteristics that the calling can raise with its points for magic.
     #[serde(default)]
     pub raises: Table<Raise>,
+    /// A spirit that the calling has, which holds magic points and spells.
     pub companion: Option<Companion>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Price {
-    /// For a point; or for a spell that is a skill, to have it at its base.
+    /// The cost of a point of a spell; or for a spell that is a skill, of having it at its base.
     pub cost: i32,
-    /// The points of this kind that they must have.
+    /// The points of this kind of magic that the calling must have.
     #[serde(default)]
     pub least: i32,
-    /// The most points that the lots give one spell.
+    /// The most points that a random character puts in one spell.
     pub usual: Option<i32>,
 }
 
 /// A skill that is bought as magic.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Lore {
+    /// The cost of having the skill at its base; each percent more costs 1.
     pub cost: i32,
+    /// What the skill starts at.
     pub base: Formula,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Raise {
+    /// The cost of a point of the characteristic.
     pub cost: i32,
+    /// The most that the characteristic can be raised to.
     pub up_to: i32,
 }
 
 /// A spirit that holds magic points and spells.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Companion {
-    /// A row of `magic.stores`.
+    /// The row of `magic.stores` that the spirit is.
     pub name: Name,
+    /// The cost of each magic point that the spirit holds.
     pub cost: i32,
+    /// The fewest magic points that the spirit may hold.
     pub least: i32,
+    /// The dice for the room that the spirit has for spells.
     pub mind: Dice,
 }
 

@@ -5,12 +5,14 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use astragal_dice::Ratio;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, de};
 
 use super::Economy;
 use crate::amount::measures;
 use crate::formula::ratio;
 use crate::name::{either, find};
+use crate::schema::single;
 use crate::table::row_name;
 use crate::{Name, Result, Table, ensure, fault};
 
@@ -22,13 +24,13 @@ pub type Purse = Table<i64>;
 
 row_name!(CoinName, "@economy.coins");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Coin {
-    /// In the smallest coin.
+    /// What the coin is worth, in the smallest coin.
     pub worth: NonZeroU32,
-    /// What is written after a number of them.
+    /// What is written after a number of the coin.
     pub mark: Name,
-    /// Its other names.
+    /// The coin's other names.
     #[serde(default)]
     pub also: Vec<Name>,
 }
@@ -39,6 +41,8 @@ pub enum Sum {
     Units(i64),
     Written(String),
 }
+
+single!(Sum, "money", ["number", "string"]);
 
 impl<'de> Deserialize<'de> for Sum {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

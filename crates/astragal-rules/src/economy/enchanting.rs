@@ -1,6 +1,7 @@
 //! What it takes to enchant something.
 
 use astragal_dice::Ratio;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Sum;
@@ -12,22 +13,22 @@ use crate::{Name, Table};
 
 row_name!(ServiceName, "@economy.services");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Enchanting {
     /// What is put before the name of enchanted metal.
     pub says: Name,
-    /// What the enchanter gives up for good.
+    /// The characteristic that an enchanter gives up for good.
     pub sacrifice: Name,
     /// The service that prices each point that a hired enchanter gives up.
     pub service: ServiceName,
-    /// The time that each point takes.
+    /// The time that each point of an enchantment takes.
     pub takes: Span,
     /// The points given up for each point of a spell, by its kind; 1 for a kind left out.
     #[serde(default)]
     pub spells: Table<u8>,
     /// The ENC of metal that one point enchants.
     pub metal_per_point: std::num::NonZeroU32,
-    /// What it adds to the price of metal, for each ENC.
+    /// What enchanting adds to the price of metal, for each ENC.
     pub metal_price: Sum,
 }
 

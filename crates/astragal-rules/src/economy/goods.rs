@@ -1,5 +1,6 @@
 //! The price list, and the ways in which a thing on it may be made.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::places::{RarityName, RegionName};
@@ -17,16 +18,16 @@ row_name!(MetalName, "@economy.metals");
 scope!(OfSize, personal: false, "size");
 scope!(OfPrice, personal: false, "price");
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Sort {
-    /// Its price follows the size of whoever it is for.
+    /// The price of such goods follows the size of whoever they are for.
     pub fitted: bool,
-    /// Nobody will buy it back.
+    /// Nobody will buy such goods back.
     pub unsaleable: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Good {
     /// What kind of thing it is, which says what qualities it can have.
     pub sort: SortName,
@@ -39,7 +40,7 @@ pub struct Good {
     /// A better one costs more, with no limit.
     #[serde(default)]
     pub or_more: bool,
-    /// Its other names.
+    /// The good's other names.
     #[serde(default)]
     pub also: Vec<Name>,
     /// The items of gear that it may be, if not the one of its own name; the first that the core has is taken.
@@ -64,23 +65,23 @@ pub struct Good {
     /// It is a beast that joins the party, as the first of these species that the core has.
     #[serde(default)]
     pub species: Vec<Name>,
-    /// That beast's hit points, from its price in the usual coin.
+    /// The hit points of a beast, from its `price` in the usual coin.
     pub hp: Option<Formula<OfPrice>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Quality {
-    /// The sorts of goods that can have it.
+    /// The sorts of goods that can have the quality.
     pub of: Vec<SortName>,
-    /// What it multiplies the price by.
+    /// What the quality multiplies the price by.
     pub times: Quantity,
-    /// Its other names.
+    /// The quality's other names.
     #[serde(default)]
     pub also: Vec<Name>,
     /// What it is a grade of; two qualities that share one of these cannot go together.
     #[serde(default)]
     pub grades: Vec<Name>,
-    /// How hard it is to find, if harder than the plain thing.
+    /// How hard the quality is to find, if harder than the plain thing.
     pub rarity: Option<RarityName>,
     /// What it multiplies the damage that breaks a weapon by.
     pub durability: Option<Quantity>,
@@ -99,18 +100,18 @@ pub struct Quality {
     pub worn_as: Option<Name>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Metal {
-    /// What 1 ENC of it is worth, raw.
+    /// What 1 ENC of the metal is worth, raw.
     pub worth: Sum,
     /// What it multiplies the cost of the work by; nothing is made of a metal without this.
     pub working: Option<Quantity>,
-    /// Its other names.
+    /// The metal's other names.
     #[serde(default)]
     pub also: Vec<Name>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Sizing {
     /// The characteristic that is someone's size.
     pub by: Name,

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::places::SettlementName;
@@ -20,23 +21,23 @@ use crate::{Actor, Figure, Name, Note, Result, fault};
 row_name!(LifestyleName, "@economy.lifestyles");
 row_name!(LodgingName, "@economy.lodgings");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Lifestyle {
-    /// What a week of it costs.
+    /// What a week of this way of living costs.
     pub weekly: Sum,
-    /// The Wealth whose class it is. Someone of that Wealth lives so, and earns as much by working.
+    /// The Wealth whose class it is; someone of that Wealth lives so, and earns as much by working.
     pub wealth: Option<i32>,
-    /// Where they sleep unless told otherwise, which is paid for besides.
+    /// Where such people sleep unless told otherwise, which is paid for besides.
     pub lodging: Option<LodgingName>,
     /// What such people eat.
     pub food: Option<String>,
-    /// What they live in.
+    /// What such people live in.
     pub housing: Option<String>,
-    /// What they wear.
+    /// What such people wear.
     pub clothing: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Lodging {
     /// What a night costs.
     pub daily: Sum,
@@ -50,7 +51,7 @@ pub struct Lodging {
     pub found_in: Vec<SettlementName>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Upkeep {
     /// How someone lives who has no Wealth and has not chosen.
     pub usual: LifestyleName,
@@ -58,7 +59,7 @@ pub struct Upkeep {
     pub paid_days: NonZeroU32,
     /// The weeks of income in a year.
     pub weeks_a_year: u32,
-    /// Accounts are settled as the calendar's weeks end; otherwise weeks are counted from the day that tracking began.
+    /// Accounts are settled as the calendar's weeks end, and not by weeks from the day that tracking began.
     #[serde(default)]
     pub by_calendar: bool,
     /// The parts of the year in which one's own class neither earns nor costs anything.
@@ -77,9 +78,9 @@ pub struct Upkeep {
     pub sickness: Option<Sickness>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Sickness {
-    /// A stay is rolled for on its first morning, and then this often.
+    /// How often a stay is rolled for, after its first morning.
     pub every: Span,
     /// What the chance is multiplied by for someone whom the same lodgings have made ill before.
     pub again: u8,

@@ -12,6 +12,7 @@ mod ware;
 
 use astragal_dice::chance::{Ask, Chance, Log};
 use astragal_dice::{Dice, Faces};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::coins::{Coin, CoinName, MOST_COINS, Purse, Sum};
@@ -30,7 +31,7 @@ use crate::{Actor, DONE, Name, Note, Outcome, Rules, Table};
 
 /// It may lie over any core, so it names a core's items, species, spells and diseases loosely, and does without any
 /// that the core lacks.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Economy {
     /// The coins, of which the smallest is worth 1.
     pub coins: Table<Coin>,
@@ -60,7 +61,7 @@ pub struct Economy {
     pub regions: Table<Region>,
     /// What becomes of a region's own goods in the lands next to it.
     pub near: Option<Remoteness>,
-    /// What becomes of them in all other lands.
+    /// What becomes of a region's own goods in lands that are not next to it.
     pub far: Option<Remoteness>,
     /// The sizes of place; the first is meant when none is named.
     pub settlements: Table<Settlement>,

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::goods::GoodName;
@@ -16,10 +17,10 @@ row_name!(RegionName, "@economy.regions");
 row_name!(RarityName, "@economy.rarities");
 row_name!(SettlementName, "@economy.settlements");
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Region {
-    /// Its other names.
+    /// The region's other names.
     pub also: Vec<Name>,
     /// The region that it lies in, and whose prices it shares.
     pub within: Option<RegionName>,
@@ -34,15 +35,15 @@ pub struct Region {
 }
 
 /// What it does to goods to be far from where they are made.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
 pub struct Remoteness {
     /// What the price is multiplied by.
     pub times: Quantity,
-    /// How hard they are to find, at best.
+    /// How hard such goods are to find, at best.
     pub rarity: Option<RarityName>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Settlement {
     /// Nobody lives there, so there is no board or lodging, and nothing to spend money on.

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use astragal_dice::Ratio;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::ware::spellings;
@@ -12,6 +13,7 @@ use crate::calendar::Span;
 use crate::formula::ratio;
 use crate::name::{counted, find, listed};
 use crate::rules::{Flaw, stray};
+use crate::schema::{formula_of, single};
 use crate::{Name, Result, Table, ensure};
 
 /// The names that a service's formula may use, each with the flag that gives it.
@@ -28,6 +30,8 @@ const NAMES: [(&str, &str); 7] = [
 /// A price in the usual coin. It is not a [`crate::formula::Formula`], since it must tell which names it reads.
 #[derive(Debug)]
 pub struct Tariff(astragal_dice::Formula);
+
+single!(Tariff, formula_of(&NAMES.map(|(name, _)| name), false), ["string", "number"]);
 
 impl Tariff {
     /// Its value, and the places in [`NAMES`] of the figures that it read.
@@ -48,77 +52,78 @@ impl<'de> Deserialize<'de> for Tariff {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Service {
-    /// In the usual coin, from `points`, those `known` already, a `score` and its course's `days`, a day's `pay`, or a
-    /// Wealth's yearly `income` and daily `wage`.
+    /// The price in the usual coin; `known` is the points had already, and `days` the length of a course.
     pub price: Tariff,
-    /// Its other names.
+    /// The service's other names.
     #[serde(default)]
     pub also: Vec<Name>,
     /// What the buyer's standing multiplies the price by.
     #[serde(default)]
     pub standing: Table<Quantity>,
-    /// What each degree of danger multiplies it by.
+    /// What each degree of danger multiplies the price by.
     #[serde(default)]
     pub danger: Table<Quantity>,
-    /// What any other circumstance multiplies it by; a way of training is one, under its own name.
+    /// What any other circumstance multiplies the price by; a way of training is one, under its own name.
     #[serde(default)]
     pub terms: Table<Quantity>,
     /// Only the dearest of its terms counts, however many hold.
     #[serde(default)]
     pub terms_overlap: bool,
-    /// What it is multiplied by for each place that a spell stands under its caster's best.
+    /// What the price is multiplied by for each place that a spell stands under its caster's best.
     pub each_place: Option<Quantity>,
     /// The time that it takes, for each point if it has any.
     pub takes: Option<Span>,
     /// How many times as long some of its terms make it take.
     #[serde(default)]
     pub slower: Table<u8>,
-    /// It is hired, and paid for ahead this often.
+    /// The service is hired, and paid for ahead this often.
     pub every: Option<Span>,
     /// Its price is a day's wage, and each payment is for a week's working days.
     #[serde(default)]
     pub daily: bool,
-    /// It is a course of training in one of these.
+    /// What the service is a course of training in.
     #[serde(default)]
     pub trains: Vec<Subject>,
-    /// It is the teaching of these kinds of magic; `any` stands for them all.
+    /// The kinds of magic that the service teaches; `any` stands for them all.
     #[serde(default)]
     pub teaches: Vec<Name>,
-    /// It is the casting of these kinds of magic.
+    /// The kinds of magic that the service casts.
     #[serde(default)]
     pub casts: Vec<Name>,
-    /// It is a charm that holds a spell of one of these kinds.
+    /// The service is a charm that holds a spell of one of these kinds.
     #[serde(default)]
     pub holds: Vec<Name>,
-    /// It is a charm that is this kind of store for magic points.
+    /// The service is a charm that is this kind of store for magic points.
     pub store: Option<Name>,
-    /// It is a thing, which its buyer keeps.
+    /// The service is a thing, which its buyer keeps.
     #[serde(default)]
     pub kept: bool,
-    /// It is this characteristic, which its seller gives up for good.
+    /// The characteristic that the seller of the service gives up for good.
     pub sacrifice: Option<Name>,
     /// The share of its price that a seller gets, in place of the usual.
     pub resale: Option<Quantity>,
-    /// No money can buy it.
+    /// No money can buy the service.
     #[serde(default)]
     pub priceless: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Subject {
+    /// Any skill.
     Skills,
+    /// Any characteristic that can be trained.
     Characteristics,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Standing {
-    /// Its other names.
+    /// The standing's other names.
     pub also: Vec<Name>,
-    /// The ranks in a cult that give it.
+    /// The ranks in a cult that give the standing.
     pub ranks: Vec<Name>,
     /// It is the standing of someone who has no rank in the cult.
     pub outside: bool,

@@ -1,5 +1,6 @@
 //! What tires someone, and what cures each kind of tiredness.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -38,14 +39,18 @@ impl Cause {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Cure {
     /// Rest or sleep.
     Rest,
+    /// Sleep alone.
     Sleep,
+    /// Having food again.
     Food,
+    /// Having water again.
     Water,
+    /// A short pause.
     Breather,
     /// Time, once the bleeding has stopped.
     Blood,
@@ -71,18 +76,29 @@ impl Cure {
     ];
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Cures {
+    /// What cures fatigue from the road.
     travel: Cure,
+    /// What cures fatigue from heavy armour or a helmet.
     armour: Cure,
+    /// What cures fatigue from cold or heat.
     exposure: Cure,
+    /// What cures fatigue from loss of blood.
     bleeding: Cure,
+    /// What cures fatigue from lack of sleep.
     sleep: Cure,
+    /// What cures fatigue from hunger.
     hunger: Cure,
+    /// What cures fatigue from thirst.
     thirst: Cure,
+    /// What cures fatigue from fighting or sprinting.
     exertion: Cure,
+    /// What cures fatigue from a disease.
     illness: Cure,
+    /// What cures fatigue from lack of air.
     air: Cure,
+    /// What cures fatigue from any other cause.
     other: Cure,
 }
 

@@ -6,6 +6,7 @@ mod recovery;
 use std::fmt::{self, Display};
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::causes::{Cause, Cure, Cures, Lost};
@@ -24,23 +25,29 @@ scope!(Laden, personal: true, "ENC", "mounted");
 scope!(OfPeriod, personal: true, "period");
 scope!(OfLevels, personal: true, "levels");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fatigue {
-    /// From fresh to worst.
+    /// The levels of fatigue, from fresh to worst; each class that is lost is a step down.
     pub levels: Table<Level>,
+    /// The Fatigue Roll, which avoids losing a class; `mounted` is 1 for a rider.
     pub roll: Multiple<Laden>,
     /// The most ENC that anyone can fight under.
     pub full_load: Formula,
-    /// Whether the add also counts against them when a poison tries to overcome them.
+    /// A level's `add` also counts against someone when a poison tries to overcome them.
     pub weakens_resistance: bool,
-    /// For each class won back, by the hours in the period of the class that they are at.
+    /// The hours of sleep that win back a class; `period` is the hours that the present level gives.
     pub hours_of_sleep: Formula<OfPeriod>,
+    /// The hours of waking rest that win back a class; `period` is the hours that the present level gives.
     pub hours_of_rest: Formula<OfPeriod>,
-    /// Those hours win the class back only if this is made.
+    /// A roll without which those hours win nothing back; `levels` is how many have been lost.
     pub recovery_roll: Option<Multiple<OfLevels>>,
+    /// How long a class takes to come back by itself, once its cause has stopped.
     pub returns: Returns,
+    /// What wins back the classes that are lost to each cause.
     pub cures: Cures,
+    /// Fatigue from armour, and from fighting and other all-out effort.
     pub exertion: Exertion,
+    /// Fatigue from wounds that go untended.
     pub bleeding: Bleeding,
 }
 
@@ -55,33 +62,38 @@ impl Fatigue {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Level {
-    /// Added to every percentile roll.
+    /// Added to the die of every percentile roll at this level, so that more is worse.
     pub add: i32,
-    /// Added to every skill.
+    /// Added to every skill at this level.
     pub skills: i32,
-    /// The only skills that `skills` is for.
+    /// The only skills that the level's `skills` is added to.
     pub only: Option<crate::burden::Group>,
-    /// The grade of every skill.
+    /// The grade of difficulty of every skill at this level.
     pub grade: Option<crate::checks::GradeName>,
-    /// These three tell in a fight.
+    /// Added to initiative in a fight at this level.
     pub initiative: i32,
+    /// Added to the actions in a round at this level.
     pub action_points: i32,
+    /// What is left of movement in a fight, which is `distance`; with none left, they cannot march either.
     pub movement: Option<Formula<crate::travel::OfDistance>>,
-    /// What the time to recover from it is reckoned by; an hour, if left out.
+    /// What the time to recover from this level is reckoned by; an hour, if left out.
     pub period: Option<Span>,
+    /// Someone at this level cannot act.
     pub down: bool,
+    /// Someone at this level dies.
     pub dead: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Bleeding {
-    /// Whether every wound calls for the rolls, and not just those that the game master says are bleeding.
+    /// Every wound to a location tires, and not just those that the game master says are bleeding.
     pub always: bool,
+    /// The time between classes lost to bleeding.
     pub every: Span,
-    /// A Fatigue Roll can avoid each class.
+    /// A Fatigue Roll can avoid each class lost to bleeding.
     pub roll: bool,
 }
 

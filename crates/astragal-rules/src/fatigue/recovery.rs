@@ -1,6 +1,7 @@
 //! Winning classes back: by rest and sleep, or by the mere passing of time.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Cure;
@@ -10,9 +11,11 @@ use crate::formula::ratio;
 use crate::{Actor, Figure, Note};
 
 /// How long a class takes to come back, whatever they are doing, once its cause has stopped.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Returns {
+    /// The time that a class takes to come back once bleeding has stopped.
     blood: Span,
+    /// The time that a class takes to come back once there is air again.
     air: Span,
 }
 

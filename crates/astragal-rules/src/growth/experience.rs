@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Trace;
@@ -19,50 +20,56 @@ scope!(OfTrial, personal: true, "roll", "score", "modifier");
 row_name!(MightName, "@characters.characteristics|characters.attributes");
 
 /// A d100 to see whether a score improves.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Trial {
-    /// `modifier` is that of the skill's category.
+    /// Whether a `roll` of d100 improves a `score`; `modifier` is that of the skill's category.
     pub succeeds: Formula<OfTrial>,
+    /// What the score gains when the experience roll succeeds.
     pub gain: Dice,
-    /// What a player may take in place of the dice.
+    /// The gain that a player may take in place of the dice.
     pub flat: Option<i32>,
-    /// The gain when the roll fails.
+    /// What the score gains when the experience roll fails.
     #[serde(default)]
     pub otherwise: i32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Earning {
     /// Skills that experience cannot teach.
     pub barred: Vec<SkillName>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Rolls {
-    /// For an evening's play, unless the game master says otherwise.
+    /// The experience rolls for an evening's play, unless the game master says otherwise.
     pub usual: i32,
-    /// Added to each award.
+    /// The attribute that is added to each award of experience rolls.
     pub modifier: Option<AttributeName>,
+    /// What a skill gains for having been fumbled.
     pub fumbles: Option<Fumbles>,
-    /// What a passion costs when nothing in play gave rise to it.
+    /// The experience rolls that a passion costs when nothing in play gave rise to it.
     pub new_passion: i32,
-    /// What it costs to open a professional skill, besides the time.
+    /// The experience rolls that it costs to open a professional skill, besides the time.
     pub new_skill: i32,
 }
 
 /// What each skill gains for having been fumbled.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fumbles {
+    /// The level that teaches by mistake.
     pub level: LevelName,
+    /// What a fumbled skill gains.
     pub gain: i32,
 }
 
 /// A characteristic that grows by overcoming another's.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Power {
+    /// The characteristic that grows by overcoming others.
     pub characteristic: CharacteristicName,
     /// What is matched on the resistance table to earn a check.
     pub tried_by: Vec<MightName>,
+    /// The experience roll for that characteristic.
     pub roll: Trial,
 }
 

@@ -6,6 +6,7 @@ mod training;
 use std::fmt::Display;
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::experience::{Earning, Power, Rolls, Trial};
@@ -15,17 +16,19 @@ use crate::condition::Mark;
 use crate::rules::Flaw;
 use crate::{Actor, Condition, Figure, Name, Note, Outcome, Rules};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Improvement {
     /// Whether those outside the party learn from what they roll.
     pub npcs: bool,
     /// The experience roll for a skill.
     pub experience: Trial,
-    /// Where a success earns that roll.
+    /// Experience checks: a success with a skill earns an experience roll for it.
     pub checks: Option<Earning>,
-    /// Where the game master awards rolls, to be spent on any skill.
+    /// Experience rolls that the game master awards, to be spent on any skill.
     pub rolls: Option<Rolls>,
+    /// A characteristic that grows by overcoming another's.
     pub power: Option<Power>,
+    /// Courses of training, practice and research.
     pub training: Option<Training>,
 }
 

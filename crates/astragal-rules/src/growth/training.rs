@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Due, Trace};
@@ -23,12 +24,15 @@ const PARTS: i64 = 12;
 /// The most days in a course, which keeps its progress within a mark.
 const LONGEST: i32 = 2000;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Training {
-    /// When each day's work begins, and how long it goes on.
+    /// When each day's training begins.
     pub begins: Hour,
+    /// How long each day's training goes on.
     pub daily: Span,
+    /// A course in a skill.
     pub skills: Syllabus,
+    /// A course in a characteristic; left out, none can be trained.
     pub characteristics: Option<Syllabus>,
     /// The characteristics that can be trained, and how far, from those that the sheet was written with.
     #[serde(default)]
@@ -37,25 +41,27 @@ pub struct Training {
     pub new_skill: Option<i32>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Syllabus {
-    /// With a teacher.
+    /// The days that a course takes with a teacher, from a `score`.
     pub days: Formula<OfScore>,
+    /// What a course adds to the score.
     pub gain: Dice,
 }
 
 /// How an activity goes about a course.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 pub struct Method {
-    /// How many times as long it takes as with a teacher.
+    /// How many times as long a course takes as with a teacher: 1, 2, 3, 4, 6 or 12.
     pub slower: Slower,
-    /// A skill gains nothing by it unless an experience roll succeeds.
+    /// A skill gains nothing from the course unless an experience roll succeeds.
     #[serde(default)]
     pub uncertain: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "i64")]
+#[schemars(with = "i64")]
 pub struct Slower(i64);
 
 impl TryFrom<i64> for Slower {

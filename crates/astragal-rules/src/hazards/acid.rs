@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::condition::Mark;
@@ -11,12 +12,13 @@ use crate::{Actor, DONE, Name, Note, Outcome};
 
 scope!(Splashed, personal: false, "POT", "roll");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Acid {
+    /// The die that is rolled for a splash of acid.
     pub die: Dice,
-    /// For a splash; immersion does the whole POT.
+    /// The damage of a splash, by the `roll`; immersion does the whole POT.
     pub damage: Formula<Splashed>,
-    /// The armour points that it eats from what it strikes.
+    /// The armour points that acid eats from what it strikes.
     pub corrodes: Formula<OfDamage>,
 }
 

@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::characters::ScoreName;
@@ -15,34 +16,37 @@ use crate::{Actor, Name, Note, Table};
 scope!(InRound, personal: true, "round");
 scope!(OfLungs, personal: false, "skill", "surprised", "exerting");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Asphyxiation {
-    /// A roll each round, until one is missed and the damage starts.
+    /// The roll to hold one's breath in each `round`, until one is missed and the damage starts.
     pub hold: Option<Multiple<InRound>>,
     /// The round from which holding on gets no harder, and at which someone caught without a breath begins.
     #[serde(default)]
     pub hardest_round: u8,
-    /// For someone surprised, to have taken a breath.
+    /// The roll for someone surprised to have taken a breath.
     pub luck: Option<Multiple>,
-    /// In place of those three.
+    /// Breath that lasts a time and then costs fatigue, in place of `hold`, `hardest_round` and `luck`.
     pub lungs: Option<Lungs>,
+    /// What someone can be without air in, such as water or smoke.
     pub media: Table<Medium>,
 }
 
 /// Breath that lasts for a time, after which each round costs fatigue.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Lungs {
+    /// The score that sets how long breath lasts, and is rolled each round after.
     pub skill: ScoreName,
+    /// The seconds that breath lasts; `surprised` and `exerting` are 1 or 0.
     pub seconds: Formula<OfLungs>,
-    /// Lost each round, by the level that the skill comes to.
+    /// The classes of fatigue lost each round without breath, by the level that the roll comes to.
     pub classes: Table<Dice>,
-    /// The damage in place of those, once there is no class left to lose and they are still alive.
+    /// The damage each round, once there is no class left to lose and they are still alive.
     pub spent: Dice,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Medium {
-    /// Left out for a gas that does its POT.
+    /// The damage each round once breath fails; left out for a gas that does its POT.
     pub damage: Option<Dice>,
     /// The damage comes with each missed roll, in place of every round after the first miss.
     #[serde(default)]

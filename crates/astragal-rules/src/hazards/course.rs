@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::disease::Stage;
@@ -18,15 +19,19 @@ use crate::{Actor, Figure, Name, Note, Outcome, Rules, Troupe};
 
 row_name!(SymptomName, "@hazards.symptoms");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Course {
-    /// How it is taken in.
+    /// How the poison or disease is taken in.
     pub route: Name,
+    /// The percent chance that it rolls against its victim.
     pub potency: i32,
+    /// The score that the victim opposes its potency with.
     pub against: ScoreName,
+    /// How long it takes to show.
     pub onset: Lapse,
-    /// From the onset.
+    /// How long it lasts, from the onset.
     pub lasts: Lapse,
+    /// The symptoms that it brings, and when.
     pub signs: Vec<Sign>,
     /// A healer can end it, if it is a disease.
     #[serde(default)]
@@ -34,35 +39,40 @@ pub struct Course {
 }
 
 /// A span that is rolled: so many `of` a unit.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Lapse {
+    /// The dice for how many units of time.
     pub dice: Dice,
+    /// The unit of time that the dice count.
     pub of: Span,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Sign {
+    /// The symptom that comes.
     pub is: SymptomName,
-    /// How long after the onset it comes.
+    /// How long after the onset the symptom comes; at once, if left out.
     pub after: Option<Span>,
-    /// Between its tolls; a round, if left out.
+    /// The time between the symptom's tolls; a round, if left out.
     pub every: Option<Span>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Symptom {
-    /// Of all their skills.
+    /// The grade of difficulty that the symptom puts on every skill.
     pub grade: Option<GradeName>,
+    /// The sufferer cannot act.
     pub helpless: bool,
-    /// They can keep no food down.
+    /// The sufferer can keep no food down.
     pub starves: bool,
-    // These three are its tolls.
+    /// Each toll costs a class of fatigue, as loss of blood.
     pub bleeds: bool,
+    /// Each toll is a round without breath, as `hazards.air.lungs` has it.
     pub suffocates: bool,
-    /// In rounds.
+    /// The rounds after which the symptom kills.
     pub dies_in: Option<Formula>,
-    /// A healer who beats the potency with this stops its toll.
+    /// The skill with which a healer who beats the potency stops the symptom's toll.
     pub eased_by: Option<SkillName>,
 }
 

@@ -1,6 +1,7 @@
 //! Catching a disease, its course, and getting over it.
 
 use astragal_dice::chance::{Ask, Chance, Log, SubRule};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::course::{Course, Step};
@@ -15,39 +16,47 @@ use crate::routine::Effort;
 use crate::wounds::Site;
 use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Rules, Table};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Diseases {
+    /// The roll to avoid a disease, which is made again after each miss.
     pub avoid: Multiple,
-    /// By the number of misses, from one, each with the time between its losses.
+    /// How bad a disease is for one miss, two and so on, each with the time between its losses.
     pub degrees: Table<Span>,
+    /// The roll to throw off a disease, which is made after each loss.
     pub recovery: Recovery,
     /// How a mild disease gives back what it took.
     pub convalescence: Rate,
+    /// The diseases.
     pub kinds: Table<Disease>,
 }
 
 /// The multiple for a recovery roll, by what the patient is doing.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Recovery {
+    /// The score that is multiplied for the roll to recover.
     pub of: ScoreName,
+    /// The multiple for a patient in bed.
     pub bed: i32,
+    /// The multiple for a patient who is up, and doing little.
     pub light: i32,
+    /// The multiple for a patient on the road or in camp.
     pub hiking: i32,
+    /// The multiple for a patient who is working hard.
     pub strenuous: i32,
-    /// Whatever they are doing; and the least that the multiple can be.
+    /// The multiple for a wounded patient whatever they are doing, and the least that it can ever be.
     pub wounded: i32,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Disease {
-    /// With one, it runs that in place of having a degree and taking points.
+    /// A set course of symptoms, which the disease runs in place of having a degree and taking points.
     pub course: Option<Course>,
-    /// Left out for a disease that takes fatigue classes.
+    /// The characteristic that the disease takes; left out, it takes classes of fatigue.
     pub affects: Option<CharacteristicName>,
-    /// What it takes is gone for good.
+    /// What the disease takes is gone for good.
     #[serde(default)]
     pub serious: bool,
-    /// It takes locations, giving each this much armour; each that shows costs a point of what it affects.
+    /// The armour on each location that the disease crusts over; each that shows costs a point.
     pub scales: Option<i32>,
     /// What a player is told in place of the diagnosis.
     pub symptoms: Name,

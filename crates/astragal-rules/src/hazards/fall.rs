@@ -1,6 +1,7 @@
 //! Falling.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::amount::{Distance, bounded};
@@ -12,22 +13,27 @@ use crate::{Actor, DONE, Name, Note, Outcome, Table};
 scope!(OfHeight, personal: false, "metres");
 scope!(OfSize, personal: false, "size");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Falling {
+    /// The die of falling damage.
     pub die: Pile,
+    /// The number of dice for a fall of so many `metres`.
     pub dice_for_height: Formula<OfHeight>,
+    /// The dice that are added for the faller's size.
     pub dice_for_size: Formula,
+    /// The dice that are added for landing on a stake.
     pub dice_for_stake: i32,
     /// How many locations each take the whole roll; one, if left out.
     pub locations: Option<Formula<OfHeight>>,
     /// The faller's own damage bonus is added.
     #[serde(default)]
     pub damage_bonus: bool,
-    /// Nothing that they wear helps.
+    /// Nothing that the faller wears helps.
     #[serde(default)]
     pub ignores_armour: bool,
-    /// For something that falls on them, besides the dice for its height.
+    /// The dice for something of a `size` that falls on someone, besides those for its height.
     pub dice_for_object: Formula<OfSize>,
+    /// What is left of the `damage` on soft ground.
     pub soft_ground: Formula<OfDamage>,
     /// Falls that are known by name.
     pub heights: Table<Distance>,
@@ -35,9 +41,9 @@ pub struct Falling {
     pub skills: Table<Table<Landing>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Landing {
-    /// Dice added, or taken away.
+    /// The dice that such a landing adds to the fall, or if negative, takes away.
     #[serde(default)]
     pub dice: i32,
     /// What is left of the damage that the remaining dice do.

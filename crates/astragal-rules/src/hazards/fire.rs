@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
@@ -15,37 +16,43 @@ use crate::{Actor, DONE, Figure, Name, Note, Outcome, Table};
 
 row_name!(FireName, "@hazards.fire.intensities");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Fires {
+    /// The kinds of fire.
     pub intensities: Table<Intensity>,
-    /// These two are for gear that may catch as its wearer leaves a fire, and burn on for so many rounds.
+    /// The die that is rolled to see whether gear catches as its wearer leaves a fire.
     pub ignition_die: Option<Dice>,
+    /// The rounds that gear burns on for, once it has so caught.
     pub burns_for: Option<Dice>,
-    /// In place of them, gear catches after a time in the fire, and armour protects until it does.
+    /// Gear catches after a time in a fire and armour protects until then, in place of `ignition_die`.
     pub kindling: Option<Kindling>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Intensity {
-    /// To each location, each round.
+    /// The fire's damage to each location, each round.
     pub damage: Dice,
-    /// It reaches every location, unless the game master says which.
+    /// The fire reaches every location, unless the game master says which.
     #[serde(default)]
     pub engulfs: bool,
-    /// How many locations it reaches, nearest first, unless the game master says which; one, if left out.
+    /// How many locations the fire reaches, unless the game master says which; one, if left out.
     pub reaches: Option<Dice>,
+    /// How the fire may set gear alight as its wearer leaves it.
     pub ignites: Option<Ignition>,
-    /// The rounds that it takes to kindle gear, and the locations that it spreads to in each round after.
+    /// The rounds that the fire takes to kindle gear, where there is `kindling`.
     pub kindles_in: Option<Dice>,
+    /// The locations that the fire spreads to in each round after it has kindled gear.
     #[serde(default)]
     pub spreads: u8,
     /// For a fire that clings, what it has died down to a round later; left out, it is over.
     pub wanes_to: Option<FireName>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Ignition {
+    /// The highest roll of the ignition die at which gear catches.
     pub up_to: i64,
+    /// The kind of fire that the gear then burns as.
     pub burns_as: FireName,
 }
 

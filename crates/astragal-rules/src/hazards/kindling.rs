@@ -1,6 +1,7 @@
 //! Gear that catches after a time in a fire, spreads the flames, and burns until it gutters or is smothered.
 
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::fire::{Blaze, FireName, Sites};
@@ -11,12 +12,13 @@ use crate::name::listed;
 use crate::wounds::{OfDamage, Site};
 use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Kindling {
     /// What each location burns as once it is out of the fire, until its damage comes up 0.
     pub burns_as: FireName,
     /// The percentage chance that a brief flame sets a location alight.
     pub flash: Formula<OfDamage>,
+    /// The skill that smothers a fire.
     pub smothered_by: SkillName,
 }
 

@@ -9,6 +9,7 @@ pub mod fire;
 pub mod kindling;
 pub mod poison;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::formula::scope;
@@ -17,13 +18,19 @@ use crate::{Name, Rules, Table};
 
 scope!(OfPotency, personal: false, "POT");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Hazards {
+    /// Falls, and things that fall on someone.
     pub fall: fall::Falling,
+    /// Drowning, smoke, gas and choking.
     pub air: air::Asphyxiation,
+    /// Fire and heat.
     pub fire: fire::Fires,
+    /// Splashes of acid, and immersion in it.
     pub acid: acid::Acid,
+    /// Poisons, their antidotes and their treatment.
     pub poison: poison::Poisons,
+    /// Catching a disease, its course, and getting over it.
     pub disease: disease::Diseases,
     /// What a poison or a disease with a course can bring on.
     #[serde(default)]

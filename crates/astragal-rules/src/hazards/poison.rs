@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::OfPotency;
@@ -18,47 +19,58 @@ use crate::{Actor, DONE, Name, Note, Outcome, Table};
 
 row_name!(PoisonName, "@hazards.poison.kinds");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Poisons {
+    /// The score that a poison's POT must overcome on the resistance table.
     pub against: ScoreName,
-    /// These three hold for any kind that doesn't give its own.
+    /// How long a poison takes to work, unless its kind says.
     pub onset: Span,
+    /// The damage of a poison that overcomes its victim, unless its kind says.
     pub damage: Formula<OfPotency>,
+    /// The damage of a poison that is resisted, unless its kind says.
     pub resisted: Formula<OfPotency>,
+    /// The poisons.
     pub kinds: Table<Poison>,
+    /// How antidotes work.
     pub antidote: Antidote,
+    /// The skills whose best a healer rolls to treat poison.
     pub treated_by: Vec<SkillName>,
     /// The POT that is left, by the healer's level of success.
     pub treatment: Table<Formula<OfPotency>>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Poison {
-    /// With one, it runs that in place of doing damage.
+    /// A set course of symptoms, which the poison runs in place of doing damage.
     pub course: Option<Course>,
+    /// How long this poison takes to work.
     pub onset: Option<Span>,
+    /// This poison's damage when it overcomes its victim.
     pub damage: Option<Formula<OfPotency>>,
+    /// This poison's damage when it is resisted.
     pub resisted: Option<Formula<OfPotency>>,
-    /// What it does, besides any damage, to someone that it overcomes.
+    /// A stupor that the poison leaves, besides any damage, on someone that it overcomes.
     pub leaves: Option<Stupor>,
-    /// Other poisons whose antidotes work on it in part.
+    /// Other poisons whose antidotes work on this one in part.
     #[serde(default)]
     pub related: Vec<PoisonName>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Stupor {
+    /// The word for someone in the stupor, who cannot act.
     pub says: Name,
+    /// How long the stupor lasts.
     pub lasts: Span,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Antidote {
-    /// How long before the poison it may be taken.
+    /// How long before the poison an antidote may be taken.
     pub lasts: Span,
-    /// What is left of its POT when it is taken after the poison.
+    /// What is left of an antidote's POT when it is taken after the poison.
     pub late: Formula<OfPotency>,
-    /// What is left of its POT against a related poison.
+    /// What is left of an antidote's POT against a related poison.
     pub related: Formula<OfPotency>,
 }
 

@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::calendar::Span;
@@ -15,18 +16,19 @@ use crate::{Actor, Figure, Name, Note, Outcome, REFUSED, Table, Troupe};
 row_name!(MeansName, "@healing.means");
 
 /// What a skill does for a wound. Any success also stops it from bleeding or killing.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Craft {
+    /// The means of healing that the skill counts as.
     pub means: MeansName,
-    /// By level of success.
+    /// The hit points that the skill gives back, by level of success.
     pub heals: Table<Dice>,
-    /// General damage, by level.
+    /// The general damage that the skill does, by level of success.
     #[serde(default)]
     pub harms: Table<Dice>,
-    /// What a success brings someone round from.
+    /// The words for being down that a success brings someone round from.
     #[serde(default)]
     pub rouses: Vec<Name>,
-    /// How long it takes to give hit points back.
+    /// How long the skill takes to give hit points back.
     pub takes: Option<Span>,
 }
 

@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::clock::Due;
@@ -9,21 +10,22 @@ use crate::condition::Mark;
 use crate::wounds::{Cut, Site, worked};
 use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED};
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Means {
-    /// It can heal damage to general hit points alone.
+    /// The means can heal general damage, which is at no location.
     pub general: bool,
+    /// The means is magic, and not done by hand.
     pub spell: bool,
-    /// The fewest points of it that stop a wound from bleeding or killing.
+    /// The fewest points of the means that stop a wound from bleeding or killing.
     pub staunches: i32,
-    /// It heals one blow's damage, and no more.
+    /// The means heals one blow's damage, and no more.
     pub one_wound: bool,
-    /// It heals all the damage at a site, whatever its points.
+    /// The means heals all the damage at a site, whatever its points.
     pub whole: bool,
-    /// How many stages a location may have reached for it to give back hit points; any number, if left out.
+    /// How many stages a location may have reached for the means to heal it; any number, if left out.
     pub depths: Option<Vec<u8>>,
-    /// It lets a location that has stalled begin to mend.
+    /// The means lets a location that has stalled begin to mend.
     pub treats: bool,
 }
 

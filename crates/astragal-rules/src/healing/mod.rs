@@ -6,6 +6,7 @@ mod natural;
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::aid::{Aid, Craft};
@@ -17,15 +18,15 @@ use crate::rules::{Flaw, stray};
 use crate::wounds::{Cut, Site};
 use crate::{Actor, Figure, Note, Outcome, Rules, Table, Troupe};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Healing {
-    /// For each damaged location, and for general damage as one more wound.
+    /// Healing by time alone, for each damaged location and for general damage as one more wound.
     pub natural: Natural,
-    /// For the part of non-lethal damage that comes back quickly.
+    /// How the fleeting part of non-lethal damage comes back.
     pub non_lethal: Rate,
     /// The ways of healing someone at once; the first is the usual one.
     pub means: Table<Means>,
-    /// The skills that care for wounds.
+    /// The skills that care for wounds; any success also stops a wound from bleeding or killing.
     pub skills: Table<Craft>,
     /// A major wound may be tried again and again, but only the best by hand and the best by magic count.
     #[serde(default)]
@@ -45,10 +46,13 @@ impl Healing {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Rate {
+    /// The time between recoveries.
     pub every: Span,
+    /// The points that come back each time to someone who rests.
     pub resting: Dice,
+    /// The points that come back each time to someone who does not rest.
     pub otherwise: Dice,
 }
 

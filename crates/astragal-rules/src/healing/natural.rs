@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::calendar::{NEVER, Span, Time};
@@ -12,17 +13,20 @@ use crate::name::counted;
 use crate::wounds::{Site, worked};
 use crate::{Actor, Figure, Note};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Natural {
+    /// The time between natural healings.
     pub every: Span,
     /// In place of `every`, for a location that has reached its first stage, its second, and so on.
     #[serde(default)]
     pub slower: Vec<Span>,
+    /// The hit points that come back each time to someone who has rested throughout.
     pub resting: Dice,
+    /// The hit points that come back each time to someone who has not.
     pub otherwise: Dice,
-    /// Added to either.
+    /// The attribute that is added to each natural healing.
     pub rate: Option<AttributeName>,
-    /// Taken off, when they have not rested.
+    /// Taken off the natural healing of someone who has not rested.
     pub strain: Option<Dice>,
     /// A location that has reached so many stages does not mend until it is treated.
     pub stalls_at: Option<u8>,

@@ -6,6 +6,7 @@ mod upshot;
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::upshot::Upshot;
@@ -28,13 +29,13 @@ pub struct Sprung(u32);
 
 const MOST_HOOKS: usize = u32::BITS as usize;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Hooks(Table<Hook>);
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Hook {
-    /// What sets it off.
+    /// What sets the hook off.
     pub on: Event,
     /// For a roll: what must be true of the d100 as it fell, such as `tens == units`.
     pub face: Option<Formula<OfFace>>,
@@ -49,9 +50,9 @@ pub struct Hook {
     pub parts: Vec<PartName>,
     /// For rest or time: how much of it must pass while `when` holds.
     pub every: Option<Span>,
-    /// What must be true of the character.
+    /// What must be true of the character for the hook to run.
     pub when: Option<Formula<OfEvent>>,
-    /// Dice, whose total the formulas below call `roll`.
+    /// Dice, whose total the hook's test and upshots call `roll`.
     pub roll: Option<Dice>,
     /// The chance of a d100 test, or with `skill`, what is added to that.
     pub test: Option<Formula<OfEvent>>,
@@ -65,7 +66,7 @@ pub struct Hook {
     pub missed: Option<Upshot>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Event {
     /// A d100 that the character rolls.
@@ -74,6 +75,7 @@ pub enum Event {
     Wound,
     /// Time spent at anything restful.
     Rest,
+    /// Time spent at anything.
     Time,
 }
 

@@ -2,6 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::OfEvent;
@@ -21,10 +22,10 @@ row_name!(DiseaseName, "@hazards.disease.kinds");
 /// The most that one hook can change a score by at once.
 const MOST_CHANGE: i32 = 10_000;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Upshot {
-    /// Words for the log.
+    /// Words for the log, which follow the character's name.
     pub says: Option<String>,
     /// Levels of fatigue that are added, or if negative, taken away.
     pub fatigue: Option<Formula<OfEvent>>,
@@ -34,28 +35,28 @@ pub struct Upshot {
     pub hp: Option<Formula<OfEvent>>,
     /// Lasting changes to characteristics and skills, and points of attributes such as magic points given or taken.
     pub change: Table<Formula<OfEvent>>,
-    /// A disease that they are exposed to.
+    /// A disease that the character is exposed to.
     pub disease: Option<DiseaseName>,
     /// Something that holds for a time.
     pub condition: Option<Passing>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Passing {
-    /// Its name on the sheet; the hook's, if left out. It takes the place of any that has the same name.
+    /// The condition's name on the sheet, or else the hook's; it replaces any of the same name.
     pub called: Option<Name>,
-    /// How long it lasts; until it is cured, if left out.
+    /// How long the condition lasts; until it is cured, if left out.
     pub lasts: Option<Span>,
-    /// What that is multiplied by.
+    /// What the time that the condition lasts is multiplied by.
     pub times: Option<Formula<OfEvent>>,
-    /// Added to every skill.
+    /// Added to every skill while the condition lasts.
     pub skills: Option<Formula<OfEvent>>,
     /// Added to particular characteristics, attributes and skills.
     pub scores: Table<Formula<OfEvent>>,
-    /// Added to their armour.
+    /// Added to armour while the condition lasts.
     pub protection: Option<Formula<OfEvent>>,
-    /// They are down.
+    /// The character cannot act while the condition lasts.
     pub helpless: bool,
 }
 

@@ -16,6 +16,7 @@ use self::merge::Removal;
 pub use self::packs::{Pack, chapters, packs};
 use self::reader::{NEEDS, Reader};
 use self::stack::Stack;
+pub(crate) use self::stack::can_be_off;
 pub use self::stack::stack;
 pub use self::tree::{Basis, Node, Value};
 use crate::calendar::{Calendar, Units};

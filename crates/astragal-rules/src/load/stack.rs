@@ -105,6 +105,10 @@ fn with_borrowed(mut own: Node, name: &str) -> Result<Node> {
     Ok(borrowed)
 }
 
+pub(crate) fn can_be_off(chapter: &str) -> bool {
+    Node::parse("off.toml", OFF).is_ok_and(|all| all.get(chapter).is_some())
+}
+
 /// Turns `chapter = false` into the changes that it stands for.
 fn switch_off(chapter: &str, line: &mut Node) -> Result<()> {
     let mut all = Node::parse("off.toml", OFF)?;

@@ -1,6 +1,7 @@
 //! The chapter on magic: its kinds, its cults, and what it runs on.
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::spell::{OfPoints, Spell, SpellName};
@@ -15,76 +16,91 @@ use crate::{Name, Result, Rules, Table};
 scope!(OfCost, personal: true, "cost");
 scope!(OfCaster, personal: true, "skill");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Magic {
+    /// Magic points, and how they come back.
     pub points: Points,
-    /// What holds the spells that someone knows, where there is a limit.
+    /// The characteristic that holds the spells that someone knows, where there is a limit.
     pub mind: Option<CharacteristicName>,
+    /// Time spent before a casting, to raise its chance.
     pub ceremony: Option<Ceremony>,
+    /// Fights of magic points against magic points.
     pub spirit_combat: Option<SpiritCombat>,
-    /// What is rolled under, and lost, in calling on a god.
+    /// The characteristic that is rolled under, and lost, in calling on a god.
     pub intervention: Option<CharacteristicName>,
-    /// The prayer that wins back a point of spells that are used up.
+    /// The time in prayer that wins back a point of spells that are used up.
     pub prayer: Option<Span>,
+    /// How a weapon's dice grow or shrink by a step.
     pub die_steps: Option<DieSteps>,
+    /// The ways of working magic.
     pub kinds: Table<Kind>,
+    /// The spells; one that does nothing here is a named effect that runs its time.
     pub spells: Table<Spell>,
     /// The kinds of charm that hold magic points.
     pub stores: Table<Store>,
-    /// From the lowest up.
+    /// The ranks in a cult, from the lowest up.
     pub ranks: Table<Rank>,
+    /// The cults, each with the spells that it teaches.
     pub cults: Table<Cult>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Points {
+    /// The attribute that counts magic points.
     pub attribute: AttributeName,
-    /// So many come back in `every`, one at a time.
+    /// How many magic points come back in the time of `every`, one at a time.
     pub returns: Formula,
+    /// The time in which so many magic points come back.
     pub every: Span,
-    /// They come back only in rest or sleep.
+    /// Magic points come back only in rest or sleep.
     #[serde(default)]
     pub at_rest: bool,
-    /// What someone is who has none left, if that puts them down.
+    /// The word for someone who has no magic points left, if that puts them down.
     pub drained: Option<Name>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Ceremony {
+    /// The skill of ceremony, which is the most that one can add.
     pub skill: Name,
-    /// The rounds that each further die takes, in all.
+    /// The rounds of ceremony that it takes to add one die, two dice and so on.
     pub rounds: Vec<i32>,
+    /// The die that ceremony adds to the chance.
     pub die: Pile,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct SpiritCombat {
     /// The magic points that a won roll takes.
     pub drains: Dice,
-    /// The most rounds of a combat that is played to its end.
+    /// The most rounds of a spirit combat that is played to its end.
     pub rounds: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct DieSteps {
+    /// The dice of each step, from the least up.
     pub ladder: Vec<Dice>,
     /// What a step adds to or takes from dice that have no rung to go to.
     pub otherwise: i32,
 }
 
 /// A way of working magic.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Kind {
     /// The skill that casts every spell of the kind.
     pub skill: Option<SkillName>,
-    /// The chance where there is no skill; where each spell is a skill, what that starts at.
+    /// The chance to cast where there is no skill; where each spell is a skill, what that starts at.
     pub chance: Option<Formula>,
+    /// The category of skills whose modifier is added to that chance.
     pub category: Option<CategoryName>,
-    /// Each spell is a skill, and is shaped as it is cast.
+    /// Each spell of the kind is a skill, and is shaped as it is cast by these arts.
     pub arts: Option<Arts>,
-    /// The magic points for a success and for a failure, unless `levels` has the roll's level.
+    /// The magic points that a successful casting costs.
     pub cost: Formula<OfPoints>,
+    /// The magic points that a failed casting costs.
     pub wasted: Dice,
+    /// The magic points that a casting costs at these levels of success, in place of the usual.
     #[serde(default)]
     pub levels: Table<Dice>,
     /// A casting uses up the points that are known.
@@ -94,12 +110,13 @@ pub struct Kind {
     pub strength: Formula<OfPoints>,
     /// The turns that a casting takes, by the magic points that go into it; one, if left out.
     pub turns: Option<Formula<OfCost>>,
-    /// In metres.
+    /// A spell's range in metres, by the caster's `skill`.
     pub range: Formula<OfCaster>,
+    /// How long a spell of the kind lasts, unless it says.
     pub lasts: Span,
     /// What a spell takes up of the mind.
     pub fills: Formula<OfPoints>,
-    /// The time to learn a point.
+    /// The time that it takes to learn a point of a spell.
     pub study: Span,
     /// The experience rolls that it takes to learn a point.
     #[serde(default)]
@@ -109,39 +126,44 @@ pub struct Kind {
 }
 
 /// The skills that shape a spell. One that is left out is part of each spell's own.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Arts {
+    /// The skill that gives a spell more points; left out, the spell's own does.
     pub intensity: Option<Name>,
+    /// The skill that makes a spell last longer; left out, the spell's own does.
     pub duration: Option<Name>,
+    /// The skill that makes a spell reach further; left out, the spell's own does.
     pub range: Option<Name>,
+    /// The skill that casts several spells as one; left out, the spells' own do.
     pub multispell: Option<Name>,
     /// What each level multiplies a duration or a range by.
     pub factor: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Store {
-    /// The time in which it fills itself from empty; without one, its owner must charge it.
+    /// The time in which the charm fills itself from empty; without one, its owner must charge it.
     pub refills: Option<Span>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Rank {
-    /// By kind, the most points of one spell that a cult teaches them.
+    /// The most points of one spell that a cult teaches this rank, by kind of magic.
     pub taught: Table<i32>,
-    /// By kind, the points that they must know to hold the rank.
+    /// The points that someone must know to hold the rank, by kind of magic.
     pub needs: Table<i32>,
-    /// Prayer gives them back the spells that they have used up.
+    /// Prayer gives this rank back the spells that it has used up.
     pub regains: bool,
-    /// They may call on their god.
+    /// Someone of this rank may call on their god.
     pub heard: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Cult {
+    /// The spells that the cult teaches.
     pub spells: Vec<SpellName>,
-    /// Further spells, which it teaches past the usual limit.
+    /// Further spells, which the cult teaches past the usual limit.
     #[serde(default)]
     pub specialities: Vec<SpellName>,
 }

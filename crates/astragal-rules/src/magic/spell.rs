@@ -1,6 +1,7 @@
 //! A spell, as the things that it does. One that does none of them is a named effect that runs its time.
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 
 use super::MOST_POINTS;
@@ -18,7 +19,7 @@ row_name!(Resistance, "@characters.attributes|characters.skills");
 scope!(OfPoints, personal: false, "points");
 
 /// A figure that goes by a spell's points, and is 0 when left out.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Scaled(Option<Formula<OfPoints>>);
 
@@ -32,25 +33,29 @@ impl Scaled {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Spell {
+    /// The kind of magic that the spell is.
     #[serde(deserialize_with = "kind")]
+    #[schemars(with = "KindName")]
     pub kind: Name,
-    /// `None` for a spell that can be cast with any number.
+    /// The spell's points; left out, it can be cast with any number.
     pub points: Option<i32>,
-    /// An attribute, matched on the resistance table; or a skill, which must beat the casting roll.
+    /// What resists the spell: an attribute on the resistance table, or a skill that must beat the casting.
     pub resisted: Option<Resistance>,
+    /// The spell takes a touch.
     #[serde(default)]
     pub touch: bool,
-    /// The least and the most cloud that it can be cast under, in percent.
+    /// The least and the most cloud that the spell can be cast under, in percent.
     pub cloud: Option<(i32, i32)>,
+    /// The spell cannot be cast at night.
     #[serde(default)]
     pub by_day: bool,
     /// What the log says of a spell whose working is left to the table.
     pub says: Option<String>,
-    /// What it does at once. A spell with this leaves nothing behind.
+    /// What the spell does at once; one with this leaves nothing behind.
     pub instant: Option<Instant>,
-    /// What it does for as long as it lasts.
+    /// What the spell does for as long as it lasts.
     #[serde(default)]
     pub lasting: Lasting,
 }
@@ -59,136 +64,158 @@ fn kind<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Name, D::Error> {
     KindName::deserialize(deserializer).map(|kind| kind.0)
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Instant {
+    /// The spell gives back hit points.
     pub heals: Option<Cure>,
+    /// The spell does damage.
     pub harms: Option<Bolt>,
-    /// A dose with the spell's points for its POT.
+    /// The spell is a dose of this poison, with its points for the POT.
     pub poison: Option<PoisonName>,
+    /// The spell mends a corroded item, or readies a scaled location for healing.
     pub repairs: bool,
+    /// The spell ends another that is no stronger.
     pub dispels: bool,
-    /// It can be cast in answer to a spell, to stop it.
+    /// The spell can be cast in answer to another, to stop it.
     pub counters: bool,
-    /// It puts out burning gear.
+    /// The spell puts out burning gear.
     pub douses: bool,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Cure {
-    /// A row of `healing.means`.
+    /// The row of `healing.means` that the spell heals by.
     pub means: Name,
+    /// How much the spell heals.
     pub extent: Extent,
 }
 
 /// How much a spell heals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Extent {
     /// A hit point for each of its points, unless its means heals a wound whole.
     Points,
     /// A hit point for each magic point that is put into it.
     Boost,
+    /// Every wound, whole.
     Body,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Bolt {
+    /// The spell's dice of damage.
     pub damage: Dice,
+    /// Where the spell's damage goes.
     pub strikes: Strikes,
-    /// The thinnest armour on the body counts against it.
+    /// The thinnest armour on the body counts against the spell.
     #[serde(default)]
     pub armoured: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Strikes {
     /// A location, rolled as for a missile.
     Location,
+    /// Total hit points.
     General,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Lasting {
-    /// In place of its kind's duration, and what that is multiplied by for the caster.
+    /// How long the spell lasts, in place of its kind's time.
     pub lasts: Option<Span>,
+    /// What the time that the spell lasts is multiplied by, for its caster.
     pub times: Option<Formula>,
-    /// It lasts until it is ended.
+    /// The spell lasts until it is ended.
     pub endless: bool,
-    /// Its magic points don't come back meanwhile.
+    /// The spell's points don't come back as magic points while it lasts.
     pub holds: bool,
-    /// It stays with the caster, whoever it is aimed at.
+    /// The spell stays with its caster, whoever it is aimed at.
     pub personal: bool,
-    /// An attack on its bearer ends it.
+    /// An attack on its bearer ends the spell.
     pub fragile: bool,
-    /// A spell that it ends, and is spent in ending.
+    /// Another spell that this one ends, and is spent in ending.
     pub cancels: Option<SpellName>,
-    /// What it adds to characteristics, attributes and skills.
+    /// What the spell adds to characteristics, attributes and skills.
     pub scores: Table<Scaled>,
-    /// What it adds to a characteristic of the caster's choice.
+    /// What the spell adds to a characteristic of the caster's choice.
     pub chosen: Scaled,
+    /// The armour that the spell gives, against blows and hazards alike.
     pub protection: Scaled,
-    /// The strongest spell that it stops.
+    /// The strength of the strongest spell that this one stops.
     pub blocks: Scaled,
-    /// What a spell, or a blow's damage, must overcome on the resistance table.
+    /// What another spell must overcome on the resistance table to reach the bearer.
     pub resists_spells: Scaled,
+    /// What a blow's damage must overcome on the resistance table to harm the bearer.
     pub resists_damage: Scaled,
     /// Added to magic points in defending against a spirit.
     pub screens: Scaled,
-    /// Added to the cloud overhead.
+    /// Added to the percentage of cloud overhead, for the bearer's spells.
     pub clouds: Scaled,
-    /// Percentages of the chances to hit and to dodge that are gained or lost.
+    /// The percentage of the bearer's chance to hit that is gained, or if negative, lost.
     pub attack_percent: i32,
+    /// The percentage of the bearer's chance to dodge that is gained, or if negative, lost.
     pub dodge_percent: i32,
-    /// Taken off a foe's chance to hit.
+    /// Taken off a foe's chance to hit the bearer.
     pub elusive: Scaled,
+    /// The bearer cannot attack.
     pub cannot_attack: bool,
+    /// The bearer cannot parry.
     pub cannot_parry: bool,
+    /// What the spell does for the one weapon that it is cast on.
     pub weapon: Option<Enchantment>,
-    /// It disables a rolled location that has fewer hit points than it has points.
+    /// The spell disables a rolled location that has fewer hit points than the spell has points.
     pub numbs: bool,
+    /// The spell brings sleep on anyone who is not in a fight.
     pub sleep: Option<Slumber>,
-    /// Fatigue from labour is put off until it ends.
+    /// Fatigue from labour is put off until the spell ends.
     pub invigorates: bool,
-    /// They need no air meanwhile.
+    /// The bearer needs no air.
     pub breathes: bool,
 }
 
 /// What a spell does for the one weapon that it is cast on.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Enchantment {
     /// The weapon must do one of these kinds of harm, if any are listed.
     pub harms: Vec<Name>,
-    /// It is only for shooting and throwing, or only for striking.
+    /// The spell is only for shooting and throwing.
     pub missile: bool,
+    /// The spell is only for striking.
     pub melee: bool,
-    /// It is for a part of the body, where other spells are for a thing that is held.
+    /// The spell is for a part of the body, and not for a thing that is held.
     pub natural: bool,
-    /// One shot uses it up.
+    /// One shot uses the spell up.
     pub once: bool,
+    /// Added to the weapon's chance to hit.
     pub attack: Scaled,
+    /// Added to the weapon's damage.
     pub damage: Scaled,
-    /// Further dice of damage.
+    /// Further dice of damage for the weapon.
     pub adds: Option<Dice>,
-    /// In place of the weapon's own dice.
+    /// The dice that stand in place of the weapon's own.
     pub dice: Option<Dice>,
     /// How many times the weapon's own dice are rolled.
     pub times: Option<u8>,
-    /// Rungs up `magic.die_steps`.
+    /// The rungs of `magic.die_steps` that the weapon's dice go up.
     pub steps: u8,
+    /// The further missiles that each shot looses, each rolled for by itself.
     pub missiles: Scaled,
 }
 
 /// Sleep that comes on anyone who is not in a fight.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Slumber {
-    /// In rounds.
+    /// The rounds until sleep comes.
     pub onset: Dice,
     /// The sleeper's characteristic that may be no more than the caster's `within`.
     pub bulk: CharacteristicName,
+    /// The caster's characteristic that the sleeper's `bulk` may be no more than.
     pub within: CharacteristicName,
 }
 

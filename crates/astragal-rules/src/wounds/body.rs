@@ -1,5 +1,6 @@
 //! Bodies: the locations that a species has, or that a sheet gives itself.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{PartName, Wounds};
@@ -7,21 +8,21 @@ use crate::{Name, Rules, Sheet, Table};
 
 pub const MOST_LOCATIONS: usize = 64;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Location {
     /// The kind of location that it is.
     #[serde(serialize_with = "part_name")]
     pub part: PartName,
-    /// The first and last faces of the location die.
+    /// The first and last faces of the location die that hit it.
     pub roll: (i64, i64),
-    /// The same for missiles, where that differs.
+    /// The first and last faces that hit it with a missile, where those differ.
     pub missile: Option<(i64, i64)>,
     /// The locations that it touches; either of a pair may name the other.
     #[serde(default)]
     pub joins: Vec<Name>,
-    /// Its hit points, in place of those that its part would have.
+    /// The location's hit points, in place of those that its part would have.
     pub hp: Option<i32>,
-    /// What stops a blow there, in place of the species' hide.
+    /// What stops a blow at the location, in place of the species' hide.
     pub armour: Option<i32>,
 }
 

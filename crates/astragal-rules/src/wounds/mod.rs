@@ -7,6 +7,7 @@ mod state;
 use std::fmt::{self, Display};
 
 use astragal_dice::Dice;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::body::{Location, MOST_LOCATIONS};
@@ -21,83 +22,99 @@ row_name!(PartName, "@wounds.parts");
 scope!(OfHitPoints, personal: true, "max_hp");
 scope!(OfDamage, personal: false, "damage");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Wounds {
+    /// Where a wound is written down.
     pub kept: Kept,
+    /// When total hit points put someone down.
     pub down: Threshold,
+    /// When total hit points kill.
     pub dead: Threshold,
     /// In a fight, death by the total waits for the end of the round.
     #[serde(default)]
     pub death_waits: bool,
     /// Total hit points never fall below this.
     pub lowest: Option<i32>,
+    /// A single blow that is grave for its size, wherever it lands.
     pub major: Option<Major>,
+    /// What follows on going down by the total, in place of staying down until healed.
     pub shock: Option<Shock>,
+    /// Damage that bruises more than it kills.
     pub non_lethal: NonLethal,
+    /// The die that picks where a blow lands.
     pub location_die: Dice,
+    /// The kinds of location, such as a leg, and what damage does to each.
     pub parts: Table<Part>,
+    /// Each plan of body, with its locations; someone who may pick where to land lands on the first.
     pub bodies: Table<Table<Location>>,
 }
 
 /// Where a wound is written down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Kept {
     /// Against the total alone: there are no locations.
     Pool,
     /// Against its location alone: only general damage touches the total.
     Locations,
+    /// Against its location and the total.
     Both,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Threshold {
-    /// Total hit points.
+    /// The total hit points at or under which it happens.
     pub at: Formula<OfHitPoints>,
+    /// The word for someone that it has happened to.
     pub says: Name,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct NonLethal {
+    /// Whether non-lethal damage is kept apart; otherwise it is like any other.
     pub on: bool,
-    /// What deals it.
+    /// The weapons whose damage is non-lethal, when a person uses them.
     pub sources: Vec<Name>,
-    /// The part of a blow that comes back quickly.
+    /// The part of a non-lethal blow that comes back quickly.
     pub fleeting: Formula<OfDamage>,
-    /// What it counts as toward death.
+    /// What non-lethal `damage` counts as toward death.
     pub deadly: Formula<OfDamage>,
 }
 
 /// A single blow that is grave for its size, wherever it lands.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Major {
+    /// The least damage from one blow that is a major wound.
     pub from: Formula<OfHitPoints>,
-    /// General damage at the end of each round, until tended.
+    /// The general damage from a major wound at the end of each round, until it is tended.
     pub bleeds: Dice,
-    /// Each such wound bleeds by itself.
+    /// Each major wound bleeds by itself.
     #[serde(default)]
     pub per_wound: bool,
 }
 
 /// What follows on going down by the total, in place of staying down until healed.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Shock {
-    /// How long they are down.
+    /// The minutes that shock keeps someone down; `damage` is how far their hit points are under 0.
     pub minutes: Formula<OfDamage>,
-    /// What is left of each skill, until a night's sleep at full hit points.
+    /// What shock leaves of each `skill`, until a night's sleep at full hit points.
     pub skill: Formula<crate::travel::OfSkill>,
 }
 
 /// What a stage does unless the victim beats the roll that dealt the wound.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Ordeal {
+    /// The skill that must beat the roll that dealt the wound.
     pub skill: crate::characters::SkillName,
+    /// The word for the victim, or the part, after a lost ordeal.
     pub says: Name,
+    /// A lost ordeal kills.
     #[serde(default)]
     pub dead: bool,
-    /// They are down for so long, by the damage of the blow.
+    /// The minutes that a lost ordeal keeps the victim down, by the `damage` of the blow.
     pub minutes: Option<Formula<OfDamage>>,
-    /// The part is useless for as long as the stage lasts, and so they cannot walk if it is one to walk on.
+    /// A lost ordeal leaves the part useless for as long as the stage lasts.
     #[serde(default)]
     pub useless: bool,
 }
@@ -117,50 +134,59 @@ pub struct Cut {
 }
 
 /// A kind of location, such as a leg.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Part {
+    /// The part's hit points; `max_hp` is the total.
     pub hp: Formula<OfHitPoints>,
-    /// The most that it can take, in multiples of its hit points.
+    /// The most that the part can take, in multiples of its hit points.
     pub cap: Option<i32>,
-    /// Others can see it, when no armour covers it.
+    /// Others can see the part, when no armour covers it.
     #[serde(default)]
     pub visible: bool,
+    /// What follows as the part takes more damage, from the least up.
     pub stages: Vec<Stage>,
-    /// What it is for.
+    /// The part is for walking on.
     #[serde(default)]
     pub walks: bool,
+    /// The part is for holding things.
     #[serde(default)]
     pub holds: bool,
 }
 
 /// What follows once a part has taken `at` times its hit points.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Stage {
+    /// The damage that reaches the stage, in multiples of the part's hit points.
     pub at: i32,
+    /// The word for a part at this stage.
     pub says: Name,
-    /// It must all come from one blow.
+    /// The damage must all come from one blow.
     #[serde(default)]
     pub one_blow: bool,
+    /// The victim cannot act at this stage.
     #[serde(default)]
     pub down: bool,
-    /// They cannot walk.
+    /// The victim cannot walk at this stage.
     #[serde(default)]
     pub lame: bool,
-    /// Other parts that are useless meanwhile.
+    /// Other parts that are useless at this stage.
     #[serde(default)]
     pub disables: Vec<PartName>,
-    // The rest follow from lethal damage alone.
+    /// Lethal damage that reaches this stage takes the part for good.
     #[serde(default)]
     pub severs: bool,
+    /// Lethal damage that reaches this stage kills at once.
     #[serde(default)]
     pub dead: bool,
+    /// Lethal damage that reaches this stage kills after this long, unless it is tended.
     pub dies_in: Option<Span>,
     /// What `dies_in` is multiplied by.
     pub lingers: Option<Formula>,
+    /// What the stage does unless the victim beats the roll that dealt the wound.
     pub ordeal: Option<Ordeal>,
-    /// For so many turns of a fight, they can only defend.
+    /// The turns of a fight for which the victim can only defend.
     pub reels: Option<Dice>,
-    /// General damage at the end of each round.
+    /// The general damage at the end of each round, until a lethal wound at this stage is tended.
     pub bleeds: Option<Dice>,
 }
 

@@ -1,6 +1,7 @@
 //! Flame that is breathed over everyone in a cone.
 
 use astragal_dice::chance::{Ask, Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::amount::bounded;
@@ -14,15 +15,15 @@ use crate::formula::{Formula, ratio};
 use crate::wounds::{OfDamage, Site};
 use crate::{Figure, Outcome};
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Breath {
     /// How far the cone reaches, in metres.
     pub length: Formula,
-    /// How wide it gets, in metres, which is how many it can catch.
+    /// How wide the cone gets, in metres, which is how many it can catch.
     pub width: Formula,
     /// What is left of the damage for someone who evades.
     pub evaded: Formula<OfDamage>,
-    /// Each use after the first in a fight costs a class of fatigue unless this is rolled, a grade harder each time.
+    /// The skill rolled for each breath after the first, a grade harder each time, to avoid a class of fatigue.
     pub strain: SkillName,
 }
 

@@ -9,6 +9,7 @@ mod pick;
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
@@ -25,16 +26,17 @@ use crate::{Name, Table};
 scope!(Parried, personal: false, "damage", "smaller");
 scope!(Lodged, personal: true, "size", "thrown", "held");
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Specials {
-    /// What no defence counts as.
+    /// The level that making no defence counts as.
     pub undefended: LevelName,
-    /// What gets past a parry that is so many sizes smaller than the weapon.
+    /// What gets past a parry that is so many sizes `smaller` than the weapon.
     pub parried: Formula<Parried>,
-    /// A parrying item counts one size less against a weapon with the first of these, and one more if it has the second.
+    /// What a weapon lists in its `effects` if a shield counts one size less against it.
     pub flexible: Option<Name>,
+    /// What a weapon lists in its `effects` if it parries as one size more.
     pub entrapping: Option<Name>,
-    /// Effects that the first hit on someone surprised gains.
+    /// The further special effects that a hit on someone surprised wins.
     pub surprise: i32,
     /// The grades that a weapon left in someone puts on their skills.
     pub lodged: Formula<Lodged>,
@@ -42,91 +44,136 @@ pub struct Specials {
     pub struggle: Vec<SkillName>,
     /// The skill that pulls a weapon out of a wound, against the victim's.
     pub wrench: SkillName,
-    /// What that deals, of a roll of the weapon's damage.
+    /// What pulling a weapon out deals, of a roll of its `damage`.
     pub pulled_out: Formula<OfDamage>,
-    /// What a weapon lists that deals all of that roll.
+    /// What a weapon lists in its `effects` if it deals its whole damage on being pulled out.
     pub barbed: Option<Name>,
     /// Flame and the like, for weapons that are breathed.
     pub breath: Option<breath::Breath>,
+    /// Bearing a foe to the ground, and holding them there.
     pub leap: Option<Leap>,
+    /// The special effects that can be picked.
     pub effects: Table<Special>,
 }
 
 /// Bearing a foe to the ground, and holding them there.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Leap {
+    /// The skill that leaps at a foe.
     pub skill: SkillName,
+    /// The skills whose best the foe rolls against a leap.
     pub resist: Vec<SkillName>,
-    /// The foe may have at most so many times the leaper's score in this.
+    /// A characteristic, and how many times the leaper's score in it the foe may have.
     pub limit: (CharacteristicName, i32),
-    /// Grades harder against a foe with more than two legs.
+    /// The grades by which a leap is harder against a foe with more than two legs.
     pub many_legs: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 pub struct Special {
+    /// What the special effect does.
     pub does: Does,
+    /// Who can pick the special effect.
     pub side: Side,
-    /// The winner's own roll, or the foe's, must be of this level.
+    /// The level that the winner's own roll must be.
     pub on: Option<LevelName>,
+    /// The level that the foe's roll must be.
     pub on_foes: Option<LevelName>,
-    /// The weapon must list it.
+    /// Only a weapon that lists the special effect can have it.
     #[serde(default)]
     pub listed: bool,
-    /// With a missile, or only without.
+    /// The attack must be with a missile, or if false, must not; either will do, if left out.
+    #[serde(default, deserialize_with = "stated")]
     pub missile: Option<bool>,
+    /// The special effect can be picked more than once for one blow.
     #[serde(default)]
     pub stacks: bool,
-    /// The foe may have at most so many times the winner's score in this.
+    /// A characteristic, and how many times the winner's score in it the foe may have.
     pub limit: Option<(CharacteristicName, i32)>,
-    /// The foe's best of these can beat the winner's roll. `resist_with_weapon` adds their weapon's skill to them.
+    /// The skills whose best the foe rolls to beat the winner's roll, and escape the effect.
     #[serde(default)]
     pub resist: Vec<SkillName>,
+    /// The foe may resist with their weapon's skill too.
     #[serde(default)]
     pub resist_with_weapon: bool,
-    /// How many turns it lasts, or how many metres it pushes.
+    /// The turns that a blinding lasts.
     pub lasts: Option<Dice>,
+    /// The metres that a push drives the foe, by the `damage` before any parry or armour.
     pub metres: Option<Formula<OfBlow>>,
-    /// The word that it leaves on a sheet.
+    /// The word that a scar leaves on the sheet.
     pub leaves: Option<Name>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+/// The loader reads `false` for an optional value as leaving it out, and here it means something else.
+fn stated<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<bool>, D::Error> {
+    bool::deserialize(deserializer).map(Some)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
+    /// Only the attacker.
     Attacker,
+    /// Only the defender.
     Defender,
+    /// Whichever of them wins.
     Either,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Does {
+    /// The winner gets up.
     Arise,
+    /// A wounded foe loses blood until tended.
     Bleed,
+    /// The foe is blinded for some turns.
     Blind,
+    /// A layer of armour is ignored.
     BypassArmour,
+    /// The winner picks where the blow lands.
     ChooseLocation,
+    /// The parry stops nothing.
     CircumventParry,
+    /// The damage goes to the foe's weapon.
     DamageWeapon,
+    /// The foe drops their weapon.
     Disarm,
+    /// The parry stops everything.
     EnhanceParry,
+    /// The foe is held, and their skills are a grade harder.
     Entangle,
+    /// The foe cannot resist the other effects.
     ForceFailure,
+    /// The foe is held.
     Grip,
+    /// The foe strikes a friend.
     HitBystander,
+    /// The foe strikes themselves.
     HitSelf,
+    /// The damage is the better of two rolls, and the weapon may lodge.
     Impale,
+    /// One damage die shows its most.
     Maximise,
+    /// The foe's next use of one effect is turned against them.
     PrepareCounter,
+    /// The foe is driven back.
     Push,
+    /// Loading takes a turn less.
     RapidReload,
+    /// The foe is marked for good.
     Scar,
+    /// The blow moves to an adjoining location.
     ShiftLocation,
+    /// The winner gets out of a hold.
     SlipFree,
+    /// The wounded location is numbed.
     Stun,
+    /// Damage that gets past armour ruins it first.
     Sunder,
+    /// The foe falls prone.
     Trip,
+    /// The winner steps out of reach.
     Withdraw,
 }
 
