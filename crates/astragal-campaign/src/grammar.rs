@@ -53,6 +53,9 @@ pub struct Options {
     /// Keep some words with this entry in the journal
     #[arg(long, global = true, value_name = "TEXT")]
     pub note: Option<String>,
+    /// Keep this entry from the players
+    #[arg(long, global = true)]
+    pub secret: bool,
 }
 
 #[derive(Clone, Debug, Subcommand)]
