@@ -6,6 +6,7 @@ mod line;
 mod range;
 mod sweep;
 mod twist;
+mod words;
 
 use astragal_rules::{Result, ensure};
 use clap::{Args, Subcommand};
