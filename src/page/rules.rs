@@ -34,9 +34,7 @@ impl Page {
     fn shown(&mut self, Shown { about, values, unset }: &Shown) {
         if let Some(KeyView { key, meaning, takes, choices }) = about {
             self.heading(format_args!("{key}: {meaning}"));
-            if values.len() < 2 || unset.is_empty() && values.iter().all(|it| it.glosses.is_empty()) {
-                self.line(format_args!("It takes {takes}."));
-            }
+            self.line(format_args!("It takes {takes}."));
             self.table("  ", &[], &[], choices.iter().map(|(word, meaning)| vec![word.clone(), meaning.clone()]));
         }
         let mut told = HashSet::new();

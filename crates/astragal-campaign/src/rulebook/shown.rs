@@ -1,9 +1,10 @@
 //! Some of the rules, with what each key means.
 
-use astragal_rules::Result;
+use astragal_rules::amount::whole;
 use astragal_rules::load::{Layer, Node};
 use astragal_rules::name::{find, same};
 use astragal_rules::schema::{ANY_ROW, Form, Key, dotted};
+use astragal_rules::{Result, ensure, fault};
 use serde::Serialize;
 
 use super::values::{RuleView, tree};
@@ -57,8 +58,7 @@ fn step_into<'a>(form: &'a Form, step: &str) -> Option<(Option<&'a Key>, &'a For
 
 impl<'a> Reached<'a> {
     fn step(self, typed: &str) -> Result<Self> {
-        // A list's items are shown by number, and a key copied from there asks about them all.
-        let typed = typed.split_once('[').map_or(typed, |(key, _)| key);
+        let (typed, number) = typed.split_once('[').map_or((typed, None), |(key, number)| (key, Some(number)));
         let items = |(path, node): &(String, &'a Node)| {
             let items = (1..).zip(node.items()).map(|(number, item)| (format!("{path}[{number}]"), item));
             items.chain([(path.clone(), *node)]).collect::<Vec<_>>()
@@ -68,12 +68,28 @@ impl<'a> Reached<'a> {
         let name = match self.form.item() {
             Form::Rows(_) if typed == ANY_ROW => ANY_ROW,
             Form::Rows(_) => find("row", typed, rows().map(|(_, (name, _))| (name.as_str(), name.as_str())))?,
-            _ => find("key", typed, self.form.keys().iter().map(|key| (key.name.as_str(), key.name.as_str())))?,
+            Form::Keys(keys) => find("key", typed, keys.iter().map(|key| (key.name.as_str(), key.name.as_str())))?,
+            _ => return Err(fault!("{} has no keys under it; leave out \"{typed}\"", self.path)),
         };
         let (key, form) = step_into(self.form, name).unwrap_or((None, self.form));
         let found = rows().filter(|(_, (row, _))| name == ANY_ROW || same(row, name));
         let found = found.map(|(path, (row, node))| (dotted(path, row), node)).collect();
-        Ok(Self { path: dotted(&self.path, name), key: key.or(self.key), form, found })
+        let reached = Self { path: dotted(&self.path, name), key: key.or(self.key), form, found };
+        match number {
+            Some(number) => reached.item(number.trim_end_matches(']')),
+            None => Ok(reached),
+        }
+    }
+
+    /// One item of a list, counting from 1.
+    fn item(self, typed: &str) -> Result<Self> {
+        let longest = self.found.iter().map(|(_, list)| list.items().len()).max().unwrap_or(0);
+        ensure!(longest > 0, "{} has no numbered items; leave out \"[{typed}]\"", self.path);
+        let number = whole(typed, 1..=longest as i32)? as usize;
+        let item =
+            |(path, list): &(String, &'a Node)| Some((format!("{path}[{number}]"), list.items().get(number - 1)?));
+        let found = self.found.iter().filter_map(item).collect();
+        Ok(Self { path: format!("{}[{number}]", self.path), form: self.form.item(), found, ..self })
     }
 
     /// The keys that lead on to a value.
@@ -105,12 +121,12 @@ impl KeyView {
 impl Explained {
     fn new(value: RuleView, trail: &[&Key], asked: Option<&Key>) -> Self {
         let gloss = |key: &&Key| match key.form.formula() {
-            Some(formula) => format!("{} It takes {formula}.", key.meaning),
-            None => key.meaning.clone(),
+            Some(formula) => format!("{}: {} It takes {formula}.", key.name, key.meaning),
+            None => format!("{}: {}", key.name, key.meaning),
         };
         let chosen = (trail.last().into_iter().flat_map(|key| key.form.choices()))
             .find(|(word, _)| same(word, value.value.trim_matches('"')))
-            .map(|(word, meaning)| format!("{word}: {meaning}"));
+            .map(|(word, meaning)| format!("\"{word}\": {meaning}"));
         let meaning = trail.last().copied().or(asked).map(|key| key.meaning.clone()).unwrap_or_default();
         Self { glosses: trail.iter().map(gloss).chain(chosen).collect(), value, meaning }
     }
@@ -119,8 +135,8 @@ impl Explained {
 impl Shown {
     pub fn of(typed: Option<&str>, layers: &[Layer]) -> Result<Self> {
         let (form, root) = (Form::of_rules(), tree(layers)?);
-        let whole = Reached { path: String::new(), key: None, form: &form, found: vec![(String::new(), &root)] };
-        let reached = typed.into_iter().flat_map(|typed| typed.split('.')).try_fold(whole, Reached::step)?;
+        let top = Reached { path: String::new(), key: None, form: &form, found: vec![(String::new(), &root)] };
+        let reached = typed.into_iter().flat_map(|typed| typed.split('.')).try_fold(top, Reached::step)?;
 
         let (mut values, mut set, mut unset) = (Vec::new(), Vec::new(), Vec::new());
         for value in reached.found.iter().flat_map(|(path, node)| RuleView::all_in(path.clone(), node)) {

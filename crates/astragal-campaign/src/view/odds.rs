@@ -40,7 +40,11 @@ pub fn range(odds: &Odds) -> Option<String> {
 pub fn spread(odds: &Odds) -> String {
     range(odds).unwrap_or_else(|| match odds.len() {
         1 => odds.keys().cloned().collect(),
-        _ => odds.iter().map(|(outcome, chance)| format!("{outcome} {}", percent(*chance))).collect::<Vec<_>>().join(", "),
+        _ => odds
+            .iter()
+            .map(|(outcome, chance)| format!("{outcome} {}", percent(*chance)))
+            .collect::<Vec<_>>()
+            .join(", "),
     })
 }
 
@@ -81,11 +85,17 @@ impl Forecast {
                     (Some(location), _) => {
                         hurt.push(format!("{location} {}", percent(1.0 - odds.get("0").unwrap_or(&0.0))))
                     }
-                    (_, Some(yes)) => lines.push(Prospect { what: key.replace('_', " "), words: percent(*yes), odds: None }),
+                    (_, Some(yes)) => {
+                        lines.push(Prospect { what: key.replace('_', " "), words: percent(*yes), odds: None })
+                    }
                     _ => lines.push(Prospect { what: key.clone(), words: spread(odds), odds: Some(odds) }),
                 }
             }
-            lines.extend((!hurt.is_empty()).then(|| Prospect { what: "hurt in".into(), words: hurt.join(", "), odds: None }));
+            lines.extend((!hurt.is_empty()).then(|| Prospect {
+                what: "hurt in".into(),
+                words: hurt.join(", "),
+                odds: None,
+            }));
             all.extend((!lines.is_empty()).then_some((*name, lines)));
         }
         all

@@ -20,8 +20,8 @@ use crate::{Actor, Figure, Note, Outcome, Rules, Table, Troupe};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Healing {
-    /// Healing by time alone, for each damaged location and for general damage as one more wound.
-    pub natural: Natural,
+    /// Healing by time alone, for each damaged location and for general damage; left out, there is none.
+    pub natural: Option<Natural>,
     /// How the fleeting part of non-lethal damage comes back.
     pub non_lethal: Rate,
     /// The ways of healing someone at once; the first is the usual one.

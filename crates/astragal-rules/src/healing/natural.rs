@@ -42,7 +42,8 @@ pub enum Week {
 
 impl Figure<'_> {
     fn stalls(self, site: Site) -> bool {
-        self.rules.healing.natural.stalls_at.is_some_and(|depth| self.depth(site) >= depth.max(1).into())
+        let natural = self.rules.healing.natural.as_ref();
+        natural.and_then(|it| it.stalls_at).is_some_and(|depth| self.depth(site) >= depth.max(1).into())
     }
 
     /// Whether a site will not mend until it is treated.
@@ -69,15 +70,18 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             let holds = wound.damage <= treated && self.figure().stalls(site);
             self.condition.set_mark(Mark::Treated(location), if holds { wound.damage } else { 0 });
         }
-        let slower = &healing.natural.slower;
+        let slower = healing.natural.as_ref().map_or(&[][..], |natural| &natural.slower);
         let pace = if slower.is_empty() { 0 } else { self.figure().depth(site).min(slower.len()) as u8 };
-        let mends = wound.damage > 0 && !self.figure().awaits_treatment(site);
+        let mending = healing.natural.as_ref().filter(|_| wound.damage > 0 && !self.figure().awaits_treatment(site));
         self.condition.cancel(
-            |due| matches!(due, Due::Heal { site: at, pace: was, .. } if at == site && (!mends || was != pace)),
+            |due| matches!(due, Due::Heal { site: at, pace: was, .. } if at == site && (mending.is_none() || was != pace)),
         );
         let heals = |due| matches!(due, Due::Heal { site: at, .. } if at == site);
-        if mends && !self.routine.activity.bout && !self.condition.awaits(heals) {
-            let every = pace.checked_sub(1).map_or(healing.natural.every, |at| slower[usize::from(at)]);
+        if let Some(natural) = mending
+            && !self.routine.activity.bout
+            && !self.condition.awaits(heals)
+        {
+            let every = pace.checked_sub(1).map_or(natural.every, |at| slower[usize::from(at)]);
             self.condition.schedule(self.after(every), Due::Heal { site, week: Week::Rested, pace });
         }
         self.condition.keep(wound.fleeting > 0, self.after(healing.non_lethal.every), Due::Rally(site));
@@ -100,7 +104,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn heal_naturally(&mut self, site: Site, week: Week) {
-        let (natural, rested) = (&self.rules.healing.natural, week == Week::Rested);
+        let (Some(natural), rested) = (&self.rules.healing.natural, week == Week::Rested) else { return };
         let dice = if rested { &natural.resting } else { &natural.otherwise };
         let rolled = self.points(&format_args!("healing ({site})"), dice);
         let rate = natural.rate.map(|rate| (rate.0, self.figure().attribute(rate.0)));

@@ -10,6 +10,9 @@ use crate::load::{Basis, Node, can_be_off};
 /// A key or a word that has any of this in it may be another spelling of a known one, so the loader must judge it.
 const RESPELT: &str = "[^a-z0-9_]";
 
+/// As a pattern, which editors check and explain but don't offer after every key.
+const BASIS: &str = "^basis$";
+
 /// The schema for files that lie over the `rules`, whose rows it offers by name.
 pub fn for_editors(rules: &Node) -> Json {
     let mut writer = Writer { rules, definitions: Vec::new() };
@@ -67,6 +70,18 @@ fn row_names<'a>(tables: impl Iterator<Item = &'a Node>) -> Vec<&'a str> {
     names
 }
 
+/// Lets a schema pass one more JSON type; whether it didn't already.
+fn allow(schema: &mut Json, kind: &str) -> bool {
+    let types = schema["type"].as_array_mut().filter(|types| !types.contains(&json!(kind)));
+    types.map(|types| types.push(json!(kind))).is_some()
+}
+
+fn allow_removal(schema: &mut Json) {
+    if allow(schema, "boolean") {
+        schema["not"] = json!({ "const": true });
+    }
+}
+
 impl Writer<'_> {
     /// A reference to a schema, which is written once however often it is used.
     fn define(&mut self, schema: Json) -> Json {
@@ -83,43 +98,49 @@ impl Writer<'_> {
         self.define(basis)
     }
 
-    /// All the ways to write a value, of which `now` are those in force.
+    /// All the ways to write a value, of which `now` are those in force. Editors offer a key again for each branch of an
+    /// `anyOf`, so the ways share one schema wherever they differ in type.
     fn written(&mut self, form: &Form, now: &[&Node], removable: bool) -> Json {
         if let Form::Keys(_) | Form::Rows(_) = form {
             return self.table(form, now, removable);
         }
-        let bare = self.bare(form, now);
-        let bare = self.define(bare);
-        let with_basis = json!({
-            "type": "object",
-            "properties": { "value": bare, "basis": self.basis() },
-            "required": ["value", "basis"],
-            "additionalProperties": false,
-        });
-        let ways = [bare, self.define(with_basis)].into_iter().chain(removable.then(|| json!({ "const": false })));
-        json!({ "anyOf": ways.collect::<Vec<_>>() })
+        let mut schema = self.bare(form, now);
+        let parts = json!({ "^value$": self.define(schema.clone()), BASIS: self.basis() });
+        let plain = if schema.get("anyOf").is_some() { &mut schema["anyOf"][1] } else { &mut schema };
+        plain["patternProperties"] = parts;
+        plain["required"] = json!(["value", "basis"]);
+        plain["additionalProperties"] = json!(false);
+        allow(plain, "object");
+        if removable {
+            allow_removal(plain);
+        }
+        schema
     }
 
+    /// A value by itself: one schema, or an `anyOf` of the words to offer and of whatever else may do.
     fn bare(&mut self, form: &Form, now: &[&Node]) -> Json {
         match form {
-            Form::Single(single) if single.rows_of.is_empty() => json!({ "type": single.types }),
-            // The file may add the row that it names, so those in force are only offered.
             Form::Single(single) => {
-                let names = row_names(single.rows_of.iter().filter_map(|path| self.rules.at(path)));
-                let offered = (!names.is_empty()).then(|| json!({ "enum": names }));
-                json!({ "anyOf": offered.into_iter().chain([json!({ "type": "string" })]).collect::<Vec<_>>() })
+                let plain = json!({ "type": single.types });
+                // The file may add the row that it names, so those in force are only offered.
+                match row_names(single.rows_of.iter().filter_map(|path| self.rules.at(path))) {
+                    names if names.is_empty() => plain,
+                    names => json!({ "anyOf": [self.define(json!({ "enum": names })), plain] }),
+                }
             }
             Form::Choice(choices) => {
-                let words = choices.iter().map(|(word, meaning)| json!({ "const": word, "description": meaning }));
-                json!({ "anyOf": words.chain([json!({ "type": "string", "pattern": RESPELT })]).collect::<Vec<_>>() })
+                let (words, meanings): (Vec<_>, Vec<_>) = choices.iter().cloned().unzip();
+                let offered = self.define(json!({ "enum": words, "x-taplo": { "docs": { "enumValues": meanings } } }));
+                json!({ "anyOf": [offered, { "type": ["string"], "pattern": RESPELT }] })
             }
             Form::List(item) => {
                 let now: Vec<_> = now.iter().flat_map(|list| list.items()).collect();
-                json!({ "type": "array", "items": self.written(item, &now, false) })
+                let item = self.written(item, &now, false);
+                json!({ "type": ["array"], "items": self.define(item) })
             }
             Form::Tuple(parts) => {
                 let items: Vec<_> = parts.iter().map(|part| self.written(part, &[], false)).collect();
-                json!({ "type": "array", "items": items, "minItems": parts.len(), "maxItems": parts.len() })
+                json!({ "type": ["array"], "items": items, "minItems": parts.len(), "maxItems": parts.len() })
             }
             Form::Keys(_) | Form::Rows(_) => self.table(form, now, false),
         }
@@ -127,11 +148,10 @@ impl Writer<'_> {
 
     fn table(&mut self, form: &Form, now: &[&Node], removable: bool) -> Json {
         let replace = json!({ "type": "boolean", "description": "This table stands in place of the old one." });
-        let mut table = json!({ "type": "object", "properties": { "basis": self.basis() } });
+        let mut table = json!({ "type": ["object"], "patternProperties": { BASIS: self.basis() } });
         table["properties"]["replace"] = self.define(replace);
         if removable {
-            table["type"] = json!(["object", "boolean"]);
-            table["not"] = json!({ "const": true });
+            allow_removal(&mut table);
         }
         if let Form::Rows(row) = form {
             let rows: Vec<_> = now.iter().flat_map(|table| table.entries()).map(|(_, row)| row).collect();
@@ -145,7 +165,7 @@ impl Writer<'_> {
             table["properties"][name] = self.written(form, &now, !required);
             table["properties"][name]["description"] = json!(format!("{meaning}\n\nIt takes {form}."));
         }
-        table["patternProperties"] = json!({ RESPELT: {} });
+        table["patternProperties"][RESPELT] = json!({});
         table["additionalProperties"] = json!(false);
         table
     }
