@@ -38,6 +38,10 @@ pub struct Standing {
     pub state: Vec<String>,
     /// What they could do with a turn.
     pub choices: Vec<String>,
+    /// Whom they could attack, with what, and every manoeuvre that is open to them.
+    pub targets: Vec<Name>,
+    pub weapons: Vec<Name>,
+    pub manoeuvres: Vec<&'static str>,
 }
 
 impl Bout {
@@ -168,6 +172,9 @@ impl Bout {
                 actions_left: fighter.body.kit.actions.map(|_| fighter.actions_left()),
                 state: fighter.in_words(),
                 choices: self.choices(arena, seat),
+                targets: self.targets(arena, seat),
+                weapons: arena.fighters[seat].weapons.iter().map(|weapon| weapon.name).collect(),
+                manoeuvres: self.manoeuvres(arena, seat).map(|(word, _)| word).collect(),
             }
         };
         seats.into_iter().map(standing).collect()

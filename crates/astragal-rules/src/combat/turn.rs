@@ -5,6 +5,7 @@ use astragal_dice::chance::{Chance, Log};
 use super::bout::{Flags, Play};
 use super::tactics::Aim;
 use super::{Arena, Attack, Bout, Manoeuvre, Report};
+use crate::Name;
 use crate::amount::Distance;
 use crate::formula::{Formula, ratio};
 
@@ -114,10 +115,9 @@ impl Bout {
         reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why)
     }
 
-    /// What they could do with a turn, as the words of `attack` and `act`.
-    pub(super) fn choices(&self, arena: &Arena, seat: usize) -> Vec<String> {
-        let fighter = &self.fighters[seat];
-        if !fighter.can_act() {
+    /// Whom they could attack with a turn.
+    pub(super) fn targets(&self, arena: &Arena, seat: usize) -> Vec<Name> {
+        if !self.fighters[seat].can_act() || self.hindrance(seat).is_some() {
             return Vec::new();
         }
         let step = self.stride(arena, seat);
@@ -126,11 +126,19 @@ impl Bout {
             self.weapon_for(arena, seat, distance).is_some_and(|weapon| !self.must_load(arena, seat, weapon))
                 || distance <= step
         };
-        let foes = self.foes(arena, seat).filter(armed).filter(|_| self.hindrance(seat).is_none());
-        let foes = crate::name::either(foes.map(|foe| arena.fighters[foe].name));
-        let acts = Manoeuvre::ALL
-            .into_iter()
-            .filter(|(_, act)| self.forbids(arena, seat, *act).is_none() && act.is_worth_offering());
+        self.foes(arena, seat).filter(armed).map(|foe| arena.fighters[foe].name).collect()
+    }
+
+    /// What else they could do with it, each with its word.
+    pub(super) fn manoeuvres(&self, arena: &Arena, seat: usize) -> impl Iterator<Item = (&'static str, Manoeuvre)> {
+        let is_open = move |act| self.fighters[seat].can_act() && self.forbids(arena, seat, act).is_none();
+        Manoeuvre::ALL.into_iter().filter(move |(_, act)| is_open(*act))
+    }
+
+    /// What they could do with a turn, as the words of `attack` and `act`.
+    pub(super) fn choices(&self, arena: &Arena, seat: usize) -> Vec<String> {
+        let foes = crate::name::either(self.targets(arena, seat));
+        let acts = self.manoeuvres(arena, seat).filter(|(_, act)| act.is_worth_offering());
         (!foes.is_empty())
             .then(|| format!("attack {foes}"))
             .into_iter()

@@ -153,7 +153,7 @@ impl<'r> Build<'r> {
     }
 
     /// A skill with the points of every pool.
-    pub(super) fn skill(&self, skill: Name) -> i32 {
+    pub fn skill(&self, skill: Name) -> i32 {
         (self.base(skill) + self.choices.points.rows().filter_map(|spent| spent.get(skill)).sum::<i32>()).max(0)
     }
 }

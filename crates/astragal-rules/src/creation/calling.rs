@@ -19,7 +19,7 @@ const PURCHASES: usize = 1000;
 
 /// Something that a calling can buy.
 #[derive(Clone, Copy)]
-pub(super) struct Ware {
+pub struct Ware {
     pub name: Name,
     pub sort: Sort,
     /// What it costs to have at all, and then for each point.
@@ -28,7 +28,7 @@ pub(super) struct Ware {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sort {
+pub enum Sort {
     /// Of a kind of magic.
     Spell(Name),
     /// A spell that is a skill.
@@ -47,7 +47,7 @@ pub(super) fn ware(typed: &str, rules: &Rules) -> Result<Name> {
 }
 
 impl Build<'_> {
-    pub(super) fn wares(&self) -> Vec<Ware> {
+    pub fn wares(&self) -> Vec<Ware> {
         let (Some(calling), magic) = (self.calling(), &self.rules.magic) else { return Vec::new() };
         let by_point = |name, sort, each| Ware { name, sort, opening: 0, each };
         let as_skill = |name, sort, opening| Ware { name, sort, opening, each: 1 };
@@ -73,7 +73,7 @@ impl Build<'_> {
         self.choices.magic.iter().filter_map(find).collect()
     }
 
-    pub(super) fn magic_cost(&self) -> i32 {
+    pub fn magic_cost(&self) -> i32 {
         self.bought().into_iter().map(|(ware, amount)| ware.opening + ware.each * amount).sum()
     }
 
@@ -98,13 +98,13 @@ impl Build<'_> {
     }
 
     /// What their spells take up of their mind, and the room that there is, where there is a limit.
-    pub(super) fn mind(&self) -> Option<(i32, i32)> {
+    pub fn mind(&self) -> Option<(i32, i32)> {
         let magic = &self.rules.magic;
         magic.mind.map(|mind| (self.known().filled(magic), self.score(mind.0) + self.lent()))
     }
 
     /// Whether anyone will teach them a spell.
-    pub(super) fn is_taught(&self, spell: Name) -> bool {
+    pub fn is_taught(&self, spell: Name) -> bool {
         let magic = &self.rules.magic;
         let is_bound = self.calling().is_some_and(|calling| calling.rank.is_some()) && !magic.cults.is_empty();
         let needs_cult = is_bound || (magic.kind_of(spell).sacrifice.is_some() && !magic.cults.is_empty());

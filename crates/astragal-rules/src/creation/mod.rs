@@ -18,6 +18,7 @@ mod spend;
 use astragal_dice::Faces;
 
 pub use self::build::Build;
+pub use self::calling::{Sort, Ware};
 pub use self::chapter::*;
 pub use self::choices::{Age, Choices};
 pub use self::foes::foe;

@@ -113,7 +113,7 @@ impl<'r> Build<'r> {
     }
 
     /// Whether free points may go on a skill.
-    pub(super) fn is_open(&self, skill: Name) -> bool {
+    pub fn is_open(&self, skill: Name) -> bool {
         let creation = &self.rules.creation;
         let shut = self.is_professional(skill) || creation.closed.iter().any(|it| it.0 == stem(skill));
         !shut
