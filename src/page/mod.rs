@@ -6,6 +6,7 @@ mod odds;
 mod rules;
 mod sheet;
 mod trade;
+mod why;
 
 use std::fmt::{Display, Write};
 
@@ -91,6 +92,7 @@ pub fn of(answer: &Answer) -> String {
         Answer::Overview(overview) => page.overview(overview),
         Answer::Sheet(sheet) => page.sheet(sheet),
         Answer::Sheets { characters } => characters.iter().for_each(|sheet| page.sheet(sheet)),
+        Answer::Why(explanation) => page.explanation(explanation),
         Answer::Log { entries } if entries.is_empty() => page.line("Nothing in the journal yet."),
         Answer::Log { entries } => entries.iter().for_each(|entry| page.entry(entry)),
         Answer::Forecast(forecast) => page.forecast(forecast),

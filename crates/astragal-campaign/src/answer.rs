@@ -13,7 +13,7 @@ use crate::journal::Played;
 use crate::plan::{Door, Planner, entered, read_dice};
 use crate::view::{DayView, EntryView, Overview, SheetView, forecast_days};
 use crate::world::State;
-use crate::{Campaign, bazaar, export, lab, rulebook};
+use crate::{Campaign, bazaar, export, lab, rulebook, why};
 
 /// As JSON, each is the document that `--json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -24,6 +24,7 @@ pub enum Answer {
     Overview(Box<Overview>),
     Sheet(Box<SheetView>),
     Sheets { characters: Vec<SheetView> },
+    Why(why::Explanation),
     Log { entries: Vec<EntryView> },
     Forecast(Box<Forecast>),
     Weather { days: Vec<DayView> },
@@ -111,6 +112,7 @@ pub fn answer(
         Command::Undo(times) => Answer::Played(venue.campaign()?.undo(times.count as u32)?),
         Command::Redo(times) => Answer::Played(venue.campaign()?.redo(times.count as u32)?),
         Command::Show { who } => show(&who.join(" "), venue.campaign()?)?,
+        Command::Why(question) => Answer::Why(question.answer(venue.campaign()?)?),
         Command::Log(query) => Answer::Log { entries: log(&query, venue.campaign()?)? },
         Command::Weather(days) => {
             let campaign = venue.campaign()?;

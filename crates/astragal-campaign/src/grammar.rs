@@ -70,6 +70,8 @@ pub enum Command {
     },
     /// Where were we? Or one character's sheet: show Orsa
     Show { who: Vec<String> },
+    /// Unfold a number on a sheet into its parts, and the rule behind each: why Orsa scimitar
+    Why(crate::why::Question),
     /// The journal's last entries, in detail: log --last 3
     Log(Log),
     /// Take back the last action: undo 2

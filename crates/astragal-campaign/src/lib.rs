@@ -40,6 +40,7 @@ pub mod spreadsheet;
 mod stage;
 mod store;
 pub mod view;
+pub mod why;
 pub mod world;
 
 pub use self::answer::{Answer, Venue, answer, usual_layers};

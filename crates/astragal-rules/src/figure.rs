@@ -101,6 +101,26 @@ impl fmt::Display for Reason {
     }
 }
 
+/// What a skill on a sheet is made of.
+pub(crate) struct Learning {
+    pub stated: Option<i32>,
+    /// For a stated skill, these two are how far each has moved since it was written.
+    pub base: i32,
+    pub category: i32,
+    pub gained: i32,
+    pub lost: i32,
+}
+
+/// What is added up for a skill as it is now, and the grade at which the sum is taken.
+pub(crate) struct Rating {
+    pub learnt: i32,
+    pub shock: i32,
+    pub tired: i32,
+    pub passing: i32,
+    pub laden: i32,
+    pub grade: Grade,
+}
+
 /// Displays as their name.
 #[derive(Clone, Copy)]
 pub struct Figure<'a> {
@@ -151,7 +171,7 @@ impl<'a> Figure<'a> {
     }
 
     /// What each point of a mark takes from a characteristic.
-    fn toll(self, mark: Mark, characteristic: Name) -> i32 {
+    pub(crate) fn toll(self, mark: Mark, characteristic: Name) -> i32 {
         let affects =
             |disease| self.rules.hazards.disease.kinds[disease].affects.is_some_and(|it| it.0 == characteristic);
         i32::from(match mark {
@@ -165,20 +185,25 @@ impl<'a> Figure<'a> {
 
     /// A skill as it stands on the sheet, before passing effects: it follows the characteristics and may decay.
     pub fn learnt(self, skill: Name) -> i32 {
+        let Learning { stated, base, category, gained, lost } = self.learning(skill);
+        (stated.unwrap_or(0) + base + category + gained - lost).max(0)
+    }
+
+    #[inline]
+    pub(crate) fn learning(self, skill: Name) -> Learning {
         self.blind.reads(skill);
         let characters = &self.rules.characters;
-        let listed = characters.skills.get(skill);
+        let (listed, stated) = (characters.skills.get(skill), self.profile.sheet.skills.get(skill).copied());
         let category = listed.and_then(|row| row.category).map(|category| &characters.categories[category.0]);
-        let percent = match self.profile.sheet.skills.get(skill) {
-            Some(stated) => {
-                stated + listed.map(|row| &row.base).into_iter().chain(category).map(|it| self.drift(it)).sum::<i32>()
-            }
+        let (base, category) = match stated {
+            Some(_) => (listed.map_or(0, |row| self.drift(&row.base)), category.map_or(0, |it| self.drift(it))),
             None => match listed.filter(|row| !row.professional).map_or(0, |row| row.base.of(self, &[])) {
-                0 => 0,
-                base => base + category.map_or(0, |modifier| modifier.of(self, &[])),
+                0 => (0, 0),
+                base => (base, category.map_or(0, |modifier| modifier.of(self, &[]))),
             },
         };
-        (percent + self.condition.mark(Mark::Gained(skill)) - self.condition.mark(Mark::Lost(skill))).max(0)
+        let [gained, lost] = [Mark::Gained(skill), Mark::Lost(skill)].map(|mark| self.condition.mark(mark));
+        Learning { stated, base, category, gained, lost }
     }
 
     /// The skills on their sheet, and any others that they have improved.
@@ -202,14 +227,24 @@ impl<'a> Figure<'a> {
 
     /// As [`Self::skill`], with something added first, and at a grade unless their own state imposes a harder one.
     pub fn skill_at(self, skill: Name, added: i32, grade: Grade) -> i32 {
+        let Rating { learnt, shock, tired, passing, laden, grade } = self.rating(skill, grade);
+        self.rules.checks.graded(learnt + shock + tired + passing + laden + added, grade)
+    }
+
+    #[inline]
+    pub(crate) fn rating(self, skill: Name, grade: Grade) -> Rating {
         let (level, learnt) = (self.fatigue().1, self.learnt(skill));
         let shock = self.rules.wounds.shock.as_ref().filter(|_| self.condition.mark(Mark::Shock) > 0);
-        let learnt = shock.map_or(learnt, |shock| shock.skill.given(&[ratio(learnt)]));
         let tired = level.skills != 0 && level.only.as_ref().is_none_or(|group| self.is_among(skill, group));
-        let passing =
-            self.boost(Target::Skills) + self.boost(Target::Score(skill)) + if tired { level.skills } else { 0 };
-        let ((laden, harder), checks) = (self.toll_on(skill), &self.rules.checks);
-        checks.graded(learnt + passing + laden + added, checks.hardest(grade, self.grade()).harder(harder))
+        let (laden, harder) = self.toll_on(skill);
+        Rating {
+            learnt,
+            shock: shock.map_or(0, |shock| shock.skill.given(&[ratio(learnt)]) - learnt),
+            tired: if tired { level.skills } else { 0 },
+            passing: self.boost(Target::Skills) + self.boost(Target::Score(skill)),
+            laden,
+            grade: self.rules.checks.hardest(grade, self.grade()).harder(harder),
+        }
     }
 
     /// The grade that fatigue and effects put on all their skills.

@@ -62,6 +62,7 @@ mod table;
 pub mod travel;
 mod troupe;
 pub mod weather;
+pub mod why;
 pub mod wind;
 pub mod wounds;
 
