@@ -21,6 +21,7 @@ struct Row {
 struct Tree<'a> {
     rows: Vec<Row>,
     cited: Vec<&'a Citation>,
+    told: Vec<&'a Part>,
 }
 
 impl<'a> Tree<'a> {
@@ -28,6 +29,32 @@ impl<'a> Tree<'a> {
     fn grow(&mut self, part: &'a Part, twig: &str, stem: &str, added: bool) {
         let value = part.words.clone().unwrap_or_else(|| part.value.to_string());
         let sign = if added && !value.starts_with('-') { "+" } else { "" };
+        let mut remarks = vec![self.remarks(part)];
+        // A sum of one part needs no line for it.
+        let mut inner = part;
+        while let ([only], []) = (&inner.parts[..], &inner.given[..]) {
+            let is_new = only.label != inner.label && !["as written", "by the rule"].contains(&only.label.as_str());
+            remarks.extend(is_new.then(|| only.label.clone()));
+            remarks.push(self.remarks(only));
+            inner = only;
+        }
+        let count = inner.parts.len() + inner.given.len();
+        let is_told = count > 0 && self.told.contains(&part);
+        self.told.push(part);
+        remarks.extend(is_told.then(|| "as above".to_owned()));
+        remarks.retain(|remark| !remark.is_empty());
+        let (label, value) = (format!("{twig}{}", part.label), format!("{sign}{value}"));
+        self.rows.push(Row { label, value, remarks: remarks.join("; ") });
+        for (at, next) in inner.parts.iter().chain(&inner.given).enumerate().filter(|_| !is_told) {
+            let (fork, trunk) = if at + 1 == count { ('└', ' ') } else { ('├', '│') };
+            let is_part = at < inner.parts.len();
+            let twig = format!("{stem}{fork}{}", if is_part { "─ " } else { "· " });
+            self.grow(next, &twig, &format!("{stem}{trunk}  "), is_part && at > 0);
+        }
+    }
+
+    /// Its working, and where it comes from.
+    fn remarks(&mut self, part: &'a Part) -> String {
         let numbers: Vec<_> = part.rules.iter().map(|rule| self.number(rule).to_string()).collect();
         let house = if part.rules.iter().any(|rule| rule.basis == Basis::House) { "house rule " } else { "" };
         let remarks = [
@@ -37,18 +64,7 @@ impl<'a> Tree<'a> {
         ];
         let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
         let notes = if numbers.is_empty() { String::new() } else { format!(" {house}[{}]", numbers.join(", ")) };
-        self.rows.push(Row {
-            label: format!("{twig}{}", part.label),
-            value: format!("{sign}{value}"),
-            remarks: format!("{remarks}{notes}").trim_start().to_owned(),
-        });
-        let count = part.parts.len() + part.given.len();
-        for (at, inner) in part.parts.iter().chain(&part.given).enumerate() {
-            let (fork, trunk) = if at + 1 == count { ('└', ' ') } else { ('├', '│') };
-            let is_part = at < part.parts.len();
-            let twig = format!("{stem}{fork}{}", if is_part { "─ " } else { "· " });
-            self.grow(inner, &twig, &format!("{stem}{trunk}  "), is_part && at > 0);
-        }
+        format!("{remarks}{notes}").trim_start().to_owned()
     }
 
     fn number(&mut self, rule: &'a Citation) -> usize {
@@ -92,7 +108,8 @@ impl Page {
             heads.push(tree.rows.len());
             tree.grow(figure, "", "", false);
         }
-        let widest = |cell: fn(&Row) -> &String| tree.rows.iter().map(|row| cell(row).chars().count()).max().unwrap_or(0);
+        let widest =
+            |cell: fn(&Row) -> &String| tree.rows.iter().map(|row| cell(row).chars().count()).max().unwrap_or(0);
         let (labels, values) = (widest(|row| &row.label), widest(|row| &row.value));
         for (at, Row { label, value, remarks }) in tree.rows.iter().enumerate() {
             let style = if heads.contains(&at) { BOLD } else { anstyle::Style::new() };

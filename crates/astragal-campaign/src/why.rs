@@ -20,8 +20,15 @@ pub struct Question {
 #[serde(untagged)]
 pub enum Explanation {
     /// What can be asked, by group.
-    Topics { who: Name, topics: Table<Vec<Name>> },
-    Figures { who: Name, about: Name, figures: Vec<Part> },
+    Topics {
+        who: Name,
+        topics: Table<Vec<Name>>,
+    },
+    Figures {
+        who: Name,
+        about: Name,
+        figures: Vec<Part>,
+    },
 }
 
 impl Question {
@@ -36,7 +43,9 @@ impl Question {
             let why = Why { me, sheet: &world.members[&id].sheet, book: &book };
             match &words[length..] {
                 [] => Ok(Explanation::Topics { who, topics: why.topics() }),
-                about => why.explain(&about.join(" ")).map(|(about, figures)| Explanation::Figures { who, about, figures }),
+                about => {
+                    why.explain(&about.join(" ")).map(|(about, figures)| Explanation::Figures { who, about, figures })
+                }
             }
         })
     }

@@ -8,6 +8,7 @@ mod forecasts;
 mod journal;
 mod packs;
 mod table;
+mod why;
 
 use std::path::Path;
 

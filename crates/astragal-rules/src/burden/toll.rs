@@ -73,14 +73,32 @@ pub struct Burden {
     pub speed: Ratio,
     /// They have no hands.
     pub beast: bool,
-    initiative: i32,
+    pub(crate) initiative: i32,
     /// Added to physical skills for the gait of their mount, and to their own attacks for war training.
-    jolt: i32,
+    pub(crate) jolt: i32,
     drill: i32,
     skills: Table<i32>,
-    pub(super) team: Team,
+    pub(crate) team: Team,
     /// The positions of the characteristics that all this rests on.
     reads: SmallVec<[usize; 4]>,
+}
+
+/// What a load adds to one skill, cause by cause, and the grades by which it makes it harder.
+#[derive(Default)]
+pub(crate) struct Toll {
+    pub own: i32,
+    pub dodge: i32,
+    pub drill: i32,
+    pub step: i32,
+    pub jolt: i32,
+    pub harder: i32,
+}
+
+impl Weight {
+    /// What a formula about a load is given.
+    pub(crate) fn given(&self, allowance: Ratio) -> [Ratio; 4] {
+        [self.load, allowance, self.armour, self.metal]
+    }
 }
 
 impl Burden {
@@ -102,7 +120,7 @@ impl Burden {
                 && step.under.as_ref().is_none_or(|most| weight.total < bound(most))
         };
         let step = load.steps.rows().position(fits).unwrap_or(load.steps.len());
-        let (row, given) = (load.steps.nth(step).1, [weight.load, allowance, weight.armour, weight.metal]);
+        let (row, given) = (load.steps.nth(step).1, weight.given(allowance));
         let whole = |formula: &Formula<OfLoad>| bounded(formula.exact(&given, score).round());
 
         let gait = |name: Option<Name>| load.gaits.get(name?);
@@ -144,7 +162,7 @@ impl<'a> Figure<'a> {
     }
 
     /// What they would bear with the things on another sheet.
-    pub(super) fn burden_of(self, sheet: &Sheet) -> Burden {
+    pub(crate) fn burden_of(self, sheet: &Sheet) -> Burden {
         let now = |position| self.characteristic(position);
         Burden::new(sheet, self.profile.burden.team, &self.profile.characteristics, &now, self.rules)
     }
@@ -160,15 +178,23 @@ impl<'a> Figure<'a> {
 
     /// What their load adds to a skill, and the grades by which it makes it harder.
     pub fn toll_on(self, skill: Name) -> (i32, i32) {
+        let Toll { own, dodge, drill, step, jolt, harder } = self.tolls_on(skill);
+        (own + dodge + drill + step + jolt, harder)
+    }
+
+    pub(crate) fn tolls_on(self, skill: Name) -> Toll {
         let (load, burden) = (&self.rules.load, self.burden());
         let step = load.steps.nth(burden.step).1;
-        let mut added = burden.skills.get(skill).copied().unwrap_or(0);
-        added += if skill == self.rules.combat.dodge.0 { step.dodge } else { 0 };
-        added += if burden.drill != 0 && self.wields(skill) { burden.drill } else { 0 };
-        match (step.skills + burden.jolt, step.harder) {
-            (0, 0) => (added, 0),
-            (more, harder) if self.is_among(skill, &load.physical) => (added + more, harder),
-            _ => (added, 0),
+        let toll = Toll {
+            own: burden.skills.get(skill).copied().unwrap_or(0),
+            dodge: if skill == self.rules.combat.dodge.0 { step.dodge } else { 0 },
+            drill: if burden.drill != 0 && self.wields(skill) { burden.drill } else { 0 },
+            ..Toll::default()
+        };
+        match (step.skills, burden.jolt, step.harder) {
+            (0, 0, 0) => toll,
+            (step, jolt, harder) if self.is_among(skill, &load.physical) => Toll { step, jolt, harder, ..toll },
+            _ => toll,
         }
     }
 
@@ -185,15 +211,18 @@ impl<'a> Figure<'a> {
     }
 
     /// No load gives movement to something that has none.
-    fn slowed(self, movement: i32) -> i32 {
+    pub(crate) fn slowed(self, movement: i32) -> i32 {
+        let formula = self.step().1.movement.as_ref().filter(|_| movement > 0);
+        formula.map_or(movement, |formula| formula.of(self, &self.pacing(movement)).max(0))
+    }
+
+    /// What a step's formula for movement is given.
+    pub(crate) fn pacing(self, movement: i32) -> [Ratio; 5] {
         let (burden, characters) = (self.burden(), &self.rules.characters);
-        let Some(formula) = self.step().1.movement.as_ref().filter(|_| movement > 0) else { return movement };
         let name = self.rules.combat.movement.attribute.0;
         let usual = characters.species[characters.default_species.0].attributes.get(name).copied();
         let usual = usual.unwrap_or_else(|| characters.attributes[name].of(self, &[]));
-        formula
-            .of(self, &[ratio(movement), ratio(usual), burden.weight.load, burden.allowance, ratio(burden.beast)])
-            .max(0)
+        [ratio(movement), ratio(usual), burden.weight.load, burden.allowance, ratio(burden.beast)]
     }
 
     /// The share of a day's march that their load leaves them.

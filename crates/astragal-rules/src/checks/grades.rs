@@ -61,7 +61,7 @@ impl Checks {
     }
 
     /// The name of a grade; one past either end of the ladder is that end.
-    pub(super) fn grade_name(&self, grade: Grade) -> Option<Name> {
+    pub(crate) fn grade_name(&self, grade: Grade) -> Option<Name> {
         (!self.grades.is_empty()).then(|| self.grades.nth(grade.0.max(0) as usize).0)
     }
 

@@ -130,8 +130,7 @@ impl Bout {
             [by.stance.hampered, aimed],
             false,
         );
-        let mut chance =
-            (skill + held.make.attack + wield.edge.attack) * (100 + wield.edge.attack_percent).max(0) / 100;
+        let mut chance = wield.edge.attack_with(skill + held.make.attack);
         chance /= i32::from(self.parts(arena, attack.by, weapon));
 
         let millimetres = i64::from(self.distance(attack.by, attack.at)) * 1000;

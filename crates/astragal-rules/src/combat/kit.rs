@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 use super::body::Shared;
 use super::weapon::Weapon;
 use super::{Arena, MOST_ROUNDS};
-use crate::amount::bounded;
 use crate::burden::Step;
 use crate::calendar::{NEVER, Time};
 use crate::checks::Handicap;
@@ -219,20 +218,12 @@ impl Wield {
     fn new(me: Figure, arena: &Arena, seat: usize, weapon: u8) -> Self {
         let ((weapon, arms), combat) = (arena.arms(seat, weapon), arena.combat());
         let edge = me.edge(weapon.name, &weapon.dice, !arms.ranges.is_empty());
-        let stated = arms.needs.iter().filter(|(name, _)| me.profile.sheet.characteristics.get(*name).is_some());
-        let lacking: i32 = stated.map(|(name, needed)| (needed - me.score(name)).max(0)).sum();
-        let riding = combat.riding.filter(|_| me.routine.mounted && !me.has_trait(|it| it.rides));
-        let capped = riding.map_or(0, |riding| (me.learnt(riding.0) - me.learnt(weapon.skill)).min(0));
-        let added = lacking * combat.too_weak + capped;
+        let added = weapon.hindrances(me).iter().sum();
         let chance = me.skill_at(weapon.skill, added, me.rules.checks.standard());
 
         let turns = &combat.turns;
-        let bonus = turns.bonus.map_or(0, |name| me.attribute(name.0))
-            + me.fatigue().1.initiative
-            + arena.chill(seat).map_or(0, |chill| chill.initiative);
-        let armour = me.profile.worn.iter().map(|piece| bounded(piece.points.max())).max().unwrap_or(0);
-        let given = [bonus, arms.rank, (!arms.ranges.is_empty()).into(), chance, armour].map(ratio);
-        let printed = weapon.make.strikes_at.filter(|_| turns.lowest_first);
+        let given = weapon.timing(me, chance, arena.chill(seat).map_or(0, |chill| chill.initiative));
+        let printed = weapon.printed_rank(combat);
         let wear = me.corrosion(weapon.name, Site::General);
         let dice = edge.dice.as_ref().unwrap_or(&weapon.dice);
         Self {

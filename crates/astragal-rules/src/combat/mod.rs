@@ -36,6 +36,7 @@ pub use self::round::{MOST_ROUNDS, Standing};
 pub use self::tactics::{Defence, Tactics};
 pub use self::traits::{Harm, Trait};
 pub use self::weapon::{Arms, Make};
+pub(crate) use self::weapon::{Share, Weapon};
 use crate::amount::Distance;
 use crate::characters::{AttributeName, SkillName};
 use crate::checks::{GradeName, LevelName, Multiple};

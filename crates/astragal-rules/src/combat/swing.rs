@@ -4,7 +4,7 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::kit::{Kit, Wield};
-use super::{Arena, Arms};
+use super::{Arena, Arms, Share};
 use crate::amount::{MOST, bounded};
 use crate::formula::ratio;
 use crate::wounds::Site;
@@ -109,20 +109,18 @@ impl Swing {
 
     /// Adds the damage bonus and any magic to what the weapon's own dice came to, and logs the sum.
     pub fn add_bonuses(&self, arena: &Arena, own: i32, chance: &mut impl Chance, log: &mut impl Log<Note>) -> i32 {
-        let ([who, _], arms, missiles) = (self.who(arena), self.arms(arena), &arena.combat().missiles);
+        let ([who, _], missiles) = (self.who(arena), &arena.combat().missiles);
         let stepped =
             (self.impetus[1] > 0).then(|| self.by.look(arena, |me| me.damage_bonus_stepped(self.impetus[1].into())));
         let borrowed = Some(&self.at.bonus).filter(|theirs| self.set && theirs.max() > self.by.bonus.max());
         let (dice, held) =
             (stepped.as_ref().or(borrowed).unwrap_or(&self.by.bonus), arena.arms(self.by.seat, self.weapon).0);
         let mut roll = |purpose: &str, dice| bounded(chance.roll(Ask { who, purpose: &purpose }, dice));
-        let bonus = match &missiles.thrown_bonus {
-            _ if held.make.with_bonus => 0,
-            _ if self.band.is_none() || arms.drawn => {
-                (0..=arms.further_bonuses).map(|_| roll("damage bonus", dice)).fold(0, i32::saturating_add).min(MOST)
+        let bonus = match held.share(self.band.is_some(), arena.combat()) {
+            Share::Times(times) => {
+                (0..times).map(|_| roll("damage bonus", dice)).fold(0, i32::saturating_add).min(MOST)
             }
-            Some(thrown) if arms.thrown => thrown.given(&[ratio(roll("damage bonus", dice))]),
-            _ => 0,
+            Share::Thrown(thrown) => thrown.given(&[ratio(roll("damage bonus", dice))]),
         };
         let magic = self.wield().edge.damage.as_ref().map_or(0, |dice| roll("magical damage", dice));
         let whole = (own + bonus + magic).max(0);

@@ -1,15 +1,17 @@
 //! Weapons: the pack's figures for them, and the ones that a fighter has.
 
-use astragal_dice::Dice;
+use astragal_dice::{Dice, Ratio};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::amount::Distance;
+use super::{Combat, OfBonus};
+use crate::amount::{Distance, bounded};
 use crate::burden::Reach;
 use crate::characters::CharacteristicName;
+use crate::formula::{Formula, ratio};
 use crate::gear::Possession;
 use crate::name::folded;
-use crate::{Name, Profile, Rules, Table};
+use crate::{Figure, Name, Profile, Rules, Table};
 
 /// How many kinds of thrown weapon are counted apart; any more share the last count.
 pub(super) const SHEAVES: usize = 4;
@@ -102,7 +104,7 @@ impl Arms {
 }
 
 #[derive(Clone)]
-pub(super) struct Weapon {
+pub(crate) struct Weapon {
     pub name: Name,
     pub dice: Dice,
     pub skill: Name,
@@ -117,6 +119,12 @@ pub(super) struct Weapon {
     pub flung: bool,
     /// It must be fetched before it can be used.
     pub stowed: bool,
+}
+
+/// What a blow takes of its wielder's damage bonus.
+pub(crate) enum Share<'a> {
+    Times(u16),
+    Thrown(&'a Formula<OfBonus>),
 }
 
 impl Weapon {
@@ -173,6 +181,36 @@ impl Weapon {
         let written = profile.sheet.skills.iter().filter(|(skill, _)| fit(*skill).contains(&true) || of_class(*skill));
         let written = written.max_by_key(|(skill, percent)| (fit(*skill), **percent)).map(|(skill, _)| skill);
         written.or(rules.characters.skills.spelt(thing.kind().as_str())).or(class).unwrap_or(thing.name)
+    }
+
+    /// What its skill loses for a wielder who is too weak for it, and for one who rides worse than they fight.
+    pub fn hindrances(&self, me: Figure) -> [i32; 2] {
+        let combat = &me.rules.combat;
+        let stated = self.arms.needs.iter().filter(|(name, _)| me.profile.sheet.characteristics.get(*name).is_some());
+        let lacking: i32 = stated.map(|(name, needed)| (needed - me.score(name)).max(0)).sum();
+        let riding = combat.riding.filter(|_| me.routine.mounted && !me.has_trait(|it| it.rides));
+        [lacking * combat.too_weak, riding.map_or(0, |riding| (me.learnt(riding.0) - me.learnt(self.skill)).min(0))]
+    }
+
+    /// What the formulas for the order of a fight are given.
+    pub fn timing(&self, me: Figure, chance: i32, chill: i32) -> [Ratio; 5] {
+        let bonus = me.rules.combat.turns.bonus.map_or(0, |name| me.attribute(name.0));
+        let armour = me.profile.worn.iter().map(|piece| bounded(piece.points.max())).max().unwrap_or(0);
+        let missile = !self.arms.ranges.is_empty();
+        [bonus + me.fatigue().1.initiative + chill, self.arms.rank, missile.into(), chance, armour].map(ratio)
+    }
+
+    pub fn printed_rank(&self, combat: &Combat) -> Option<i32> {
+        self.make.strikes_at.filter(|_| combat.turns.lowest_first)
+    }
+
+    pub fn share<'a>(&self, missile: bool, combat: &'a Combat) -> Share<'a> {
+        match &combat.missiles.thrown_bonus {
+            _ if self.make.with_bonus => Share::Times(0),
+            _ if !missile || self.arms.drawn => Share::Times(1 + u16::from(self.arms.further_bonuses)),
+            Some(thrown) if self.arms.thrown => Share::Thrown(thrown),
+            _ => Share::Times(0),
+        }
     }
 
     /// Whether tactics may pick it for an ordinary blow.

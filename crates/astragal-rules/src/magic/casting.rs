@@ -101,7 +101,7 @@ impl Casting {
     }
 
     /// The skills that it is cast with.
-    fn skills(&self, kind: &Kind) -> impl Iterator<Item = Name> {
+    pub(crate) fn skills(&self, kind: &Kind) -> impl Iterator<Item = Name> {
         let spells = self.aims().map(|aim| aim.spell).filter(|_| kind.arts.is_some() && kind.skill.is_none());
         kind.skill.map(|skill| skill.0).into_iter().chain(spells).chain(self.shaping(kind).filter_map(|it| it.1))
     }
@@ -139,19 +139,21 @@ impl Figure<'_> {
     }
 
     /// The chance that a kind of magic gives anyone, with no skill of theirs.
-    fn aptitude(self, kind: &Kind) -> i32 {
+    pub(crate) fn aptitude(self, kind: &Kind) -> i32 {
         let category = kind.category.map(|category| &self.rules.characters.categories[category.0]);
         kind.chance.iter().chain(category).map(|formula| formula.of(self, &[])).sum()
+    }
+
+    /// Whether a skill is a spell that they have no percentage in yet, for which their aptitude stands in.
+    pub(crate) fn is_untried(self, skill: Name) -> bool {
+        self.rules.magic.spells.get(skill).is_some() && self.learnt(skill) == 0
     }
 
     /// The lowest of the skills that a casting takes, or else their aptitude; before load and ceremony.
     fn proficiency(self, casting: &Casting) -> i32 {
         let (magic, checks) = (&self.rules.magic, &self.rules.checks);
         let (kind, grade) = (magic.kind_of(casting.aim.spell), checks.standard().harder(casting.harder));
-        let rated = |skill| match magic.spells.get(skill) {
-            Some(_) if self.learnt(skill) == 0 => self.skill_at(skill, self.aptitude(kind), grade),
-            _ => self.skill_at(skill, 0, grade),
-        };
+        let rated = |skill| self.skill_at(skill, if self.is_untried(skill) { self.aptitude(kind) } else { 0 }, grade);
         casting.skills(kind).map(rated).min().unwrap_or_else(|| checks.graded(self.aptitude(kind), grade))
     }
 

@@ -65,6 +65,11 @@ impl Edge {
         self.dice = spell.dice.clone().or(self.dice.take()).or(multiplied);
     }
 
+    /// A chance to hit with its spells.
+    pub fn attack_with(&self, chance: i32) -> i32 {
+        (chance + self.attack) * (100 + self.attack_percent).max(0) / 100
+    }
+
     /// A weapon's damage with its spells, before any bonus for strength.
     pub fn damage_with(&self, own: &Dice) -> Dice {
         let dice = self.dice.as_ref().unwrap_or(own);

@@ -65,7 +65,9 @@ impl Why<'_> {
             true => Part::written(label, weapon.dice.clone()),
             false => self.ruled(label, weapon.dice.clone(), ("gear.items.*.damage", &[self.kind(weapon)])),
         };
-        let cited = |effect, keys: &[&str]| keys.iter().flat_map(|key| self.effect(effect, 0, key, &[]).rules).collect::<Vec<_>>();
+        let cited = |effect, keys: &[&str]| {
+            keys.iter().flat_map(|key| self.effect(effect, 0, key, &[]).rules).collect::<Vec<_>>()
+        };
         let dice = match edge(me, weapon).dice {
             Some(dice) => {
                 let by = each.iter().filter(|(_, edge)| edge.dice.is_some()).map(|(effect, _)| *effect);
@@ -98,13 +100,21 @@ impl Why<'_> {
         };
         let own = || match weapon.make.rank {
             Some(rank) => Part::written("weapon", rank),
+            None if me.rules.gear.items.get(self.kind(weapon)).is_none() => {
+                self.ruled("weapon", weapon.arms.rank, ("combat.unlisted.rank", &[]))
+            }
             None => self.ruled("weapon", weapon.arms.rank, ("gear.items.*.fights.rank", &[self.kind(weapon)])),
         };
         let rank = match weapon.printed_rank(&me.rules.combat) {
             Some(printed) => Part::written(&label, printed),
-            None => (self.whole(&label, ("combat.turns.rank", &[]), &turns.rank, &weapon.timing(me, self.chance(weapon), 0)))
-                .reading("bonus", bonus)
-                .reading("weapon", own),
+            None => (self.whole(
+                &label,
+                ("combat.turns.rank", &[]),
+                &turns.rank,
+                &weapon.timing(me, self.chance(weapon), 0),
+            ))
+            .reading("bonus", bonus)
+            .reading("weapon", own),
         };
         match &turns.die {
             Some(die) => {
@@ -117,7 +127,10 @@ impl Why<'_> {
 
     pub(super) fn casting(&self, spell: Name) -> Part {
         let (me, name, kind) = (self.me, self.me.rules.magic.spells[spell].kind, self.me.rules.magic.kind_of(spell));
-        let chance = kind.chance.iter().map(|it| self.whole(format_args!("{name} magic"), ("magic.kinds.*.chance", &[name]), it, &[]));
+        let chance = kind
+            .chance
+            .iter()
+            .map(|it| self.whole(format_args!("{name} magic"), ("magic.kinds.*.chance", &[name]), it, &[]));
         let category = kind.category.map(|it| it.0).map(|category| {
             let formula = &me.rules.characters.categories[category];
             self.whole(format_args!("{category} modifier"), ("characters.categories.*", &[category]), formula, &[])
@@ -132,7 +145,9 @@ impl Why<'_> {
                 let (own, all) = (me.aptitude(kind), rated(skill, me.aptitude(kind)));
                 aptitude.and([Part::see("all that bears on it as a skill", all - own, format_args!("skills.{skill}"))])
             }
-            Some(skill) => Part::total(aptitude.label, [self.skill(skill).under(self.cite("magic.kinds.*.skill", &[name]))]),
+            Some(skill) => {
+                Part::total(aptitude.label, [self.skill(skill).under(self.cite("magic.kinds.*.skill", &[name]))])
+            }
             None => aptitude.comes_to(me.aptitude(kind).max(0), Some(0)),
         };
         start.and(self.burden_on_casting()).comes_to(me.casting_chance(spell), Some(0))

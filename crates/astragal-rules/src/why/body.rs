@@ -31,9 +31,11 @@ impl Why<'_> {
 
     pub(super) fn hp(&self) -> Part {
         let me = self.me;
-        let pooled = me.condition.wounds.iter().filter(|it| me.rules.wounds.kept != Kept::Locations || it.site == Site::General);
+        let pooled =
+            me.condition.wounds.iter().filter(|it| me.rules.wounds.kept != Kept::Locations || it.site == Site::General);
         let wounds = pooled.map(|wound| self.wound(wound.site));
-        let wasted = Store::ALL.into_iter().zip(me.condition.wasted).map(|(store, lost)| Part::played(store.want(), -lost));
+        let wasted =
+            Store::ALL.into_iter().zip(me.condition.wasted).map(|(store, lost)| Part::played(store.want(), -lost));
         Part::total("hit points", [self.max_hp().called("at most")]).and(wounds).and(wasted).comes_to(me.hp(), None)
     }
 
@@ -50,15 +52,25 @@ impl Why<'_> {
         let (me, species, row) = (self.me, self.sheet.species, &self.me.body()[location]);
         let start = match (row.hp, me.species().locations.get(location).and_then(|it| it.hp)) {
             (Some(hp), _) => self.of_location(location, "hp", hp),
-            (None, Some(hp)) => {
-                self.ruled(format_args!("for a {species}"), hp, ("characters.species.*.locations.*.hp", &[species, location]))
-            }
+            (None, Some(hp)) => self.ruled(
+                format_args!("for a {species}"),
+                hp,
+                ("characters.species.*.locations.*.hp", &[species, location]),
+            ),
             (None, None) => self
-                .whole("by the rule", ("wounds.parts.*.hp", &[row.part.0]), &me.part(location).hp, &[ratio(me.max_hp())])
+                .whole(
+                    "by the rule",
+                    ("wounds.parts.*.hp", &[row.part.0]),
+                    &me.part(location).hp,
+                    &[ratio(me.max_hp())],
+                )
                 .reading("max_hp", || self.max_hp()),
         };
-        Part::total(format_args!("{location}: hit points at most"), [start, Part::written("toughness", self.sheet.toughness)])
-            .comes_to(me.location_max_hp(location), Some(1))
+        Part::total(
+            format_args!("{location}: hit points at most"),
+            [start, Part::written("toughness", self.sheet.toughness)],
+        )
+        .comes_to(me.location_max_hp(location), Some(1))
     }
 
     pub(super) fn location_hp(&self, location: Name) -> Part {
@@ -70,7 +82,11 @@ impl Why<'_> {
     fn of_location(&self, location: Name, key: &str, value: i32) -> Part {
         let body = self.me.profile.body;
         match self.sheet.locations.is_empty() {
-            true => self.ruled(format_args!("for a {body} body"), value, (&format!("wounds.bodies.*.*.{key}"), &[body, location])),
+            true => self.ruled(
+                format_args!("for a {body} body"),
+                value,
+                (&format!("wounds.bodies.*.*.{key}"), &[body, location]),
+            ),
             false => Part::written("as written", value),
         }
     }
@@ -86,10 +102,15 @@ impl Why<'_> {
         let me = self.me;
         let worn = me.piece_over(site).into_iter().flat_map(|piece| {
             let whole = piece.points.as_constant().map_or(i32::MAX, |points| bounded(points).max(0));
-            [self.piece(piece, piece.points.clone()), Part::played("eaten away", -me.corrosion(piece.item, site).min(whole))]
+            [
+                self.piece(piece, piece.points.clone()),
+                Part::played("eaten away", -me.corrosion(piece.item, site).min(whole)),
+            ]
         });
-        let added = me.profile.worn.iter().filter(|it| it.adds).map(|piece| self.piece(piece, bounded(piece.points.max())));
-        let parts: Vec<_> = worn.chain(added).chain(self.natural_armour(site)).filter(|it| it.value != Amount::ZERO).collect();
+        let added =
+            me.profile.worn.iter().filter(|it| it.adds).map(|piece| self.piece(piece, bounded(piece.points.max())));
+        let parts: Vec<_> =
+            worn.chain(added).chain(self.natural_armour(site)).filter(|it| it.value != Amount::ZERO).collect();
         let label = if let Site::At(location) = site { format!("{location}: armour") } else { "armour".to_owned() };
         match parts.is_empty() {
             true => Part::total(label, [Part::written("none is worn there", 0)]),
@@ -121,7 +142,8 @@ impl Why<'_> {
     pub(super) fn protection(&self) -> Option<Part> {
         let each = self.each_effect(|me| me.boost(Target::Protection)).into_iter().filter(|(_, adds)| *adds != 0);
         let parts: Vec<_> = each.map(|(effect, adds)| self.effect(effect, adds, "protection", &[])).collect();
-        (!parts.is_empty()).then(|| Part::total("magical protection, besides", parts).comes_to(self.me.protection(), Some(0)))
+        (!parts.is_empty())
+            .then(|| Part::total("magical protection, besides", parts).comes_to(self.me.protection(), Some(0)))
     }
 
     pub(super) fn damage_bonus(&self) -> Part {
@@ -143,7 +165,10 @@ impl Why<'_> {
     pub(super) fn fatigue(&self) -> Part {
         let me = self.me;
         let causes = me.condition.fatigue.iter().map(|lost| {
-            Part::played(if lost.cause == Cause::Other { "imposed" } else { lost.cause.word() }, i32::from(lost.classes))
+            Part::played(
+                if lost.cause == Cause::Other { "imposed" } else { lost.cause.word() },
+                i32::from(lost.classes),
+            )
         });
         (Part::total("classes of fatigue", causes).comes_to(me.classes_lost() as i32, None))
             .worked(me.class())

@@ -7,7 +7,7 @@ use astragal_dice::Ratio;
 use super::working::Key;
 use super::{Amount, Part, Why};
 use crate::amount::{Quantity, bounded};
-use crate::burden::{OfLoad, Toll};
+use crate::burden::OfLoad;
 use crate::economy::Purse;
 use crate::formula::{Formula, ratio};
 use crate::gear::Possession;
@@ -68,7 +68,7 @@ impl<'a> Why<'a> {
     }
 
     /// All that they carry, with what is stowed.
-    pub(super) fn carried(&self) -> Part {
+    fn carried(&self) -> Part {
         let (burden, load) = (self.me.burden(), &self.me.rules.load);
         let own = match self.sheet.enc {
             Some(stated) => vec![Part::written("as written, whatever the gear", stated.0)],
@@ -79,21 +79,21 @@ impl<'a> Why<'a> {
         Part::total(format_args!("{} in all", load.called), telling).comes_to(burden.weight.total, None)
     }
 
-    pub(super) fn coins(&self) -> Part {
+    fn coins(&self) -> Part {
         let count = self.sheet.purse.rows().fold(0, |sum: i64, count| sum.saturating_add(*count));
         let part = self.exact("coin", ("load.coins", &[]), &self.me.rules.load.coins, &[ratio(count)]);
-        match self.sheet.enc {
-            Some(_) => Part::written("coin is within the load as written", 0),
-            None => Part { value: self.me.burden().weight.coins.into(), ..part },
-        }
+        Part { value: self.me.burden().weight.coins.into(), ..part }
     }
 
     pub(super) fn load(&self) -> Part {
         let (weight, load) = (&self.me.burden().weight, &self.me.rules.load);
         let used = weight.places.names().flat_map(|place| self.cite("load.places.*.holds", &[place]));
-        let held = weight.places.iter().map(|(place, used)| Part::new(load.places[place].says, *used));
+        let held = weight.places.iter().map(|(place, used)| Part::written(load.places[place].says, *used));
         let relief = Part::new("taken off by stowing", weight.load - weight.total).under(used.collect()).given(held);
-        self.carried().and([relief]).comes_to(weight.load, None).called(load.called)
+        match weight.load == weight.total {
+            true => self.carried().called(load.called),
+            false => Part::total(load.called, [self.carried(), relief]),
+        }
     }
 
     pub(super) fn allowance(&self) -> Part {
@@ -110,7 +110,12 @@ impl<'a> Why<'a> {
         let bounds = steps.iter().take(burden.step + 1).skip(burden.step.saturating_sub(1)).flat_map(|(name, step)| {
             [("up to", "load.steps.*.up_to", &step.up_to), ("under", "load.steps.*.under", &step.under)].map(
                 |(words, key, bound)| {
-                    Some(self.exact(format_args!("{name} is {words}"), (key, &[name]), bound.as_ref()?, &[burden.allowance]))
+                    Some(self.exact(
+                        format_args!("{name} is {words}"),
+                        (key, &[name]),
+                        bound.as_ref()?,
+                        &[burden.allowance],
+                    ))
                 },
             )
         });
@@ -123,7 +128,8 @@ impl<'a> Why<'a> {
 
     pub(super) fn of_load(&self, label: impl Display, key: Key, formula: &Formula<OfLoad>, by: Reckoning<'a>) -> Part {
         let burden = self.me.burden();
-        by(self, label.to_string(), key, formula, &burden.weight.given(burden.allowance)).reading("load", || self.see_load())
+        by(self, label.to_string(), key, formula, &burden.weight.given(burden.allowance))
+            .reading("load", || self.see_load())
     }
 
     /// A figure that their load's step states.
@@ -138,17 +144,16 @@ impl<'a> Why<'a> {
     }
 
     pub(super) fn burden_on_skill(&self, skill: Name) -> Vec<Part> {
-        let (me, at) = (self.me, self.me.step().0);
-        let Toll { own, dodge, drill, step, jolt, .. } = me.tolls_on(skill);
-        let formula = me.rules.load.skills.get(skill).filter(|_| own != 0);
+        let (me, at, toll) = (self.me, self.me.step().0, self.me.tolls_on(skill));
+        let formula = me.rules.load.skills.get(skill).filter(|_| toll.own != 0);
         let own = formula.map(|formula| self.of_load("load", ("load.skills.*", &[skill]), formula, Self::whole));
-        let drill = self.ruled("war training", drill, ("load.species.*.training", &[self.sheet.species]));
+        let drill = self.ruled("war training", toll.drill, ("load.species.*.training", &[self.sheet.species]));
         let stated = [
-            self.of_step(at, step, "skills"),
-            self.of_step(at, dodge, "dodge").called(format_args!("{at}, to dodge")),
+            self.of_step(at, toll.step, "skills"),
+            self.of_step(at, toll.dodge, "dodge").called(format_args!("{at}, to dodge")),
             drill.under(self.cite("load.training", &[])),
         ];
-        own.into_iter().chain(stated).chain(self.jolt(jolt)).collect()
+        own.into_iter().chain(stated).chain(self.jolt(toll.jolt)).collect()
     }
 
     pub(super) fn burden_on_casting(&self) -> Vec<Part> {
@@ -162,7 +167,9 @@ impl<'a> Why<'a> {
         let (unladen, laden) = (me.unladen(name), me.attribute(name));
         if name != combat.movement.attribute.0 {
             let formula = step.initiative.as_ref().filter(|_| laden != unladen);
-            return Vec::from_iter(formula.map(|it| self.of_load(at, ("load.steps.*.initiative", &[at]), it, Self::whole)));
+            return Vec::from_iter(
+                formula.map(|it| self.of_load(at, ("load.steps.*.initiative", &[at]), it, Self::whole)),
+            );
         }
         let slowed = me.slowed(unladen);
         let loaded = step.movement.as_ref().map(|formula| {

@@ -12,7 +12,7 @@ use crate::load::Basis;
 /// The label of whatever the named parts of a sum fall short by, which only a fault in the program can bring about.
 pub const UNEXPLAINED: &str = "unexplained";
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Part {
     pub label: String,
     pub value: Amount,

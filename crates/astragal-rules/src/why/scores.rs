@@ -1,13 +1,13 @@
 //! Characteristics, attributes and skills.
 
 use super::{Part, Why};
+use crate::Name;
 use crate::checks::Grade;
 use crate::condition::Mark;
 use crate::effects::Target;
 use crate::figure::{Learning, Rating};
 use crate::formula::ratio;
 use crate::name::counted;
-use crate::{Name, burden};
 
 impl Why<'_> {
     pub(super) fn characteristic(&self, name: Name) -> Part {
@@ -63,7 +63,11 @@ impl Why<'_> {
         let (me, species) = (self.me, self.sheet.species);
         let (formula, key) = (&me.rules.characters.attributes[name], ("characters.attributes.*", &[name][..]));
         let printed = me.species().attributes.get(name).map(|printed| {
-            self.ruled(format_args!("for a {species}"), *printed, ("characters.species.*.attributes.*", &[species, name]))
+            self.ruled(
+                format_args!("for a {species}"),
+                *printed,
+                ("characters.species.*.attributes.*", &[species, name]),
+            )
         });
         let start = match self.sheet.attributes.get(name).map(|it| Part::written("as written", *it)).or(printed) {
             Some(stated) => vec![stated, self.drift("its formula", key, formula)],
@@ -75,20 +79,24 @@ impl Why<'_> {
 
     fn learnt(&self, skill: Name) -> Part {
         let (me, characters) = (self.me, &self.me.rules.characters);
-        let (Learning { stated, base, category, gained, lost }, row) = (me.learning(skill), characters.skills.get(skill));
+        let (Learning { stated, base, category, gained, lost }, row) =
+            (me.learning(skill), characters.skills.get(skill));
         let mut parts = Vec::from_iter(stated.map(|stated| Part::written("as written", stated)));
         if let Some(row) = row {
             let key = ("characters.skills.*.base", &[skill][..]);
             parts.push(match stated {
                 Some(_) => self.drift("its base", key, &row.base),
-                None if row.professional => self.ruled("not learnt", base, ("characters.skills.*.professional", &[skill])),
+                None if row.professional => {
+                    self.ruled("not learnt", base, ("characters.skills.*.professional", &[skill]))
+                }
                 None => self.whole("base", key, &row.base, &[]),
             });
         }
         if let Some(name) = row.and_then(|row| row.category).map(|it| it.0).filter(|_| category != 0) {
             let (formula, key) = (&characters.categories[name], ("characters.categories.*", &[name][..]));
             let what = format_args!("{name} modifier");
-            let part = if stated.is_some() { self.drift(what, key, formula) } else { self.whole(what, key, formula, &[]) };
+            let part =
+                if stated.is_some() { self.drift(what, key, formula) } else { self.whole(what, key, formula, &[]) };
             parts.push(part.under(self.cite("characters.skills.*.category", &[skill])));
         }
         if parts.is_empty() {
@@ -102,7 +110,8 @@ impl Why<'_> {
         let (me, class) = (self.me, self.me.fatigue().0);
         let Rating { learnt, shock, tired, passing, laden, grade } = me.rating(skill, me.rules.checks.standard());
         let shocked = me.rules.wounds.shock.as_ref().map(|rule| {
-            self.whole("shock", ("wounds.shock.skill", &[]), &rule.skill, &[ratio(learnt)]).moving(learnt, learnt + shock)
+            self.whole("shock", ("wounds.shock.skill", &[]), &rule.skill, &[ratio(learnt)])
+                .moving(learnt, learnt + shock)
         });
         let sum = (learnt + shock + tired + passing + laden).max(0);
         (self.learnt(skill).and(shocked))
@@ -122,14 +131,17 @@ impl Why<'_> {
             Some(simplified) => (simplified, "checks.simplified.grades.*"),
             None => (&checks.grades[name], "checks.grades.*"),
         };
-        let steps = |harder: i32| format!("{} {}", counted(harder.abs(), "grade"), if harder < 0 { "easier" } else { "harder" });
-        let tired = level.grade.map(|grade| self.ruled(class, 0, ("fatigue.levels.*.grade", &[class])).in_words(grade.0));
+        let steps = |harder: i32| {
+            format!("{} {}", counted(harder.abs(), "grade"), if harder < 0 { "easier" } else { "harder" })
+        };
+        let tired =
+            level.grade.map(|grade| self.ruled(class, 0, ("fatigue.levels.*.grade", &[class])).in_words(grade.0));
         let imposed = me.effects().filter_map(|(effect, _)| match effect.target {
             Target::Grade(grade) => Some(Part::played(effect.label, 0).in_words(grade)),
             Target::Harder => Some(Part::played(effect.label, effect.amount).in_words(steps(effect.amount))),
             _ => None,
         });
-        let (burden::Toll { harder, .. }, step) = (me.tolls_on(skill), me.step().0);
+        let (harder, step) = (me.toll_on(skill).1, me.step().0);
         let laden = (harder != 0).then(|| self.of_step(step, harder, "harder").in_words(steps(harder)));
         let part = self.whole(format_args!("{name} grade"), (key, &[name]), formula, &[ratio(sum)]);
         Some(part.moving(sum, checks.graded(sum, grade)).given(tired.into_iter().chain(imposed).chain(laden)))
@@ -160,6 +172,10 @@ impl Why<'_> {
             None => "improvement.training.skills.days",
         };
         let done = astragal_dice::Ratio::new((done * 100.0).round() as i64, 100);
-        Some(Part::played(format_args!("days of training in {score}"), done).given([self.ruled("the course", days, (key, &[]))]))
+        Some(Part::played(format_args!("days of training in {score}"), done).given([self.ruled(
+            "the course",
+            days,
+            (key, &[]),
+        )]))
     }
 }

@@ -38,6 +38,8 @@ enum Topic {
     Training(Name),
 }
 
+type Naming = fn(Name) -> Topic;
+
 /// One way to ask for a topic: by its name, or as `group.name`.
 struct Entry {
     group: &'static str,
@@ -48,7 +50,7 @@ struct Entry {
 }
 
 /// Groups that only narrow down what a location's name asks for.
-const NARROWING: [(&str, fn(Name) -> Topic); 3] =
+const NARROWING: [(&str, Naming); 3] =
     [("hp", Topic::LocationHp), ("max_hp", Topic::LocationMostHp), ("armour", Topic::LocationArmour)];
 
 impl Why<'_> {
@@ -85,7 +87,7 @@ impl Why<'_> {
             Entry { group: "characteristics", name: Name::new(word), topic: Topic::Characteristic(name), listed }
         });
         entries.extend(spellings);
-        let mut add = |group, listed, topic: fn(Name) -> Topic, names: &mut dyn Iterator<Item = Name>| {
+        let mut add = |group, listed, topic: Naming, names: &mut dyn Iterator<Item = Name>| {
             entries.extend(names.map(|name| Entry { group, name, topic: topic(name), listed }));
         };
         let is_known = |spell: &Name| sheet.magic.learnt(*spell) + sheet.magic.held(*spell) > 0;
@@ -119,9 +121,10 @@ impl Why<'_> {
             let splits = [typed.split_once(['.', ' ']), typed.rsplit_once(' ').map(|(name, group)| (group, name))];
             for (group, name) in splits.into_iter().flatten() {
                 let narrowing = NARROWING.iter().find(|row| same(row.0, group) && !self.me.body().is_empty());
-                if let Some((_, topic)) = narrowing {
-                    let location = self.me.body().find("location", name)?;
-                    return Ok((location, self.unfold(topic(location))));
+                match narrowing.map(|(_, topic)| (topic, self.me.body().find("location", name))) {
+                    Some((topic, Ok(location))) => return Ok((location, self.unfold(topic(location)))),
+                    Some((_, Err(fault))) if typed.contains('.') => return Err(fault),
+                    _ => {}
                 }
                 if entries.iter().any(|entry| same(entry.group, group)) {
                     entries.retain(|entry| same(entry.group, group));
@@ -158,7 +161,8 @@ impl Why<'_> {
 
     fn unfold(&self, topic: Topic) -> Vec<Part> {
         let (me, sheet) = (self.me, self.sheet);
-        let armour = |sites: Vec<Site>| sites.into_iter().map(|site| self.armour(site)).chain(self.protection()).collect();
+        let armour =
+            |sites: Vec<Site>| sites.into_iter().map(|site| self.armour(site)).chain(self.protection()).collect();
         match topic {
             Topic::HitPoints => vec![self.hp()],
             Topic::MostHitPoints => vec![self.max_hp()],
@@ -175,7 +179,10 @@ impl Why<'_> {
             Topic::Mind => Vec::from_iter(self.free_mind()),
             Topic::Age => Vec::from_iter(me.condition.age.map(|age| {
                 let written = sheet.age.unwrap_or(age);
-                Part::total("age", [Part::written("as written", written), Part::played("birthdays since", age - written)])
+                Part::total(
+                    "age",
+                    [Part::written("as written", written), Part::played("birthdays since", age - written)],
+                )
             })),
             Topic::Wealth => Vec::from_iter(sheet.wealth.map(|wealth| Part::written("wealth", wealth))),
             Topic::Experience => vec![Part::played("experience rolls in hand", me.trace(Trace::Rolls))],
@@ -200,7 +207,8 @@ impl Why<'_> {
             Topic::Spell(name) => vec![self.casting(name), self.spell_points(name)],
             Topic::Charm(name) => vec![self.charm(name)],
             Topic::Thing(name) => {
-                let label = format_args!("{name}: {}", me.rules.load.called);
+                let uncounted = if sheet.enc.is_some() { ", not counted" } else { "" };
+                let label = format_args!("{name}: {}{uncounted}", me.rules.load.called);
                 let weight = sheet.gear.iter().zip(self.weights()).find(|(thing, _)| thing.name == name);
                 Vec::from_iter(weight.map(|(_, weight)| Part::total(label, [weight])))
             }

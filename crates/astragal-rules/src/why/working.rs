@@ -51,7 +51,8 @@ fn filled(text: &str, figure: impl Fn(&str) -> Option<String>) -> Option<String>
 impl<'a> Why<'a> {
     pub(super) fn node(&self, (pattern, names): Key) -> Option<(String, &'a Node)> {
         let mut names = names.iter().map(|name| name.as_str());
-        let path: Vec<_> = pattern.split('.').map(|key| if key == "*" { names.next().unwrap_or(key) } else { key }).collect();
+        let path: Vec<_> =
+            pattern.split('.').map(|key| if key == "*" { names.next().unwrap_or(key) } else { key }).collect();
         Some((path.join("."), path.into_iter().try_fold(self.book, Node::get)?))
     }
 
