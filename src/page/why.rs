@@ -44,7 +44,7 @@ impl<'a> Tree<'a> {
         remarks.extend(is_told.then(|| "as above".to_owned()));
         remarks.retain(|remark| !remark.is_empty());
         let (label, value) = (format!("{twig}{}", part.label), format!("{sign}{value}"));
-        self.rows.push(Row { label, value, remarks: remarks.join("; ") });
+        self.rows.push(Row { label, value, remarks: remarks.join("; ").replace("; [", " [") });
         for (at, next) in inner.parts.iter().chain(&inner.given).enumerate().filter(|_| !is_told) {
             let (fork, trunk) = if at + 1 == count { ('└', ' ') } else { ('├', '│') };
             let is_part = at < inner.parts.len();

@@ -200,7 +200,7 @@ fn a_weapon_has_the_chance_that_a_fight_gives_it() {
     // Each point is 5% and 1 damage, and STR + SIZ of 27 is +1d4.
     assert_eq!(told(&mut table, "Orsa scimitar", 1), "scimitar: attack 87, Scimitar 77, Bladesharp 2 (scimitar) 10");
     assert!(told(&mut table, "Orsa scimitar", 3).ends_with("Bladesharp 2 (scimitar) 2, damage bonus \"1d4\""));
-    assert!(table.say("attack Orsa Foe")["text"].to_string().contains("87%"));
+    assert!(table.say("attack Orsa Foe")["text"].to_string().contains("scimitar (87)"));
 }
 
 #[test]

@@ -65,7 +65,7 @@ impl Why<'_> {
             (Topic::MostHitPoints, &["max_hp"], false),
             (Topic::Armour, &["armour", "armor", "protection"], true),
             (Topic::DamageBonus, &["damage bonus", "damage modifier", "db"], true),
-            (Topic::Rank, &[rules.combat.turns.called.as_str(), "rank"], true),
+            (Topic::Rank, &[rules.combat.turns.called.as_str(), "rank"], !weapons.is_empty()),
             (Topic::Fatigue, &["fatigue"], true),
             (Topic::FatigueRoll, &["Fatigue Roll"], true),
             (Topic::Load, &["load", "enc", rules.load.called.as_str()], true),
