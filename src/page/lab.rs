@@ -19,8 +19,9 @@ impl Page {
         }
     }
 
-    fn comparison(&mut self, Comparison { rules, figures, shown, before, after }: &Comparison) {
+    fn comparison(&mut self, Comparison { rules, slips, figures, shown, before, after }: &Comparison) {
         self.heading(format_args!("{} → {}", rules[0], rules[1]));
+        self.lines("", slips);
         let row = |shift @ Shift { gauge, before, after, within_margin, .. }: &Shift| {
             let doubt = if *within_margin { "within the margin" } else { "" }.to_owned();
             vec![gauge.label(), gauge.amount(*before), gauge.amount(*after), shift.difference_in_words(), doubt]

@@ -42,6 +42,11 @@ impl Formula {
     pub fn value(&self, slot: impl Fn(usize) -> Ratio) -> Ratio {
         self.root.value(&slot)
     }
+
+    /// Whether it has a name at any index that `which` picks.
+    pub fn reads(&self, which: impl Fn(usize) -> bool) -> bool {
+        self.root.reads(&which)
+    }
 }
 
 impl fmt::Display for Formula {
@@ -71,6 +76,20 @@ impl Default for Node {
 }
 
 impl Node {
+    fn reads(&self, which: &impl Fn(usize) -> bool) -> bool {
+        match self {
+            Self::Number(_) => false,
+            Self::Slot(index) => which(*index),
+            Self::Operation(operation) => match &**operation {
+                Operation::Unary(_, operand) => operand.reads(which),
+                Operation::Binary(_, left, right) => left.reads(which) || right.reads(which),
+                Operation::Choice { condition, then, otherwise } => {
+                    [condition, then, otherwise].iter().any(|it| it.reads(which))
+                }
+            },
+        }
+    }
+
     // Inlined into `Operation::value`, so that leaves cost no call.
     #[inline(always)]
     fn value(&self, slot: &impl Fn(usize) -> Ratio) -> Ratio {

@@ -133,6 +133,13 @@ pub struct Printed {
     pub hide: Option<i32>,
 }
 
+impl DamageBonus {
+    pub(crate) fn flaw(&self) -> Option<crate::rules::Flaw> {
+        let is_ordered = self.bands.is_sorted_by(|lower, higher| lower.up_to < higher.up_to);
+        (!is_ordered).then(|| ("characters.damage_bonus.bands".to_owned(), "must go up by `up_to`".to_owned()))
+    }
+}
+
 impl Species {
     /// What stands in for a characteristic that a sheet leaves out; 0 for one that the species lacks.
     pub fn average(&self, characteristic: Name) -> i32 {

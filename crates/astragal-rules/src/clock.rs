@@ -151,6 +151,7 @@ pub enum Due {
     Ooze,
     /// Non-lethal damage wears off.
     Rally(Site),
+    Regenerate,
     Heal {
         site: Site,
         week: Week,
@@ -189,7 +190,7 @@ impl Due {
             Self::Magic(_) | Self::Hook(_) => Kind::Effect,
             Self::Growth(_) => Kind::Recovery,
             Self::Bleed(_) | Self::Succumb(_) | Self::Ooze | Self::Die => Kind::Bleeding,
-            Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } => Kind::Healing,
+            Self::Regenerate | Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } => Kind::Healing,
             Self::Expire(_) | Self::Antidote { .. } => Kind::Effect,
             Self::Birthday | Self::Age { .. } | Self::Trial { .. } => Kind::Birthday,
         }
@@ -243,6 +244,7 @@ impl std::fmt::Display for Due {
             Self::Growth(due) => due.fmt(f),
             Self::Hook(name) => name.fmt(f),
             Self::Ooze => write!(f, "fatigue from bleeding"),
+            Self::Regenerate => write!(f, "regenerates"),
             Self::Rally(site) => write!(f, "non-lethal damage eases ({site})"),
             Self::Heal { site, .. } => write!(f, "heals ({site})"),
             Self::Expire(Effect { label, target: Target::Helpless, .. }) => write!(f, "recovers ({label})"),
@@ -348,6 +350,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Succumb(location) => self.die(&format_args!("the wound to the {location} went untended")),
             Due::Ooze => self.ooze(),
             Due::Hook(name) => self.meet_hook(name),
+            Due::Regenerate => self.regenerate(),
             Due::Rally(site) => self.rally(site),
             Due::Heal { site, week, .. } => self.heal_naturally(site, week),
             Due::SleepOff => self.sleep_off(),

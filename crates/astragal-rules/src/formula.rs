@@ -49,6 +49,16 @@ impl<S: Scope> Formula<S> {
         bounded(self.exact(given, |position| figure.characteristic(position)).round())
     }
 
+    /// Whether it has one of its scope's names in it.
+    pub(crate) fn reads(&self, name: &str) -> bool {
+        self.0.reads(|slot| S::GIVEN.get(slot) == Some(&name))
+    }
+
+    /// Its value, if it has no name in it.
+    pub(crate) fn constant(&self) -> Option<Ratio> {
+        (!self.0.reads(|_| true)).then(|| self.0.value(|_| ratio(0)))
+    }
+
     /// The value of a formula that is about nobody, to the nearest whole number.
     pub fn given(&self, given: &[Ratio]) -> i32 {
         debug_assert!(!S::PERSONAL);

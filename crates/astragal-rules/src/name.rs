@@ -126,7 +126,7 @@ pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
 /// The name that `typed` is almost surely a slip for, where a new name would otherwise be welcome.
 pub fn slip_for<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed = folded(typed);
-    known.iter().copied().find(|name| strsim::damerau_levenshtein(&typed, &folded(name)) <= typed.len() / 5)
+    known.iter().copied().find(|name| strsim::damerau_levenshtein(&typed, &folded(name)) <= (typed.len() + 1) / 5)
 }
 
 fn joined(words: impl IntoIterator<Item = impl fmt::Display>, last: &str) -> String {

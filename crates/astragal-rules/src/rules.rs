@@ -92,6 +92,7 @@ impl Rules {
         let characteristics = &self.characters.characteristics;
         let mut species = self.characters.species.iter();
         None.or_else(|| stray("ageing.from", &self.ageing.from, characteristics))
+            .or_else(|| self.characters.damage_bonus.flaw())
             .or_else(|| self.hazards.flaw(self))
             .or_else(|| self.healing.flaw(self))
             .or_else(|| {

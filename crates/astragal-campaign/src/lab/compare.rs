@@ -10,7 +10,7 @@ use super::Odds;
 use super::gauge::{Gauge, chosen};
 use super::twist::{Lab, Twist};
 use crate::forecast::Forecast;
-use crate::rulebook::{laid_over, layers};
+use crate::rulebook::{laid_over, layers, slips};
 
 const MOST_SHOWN: usize = 30;
 
@@ -18,6 +18,8 @@ const MOST_SHOWN: usize = 30;
 pub struct Comparison {
     /// The layers before and after.
     pub rules: [String; 2],
+    /// New rows that may be slips for old ones.
+    pub slips: Vec<String>,
     pub figures: Vec<Shift>,
     /// How many of the figures, from the first, tell the story.
     pub shown: usize,
@@ -63,7 +65,7 @@ impl Lab<'_> {
         let (figures, rules) =
             (gauges.into_iter().filter_map(shift).collect(), [&under, &over].map(|it| Layer::names(it)));
         let [before, after] = runs.map(|run| run.forecast);
-        Ok(Comparison { rules, figures, shown, before, after })
+        Ok(Comparison { rules, slips: slips(&under, &over)?, figures, shown, before, after })
     }
 }
 

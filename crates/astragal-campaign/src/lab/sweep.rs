@@ -12,7 +12,7 @@ use super::range::{Goal, Test, Vary};
 use super::twist::{Lab, Twist};
 use crate::forecast::Basis;
 use crate::grammar::{Command, Grammar};
-use crate::rulebook::RuleView;
+use crate::rulebook::{RuleView, reach};
 
 const MOST_SHOWN: usize = 4;
 /// What the house rule for one value is called.
@@ -133,6 +133,9 @@ impl Lab<'_> {
         let layers = self.venue.campaign()?.layers();
         // `gear.water` is on a sheet, and `gear.items.water.enc` in the rules.
         let is_carried = same(chapter, "gear") && !rest.contains('.') && RuleView::under(Some(key), layers).is_err();
+        if !is_carried {
+            reach(key, layers)?;
+        }
         Ok((!is_carried).then(|| [layers, &[house_rule(key, value)]].concat()))
     }
 }

@@ -47,12 +47,17 @@ pub(crate) fn rename(typed: &str) -> Result<(String, String)> {
     Ok((old.trim().to_owned(), new.trim().to_owned()))
 }
 
-/// `under` with more layers on it. A whole pack hides all that is under it, and a layer that is there keeps its place.
+/// A layer's name, however its path was typed.
+fn spelling(layer: &(impl ToString + ?Sized)) -> String {
+    layer.to_string().replace('\\', "/").trim_start_matches("./").to_owned()
+}
+
+/// `under` with more layers on it. A whole pack hides all that is under it, and a file that is there keeps its place
+/// unless a chapter lies over it.
 pub(crate) fn laid_over(under: &[Layer], more: Vec<Layer>) -> Vec<Layer> {
-    let spelling = |layer: &Layer| layer.to_string().replace('\\', "/").trim_start_matches("./").to_owned();
     more.into_iter().fold(under.to_vec(), |mut layers, layer| {
         match layers.iter().position(|old| spelling(old) == spelling(&layer)) {
-            Some(at) if !layer.files().is_empty() => layers[at] = layer,
+            Some(at) if layers[at..].iter().all(|it| !it.files().is_empty()) => layers[at] = layer,
             _ if layer.is_core() => layers = vec![layer],
             there => {
                 there.map(|at| layers.remove(at));
@@ -66,10 +71,10 @@ pub(crate) fn laid_over(under: &[Layer], more: Vec<Layer>) -> Vec<Layer> {
 impl Use {
     /// The layers that it would leave in place of those `under` it.
     pub(crate) fn layers(&self, under: &[Layer], read: impl Fn(&str) -> Result<Vec<Layer>>) -> Result<Vec<Layer>> {
-        let (mut layers, names) = (under.to_vec(), under.iter().map(Layer::to_string).collect::<Vec<_>>());
+        let (mut layers, names) = (under.to_vec(), under.iter().map(spelling).collect::<Vec<_>>());
         for typed in &self.without {
-            let name = find("layer in use", typed, names.iter().map(|name| (name.as_str(), name)))?;
-            layers.retain(|layer| layer.to_string() != *name);
+            let name = find("layer in use", &spelling(typed), names.iter().map(|name| (name.as_str(), name)))?;
+            layers.retain(|layer| spelling(layer) != *name);
         }
         let layers = laid_over(&layers, self.layers.as_deref().map_or(Ok(Vec::new()), read)?);
         ensure!(!layers.is_empty(), "that would leave no rules; name a pack to use instead");
@@ -94,12 +99,13 @@ impl Edition {
             state.world.members.keys().map(|id| serde_json::json!(SheetView::new(*id, state, rules))).collect()
         };
         let (before, differences) = (sheets(state, &self.rules), Difference::between(&self.layers, layers, None)?);
+        let slips = super::slips(&self.layers, layers)?;
         let converted = self.change(layers.to_vec(), renames, state)?;
 
         let changed = counted(differences.len() as i64, "value");
         let mut text = vec![format!("The rules are now {}, with {changed} changed.", Layer::names(layers))];
         text.extend(differences.iter().filter(|_| differences.len() <= LISTED).map(|it| format!("  {it}")));
-        text.extend(converted);
+        text.extend(slips.into_iter().chain(converted));
         let changed = before.iter().zip(sheets(state, &self.rules)).map(|(was, is)| changes(was, &is));
         let changed: Vec<_> = state.world.names().zip(changed).filter(|(_, changes)| !changes.is_empty()).collect();
         for alike in changed.chunk_by(|a, b| a.1 == b.1) {

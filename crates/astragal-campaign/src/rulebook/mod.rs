@@ -10,7 +10,7 @@ mod values;
 use std::path::{Path, PathBuf};
 
 use astragal_rules::load::{Layer, Pack};
-use astragal_rules::name::counted;
+use astragal_rules::name::{counted, unknown};
 use astragal_rules::{Result, ensure, schema};
 use clap::Subcommand;
 use serde::Serialize;
@@ -62,8 +62,8 @@ pub enum RulesQuery {
         #[arg(long)]
         key: Option<String>,
     },
-    /// Run the worked examples of the packs, and of any house-rule files: rules test
-    Test,
+    /// Run the worked examples of the packs, and of any house-rule files: rules test house.toml
+    Test { file: Option<String> },
     /// Play by other rules from now on: rules use house.toml
     Use(Use),
 }
@@ -98,7 +98,12 @@ pub(crate) fn answer(
             let differences = Difference::between(&before, &after, key.as_deref())?;
             Answer::Rules(Leaf::Differences { before: Layer::names(&before), after: Layer::names(&after), differences })
         }
-        RulesQuery::Test => Answer::Rules(Leaf::Tests(examples::run(venue.rules_in_force()?.as_deref())?)),
+        RulesQuery::Test { file: None } => {
+            Answer::Rules(Leaf::Tests(examples::run(venue.rules_in_force()?.as_deref())?))
+        }
+        RulesQuery::Test { file: Some(file) } => {
+            Answer::Rules(Leaf::Tests(examples::run(Some(&over(&in_force()?, &file)?))?))
+        }
         RulesQuery::Use(change) => {
             let campaign = venue.campaign()?;
             let mut planner = Planner::new(campaign, options.seed, door);
@@ -130,7 +135,28 @@ fn check(file: &str, under: &[Layer], layers: &[Layer]) -> Result<Vec<String>> {
     let differences = Difference::within(&old, &new, None)?;
     let (over, changes) = (Layer::names(under), counted(differences.len() as i64, "value"));
     let sound = format!("{file} is sound, and changes {changes} of {over}; `rules diff {file}` lists them.");
+    Ok([vec![sound], slips(under, layers)?].concat())
+}
+
+/// A warning for each row that someone's own files add, and whose name is very like an old one's.
+pub(crate) fn slips(under: &[Layer], layers: &[Layer]) -> Result<Vec<String>> {
     // Between two packs, names that are alike are no slips.
-    let slips = if under.first() == layers.first() { values::slips(&old, &new) } else { Vec::new() };
-    Ok([vec![sound], slips].concat())
+    let packs =
+        |layers: &[Layer]| layers.iter().filter(|it| !matches!(it, Layer::House { .. })).cloned().collect::<Vec<_>>();
+    Ok(if packs(under) == packs(layers) {
+        values::slips(&values::tree(under)?, &values::tree(layers)?)
+    } else {
+        Vec::new()
+    })
+}
+
+/// Checks that the rows on the way to a key are all there, so that a value for it changes one and adds none.
+pub(crate) fn reach(key: &str, layers: &[Layer]) -> Result<()> {
+    let (root, rows) = (values::tree(layers)?, key.rsplit_once('.').map_or("", |(rows, _)| rows));
+    let mut node = &root;
+    for row in rows.split('.') {
+        let known = || node.entries().iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>();
+        node = node.get(row).ok_or_else(|| unknown("row", row, &known()))?;
+    }
+    Ok(())
 }

@@ -75,6 +75,12 @@ fn a_fault_in_a_house_rule_has_its_line_and_a_cure() {
         ("[travel.terrains.dificult]\ninterval = '4km'", "unless you meant \"difficult\""),
         ("[travel.terrains.difficult]\ninterval = '0km'", "house.toml:2: travel.terrains.difficult needs distances"),
         ("[checks.levels]\nfailure = false", "house.toml:2: checks.levels must end with"),
+        ("[hooks.Luck]\non = 'roll'\nface = 100\nthen.hp = 1", "house.toml:3: hooks.Luck.face needs a test"),
+        ("[hooks.Luck]\non = 'roll'\nthen.hp = 'roll'", "house.toml:1: hooks.Luck uses `roll`, and has no dice"),
+        ("[hooks.Luck]\non = 'roll'\nskills = ['Scimtar']\nthen.hp = 1", "house.toml:3: hooks.Luck.skills is astray"),
+        ("[wounds]\nlocation_die = '1d12'", "can never hit"),
+        ("[fatigue]\nhours_of_rest = -3", "house.toml:2: fatigue.hours_of_rest must be more than 0"),
+        ("[characters.damage_bonus]\nbands = [{ up_to = 30, dice = '0' }, { up_to = 20, dice = '1d4' }]", "must go up"),
         ("[calendar]\nweekdays = []", "house.toml:2: calendar needs some weekdays"),
     ] {
         let fault = Rules::load(&housed(text)).err().unwrap().to_string();

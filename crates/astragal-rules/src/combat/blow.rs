@@ -2,12 +2,14 @@
 
 use astragal_dice::chance::{Ask, Chance, Log};
 
+use super::body::Body;
 use super::bout::{Flags, Play};
 use super::change::Change;
 use super::kit::{Kit, Situated};
 use super::swing::{Guard, Swing};
 use super::{Arena, Arms, Attack, Bout, Defence, Report, SituationName};
 use crate::checks::{Graded, Standing};
+use crate::condition::Mark;
 use crate::formula::ratio;
 use crate::wounds::{Manner, Site};
 use crate::{Figure, Name, Outcome};
@@ -144,7 +146,7 @@ impl Bout {
             let wind = || arena.rules.weather.effects.missiles.given(&[ratio(self.wind)]);
             chance -= if millimetres > combat.missiles.point_blank.millimetres { wind() } else { 0 };
         }
-        let sure = band.is_none() && arena.load(&foe.body.kit).open;
+        let sure = band.is_none() && (arena.load(&foe.body.kit).open || (helpless && when.helpless_is_hit));
         let guard = self.guard(arena, attack, arms).filter(|_| !sure);
         Swing {
             by: kit.clone(),
@@ -254,10 +256,14 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if points <= 0 {
             return;
         }
-        let (arena, lucky) = (self.arena, self.arena.fighters[seat].tactics.spends_luck);
+        let (arena, lucky) =
+            (self.arena, self.arena.fighters[seat].tactics.spends_luck && !self.gambled.contains(&seat));
         let manner = Manner { non_lethal, uncapped: false, dealt_by };
+        let spent = |body: &Body| arena.rules.checks.luck().map(|luck| body.condition.mark(Mark::Spent(luck)));
+        let before = spent(&self.of(seat).body);
         self.change(seat, Change::Hurt { site, points, manner, lucky });
         let body = self.of(seat).body.clone();
+        self.gambled.extend((spent(&body) != before).then_some(seat));
         let (Site::At(location), true) = (site, body.up && !body.kit.ignores_pain && arena.combat().special.is_some())
         else {
             return;

@@ -234,6 +234,8 @@ pub(super) struct Play<'a, C, L> {
     pub log: &'a mut L,
     /// The hooks that each roll so far has set off, with whose it was and at what skill.
     sprung: Vec<(usize, Sprung, Option<Name>)>,
+    /// Those who have spent luck on this action, which they may do once.
+    pub gambled: Vec<usize>,
 }
 
 impl Bout {
@@ -305,7 +307,7 @@ impl Bout {
 
 impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
     pub fn new(arena: &'a Arena, bout: &'a mut Bout, chance: &'a mut C, log: &'a mut L) -> Self {
-        Self { arena, bout, chance, log, sprung: Vec::new() }
+        Self { arena, bout, chance, log, sprung: Vec::new(), gambled: Vec::new() }
     }
 
     /// Someone has rolled a d100. What it sets off waits for [`Self::heed_hooks`].

@@ -29,7 +29,6 @@ pub(super) enum Change {
     BloodLoss,
     /// A class of fatigue, from an effort.
     Strain,
-    Regenerate(i32),
     Learn {
         skill: Name,
         level: Name,
@@ -100,11 +99,6 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Change::Strain => self.weaken(Cause::Exertion, 1, &"the effort"),
             Change::Jar(site) => self.jar(site),
             Change::BloodLoss => self.start_blood_loss(),
-            Change::Regenerate(points) => {
-                let worst = self.condition.wounds.iter().max_by_key(|wound| wound.damage).map(|wound| wound.site);
-                let healed = worst.map_or(0, |site| self.mend(site, points));
-                self.note(|me| format!("{me} regenerates {healed}."));
-            }
             Change::Learn { skill, level } => {
                 self.practise(skill);
                 self.learn_from(skill, level);

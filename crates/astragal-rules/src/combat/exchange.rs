@@ -87,7 +87,7 @@ impl SubRule for Exchange {
 
         let lands = meeting.and_then(|row| row.lands).map_or(level, |lands| lands.0);
         let hit = matrix.hits.get(lands).copied().unwrap_or_default();
-        let rolled = swing.add_bonuses(arena, hit.roll(arena, swing, chance), chance, log);
+        let rolled = swing.add_bonuses(arena, (hit.roll(arena, swing, chance), swing.dice(arena)), chance, log);
         let parried = match (stops, swing.guard) {
             (Stops::Points, Some(Guard::Parry(item))) => {
                 (arena.arms(swing.at.seat, item).1.ap - swing.at.wields[usize::from(item)].wear).max(0)
@@ -255,7 +255,8 @@ impl SubRule for PlainHit {
     type Note = Note;
 
     fn run(arena: &Arena, swing: &Swing, _: &str, chance: &mut impl Chance, log: &mut impl Log<Note>) -> (Site, i32) {
-        let rolled = swing.add_bonuses(arena, Hit::default().roll(arena, swing, chance), chance, log);
+        let rolled =
+            swing.add_bonuses(arena, (Hit::default().roll(arena, swing, chance), swing.dice(arena)), chance, log);
         let site = swing.roll_site(arena, chance);
         (site, (rolled - swing.armour(arena, site, chance).iter().sum::<i32>()).max(0))
     }

@@ -49,7 +49,6 @@ pub(super) struct Prowess {
     /// They carry something that a hard hit may break.
     pub is_brittle: bool,
     pub ignores_pain: bool,
-    pub regenerates: i32,
     /// The spells that their tactics would cast, and that they now can.
     pub spells: Vec<Ready>,
 }
@@ -196,7 +195,6 @@ impl Prowess {
             is_brittle: me.is_brittle(),
             overloaded: me.is_overloaded(),
             ignores_pain: me.has_trait(|it| it.ignores_pain),
-            regenerates: arena.traits(seat).map(|it| it.regenerates).sum(),
         }
     }
 }

@@ -213,6 +213,9 @@ pub struct When {
     pub foe_prone: Option<SituationName>,
     /// The situation of attacking a foe who is down.
     pub foe_helpless: Option<SituationName>,
+    /// A blow at close quarters never misses a foe who is down.
+    #[serde(default)]
+    pub helpless_is_hit: bool,
     /// The situation of attacking a foe who is surprised.
     pub foe_surprised: Option<SituationName>,
 }

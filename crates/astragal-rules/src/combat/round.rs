@@ -244,15 +244,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         self.bout.rounds = self.bout.rounds.map(|old| (i32::from(old) + rounds).min(counted).min(u8::MAX.into()) as u8);
         for seat in 0..self.bout.fighters.len() {
             let fighter = &mut self.bout.fighters[seat];
+            // A round with no turn given to a long spell is the end of it.
+            fighter.stance.casting *= u8::from(rounds == 0 || (rounds == 1 && fighter.stance.turns > 0));
             (fighter.stance.turns, fighter.stance.spent, fighter.stance.defences, fighter.before) = (0, 0, 0, None);
             fighter
                 .stance
                 .flags
                 .remove(Flags::UNAWARE | Flags::HESITANT | Flags::ATTACKED | Flags::LUCKY | Flags::OWED);
-            if fighter.body.kit.regenerates > 0 && fighter.body.damage > 0 && !fighter.body.condition.dead {
-                let points = fighter.body.kit.regenerates.saturating_mul(rounds);
-                self.change(seat, Change::Regenerate(points));
-            }
         }
         self.meet_formations();
     }

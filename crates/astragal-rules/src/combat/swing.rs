@@ -31,7 +31,7 @@ pub(super) struct Swing {
     pub impetus: [u8; 2],
     /// The weapon is set against the foe's charge.
     pub set: bool,
-    /// The foe is too laden to be missed.
+    /// The foe is too laden, or too helpless, to be missed.
     pub sure: bool,
     /// What the foe's cover stops, and a bit for each of their locations that it leaves open.
     pub cover: (i32, u64),
@@ -59,7 +59,7 @@ impl Swing {
         if !self.sure || arena.rules.checks.levels[level].succeeds {
             return level;
         }
-        log.note(|| routine(format!("{} is too laden to be missed.", self.who(arena)[1])));
+        log.note(|| routine(format!("{} cannot be missed.", self.who(arena)[1])));
         arena.rules.checks.plain(true)
     }
 
@@ -108,7 +108,13 @@ impl Swing {
     }
 
     /// Adds the damage bonus and any magic to what the weapon's own dice came to, and logs the sum.
-    pub fn add_bonuses(&self, arena: &Arena, own: i32, chance: &mut impl Chance, log: &mut impl Log<Note>) -> i32 {
+    pub fn add_bonuses(
+        &self,
+        arena: &Arena,
+        (own, rolled): (i32, &Dice),
+        chance: &mut impl Chance,
+        log: &mut impl Log<Note>,
+    ) -> i32 {
         let ([who, _], missiles) = (self.who(arena), &arena.combat().missiles);
         let stepped =
             (self.impetus[1] > 0).then(|| self.by.look(arena, |me| me.damage_bonus_stepped(self.impetus[1].into())));
@@ -133,8 +139,7 @@ impl Swing {
             let added: String = added.map(|(points, why)| format!(" {points:+} {why}")).collect();
             let far = if damage == whole { String::new() } else { format!(", {damage} at this range") };
             routine(format!(
-                "Damage: {own} ({}){added}{}{far}.",
-                self.dice(arena),
+                "Damage: {own} ({rolled}){added}{}{far}.",
                 if added.is_empty() { String::new() } else { format!(" = {whole}") }
             ))
         });

@@ -120,7 +120,7 @@ impl Rules {
         names.filter_map(|name| self.combat.traits.position(*name))
     }
 
-    pub(super) fn traits<'a>(&'a self, sheet: &'a Sheet) -> impl Iterator<Item = &'a Trait> {
+    pub(crate) fn traits<'a>(&'a self, sheet: &'a Sheet) -> impl Iterator<Item = &'a Trait> {
         self.trait_positions(sheet).map(|at| self.combat.traits.nth(at).1)
     }
 

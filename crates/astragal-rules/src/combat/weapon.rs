@@ -11,6 +11,7 @@ use crate::characters::CharacteristicName;
 use crate::formula::{Formula, ratio};
 use crate::gear::Possession;
 use crate::name::folded;
+use crate::profile::Piece;
 use crate::{Figure, Name, Profile, Rules, Table};
 
 /// How many kinds of thrown weapon are counted apart; any more share the last count.
@@ -64,7 +65,7 @@ pub struct Arms {
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Make {
-    /// The skill on the sheet that wields this weapon.
+    /// The skill on the sheet that wields it, whose figure allows already for any want of strength.
     pub skill: Option<Name>,
     /// This weapon's armour points.
     pub ap: Option<i32>,
@@ -186,7 +187,11 @@ impl Weapon {
     /// What its skill loses for a wielder who is too weak for it, and for one who rides worse than they fight.
     pub fn hindrances(&self, me: Figure) -> [i32; 2] {
         let combat = &me.rules.combat;
-        let stated = self.arms.needs.iter().filter(|(name, _)| me.profile.sheet.characteristics.get(*name).is_some());
+        let stated = self
+            .arms
+            .needs
+            .iter()
+            .filter(|(name, _)| self.make.skill.is_none() && me.profile.sheet.characteristics.get(*name).is_some());
         let lacking: i32 = stated.map(|(name, needed)| (needed - me.score(name)).max(0)).sum();
         let riding = combat.riding.filter(|_| me.routine.mounted && !me.has_trait(|it| it.rides));
         [lacking * combat.too_weak, riding.map_or(0, |riding| (me.learnt(riding.0) - me.learnt(self.skill)).min(0))]
@@ -195,7 +200,20 @@ impl Weapon {
     /// What the formulas for the order of a fight are given.
     pub fn timing(&self, me: Figure, chance: i32, chill: i32) -> [Ratio; 5] {
         let bonus = me.rules.combat.turns.bonus.map_or(0, |name| me.attribute(name.0));
-        let armour = me.profile.worn.iter().map(|piece| bounded(piece.points.max())).max().unwrap_or(0);
+        // A printed figure has the armour that was printed with it counted already.
+        let is_printed =
+            me.rules.combat.turns.bonus.is_some_and(|name| me.profile.sheet.attributes.get(name.0).is_some());
+        let is_listed = |piece: &&Piece| {
+            me.profile.sheet.gear.iter().any(|it| it.name == piece.item && me.rules.gear.items.get(it.kind()).is_some())
+        };
+        let armour = me
+            .profile
+            .worn
+            .iter()
+            .filter(|piece| !is_printed || is_listed(piece))
+            .map(|piece| bounded(piece.points.max()))
+            .max()
+            .unwrap_or(0);
         let missile = !self.arms.ranges.is_empty();
         [bonus + me.fatigue().1.initiative + chill, self.arms.rank, missile.into(), chance, armour].map(ratio)
     }

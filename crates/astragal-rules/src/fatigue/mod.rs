@@ -53,6 +53,11 @@ pub struct Fatigue {
 
 impl Fatigue {
     pub(crate) fn flaw(&self) -> Option<Flaw> {
+        for (key, hours) in [("hours_of_sleep", &self.hours_of_sleep), ("hours_of_rest", &self.hours_of_rest)] {
+            if hours.constant().is_some_and(|hours| hours <= ratio(0)) {
+                return Some((format!("fatigue.{key}"), "must be more than 0".to_owned()));
+            }
+        }
         let mut steps = self.levels.iter().zip(self.levels.iter().skip(1));
         let ((last, _), (next, _)) = steps.find(|((_, last), (_, next))| last.down && !next.down)?;
         Some((

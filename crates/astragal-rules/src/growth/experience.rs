@@ -88,7 +88,8 @@ impl Figure<'_> {
         }
         let listed = rules.listing(score).map(|(name, _)| SkillName(name));
         let barred = improvement.checks.as_ref().zip(listed).is_some_and(|(it, skill)| it.barred.contains(&skill));
-        (!barred && !self.has_yet_to_learn(score)).then_some(&improvement.experience)
+        (!barred && !self.has_yet_to_learn(score) && (improvement.checks.is_some() || improvement.rolls.is_some()))
+            .then_some(&improvement.experience)
     }
 
     fn learns_from_play(self) -> bool {

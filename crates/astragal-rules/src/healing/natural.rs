@@ -63,6 +63,9 @@ impl Figure<'_> {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Keeps a site's timers in step with its damage.
     pub(crate) fn heed_wound(&mut self, site: Site) {
+        if self.figure().has_trait(|it| it.regenerates > 0) {
+            self.condition.keep(self.figure().is_wounded(), self.next_round(), Due::Regenerate);
+        }
         let (wound, healing) = (self.condition.wound(site), &self.rules.healing);
         if let Site::At(location) = site
             && let treated @ 1.. = self.condition.mark(Mark::Treated(location))
@@ -120,6 +123,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             };
             format!("{me}, {how}, heals {healed}: {}.", me.mended(site))
         });
+    }
+
+    pub(crate) fn regenerate(&mut self) {
+        let points = self.rules.traits(&self.profile.sheet).map(|it| it.regenerates).fold(0, i32::saturating_add);
+        if let Some(wound) = self.figure().worst_wound(None) {
+            let healed = self.mend(wound.site, points.max(0));
+            self.note(|me| format!("{me} regenerates {healed}: {}.", me.mended(wound.site)));
+        }
     }
 
     pub(crate) fn rally(&mut self, site: Site) {

@@ -2,6 +2,7 @@
 //!
 //! Nothing that a hook does sets off another, so they cannot loop.
 
+mod flaws;
 mod upshot;
 
 use astragal_dice::Dice;
@@ -16,9 +17,8 @@ use crate::checks::{LevelName, Throw};
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::formula::{Formula, ratio, scope};
-use crate::rules::Flaw;
 use crate::wounds::{PartName, Site};
-use crate::{Actor, Figure, Name, Note, Rules, Table};
+use crate::{Actor, Figure, Name, Note, Table};
 
 scope!(OfFace, personal: false, "face", "tens", "units");
 scope!(OfEvent, personal: true, "fatigue", "hp", "max_hp", "damage", "roll");
@@ -103,49 +103,9 @@ impl Hook {
     fn is_tested(&self) -> bool {
         self.test.is_some() || self.skill.is_some()
     }
-
-    fn flaw(&self, rules: &Rules) -> Option<String> {
-        let is_timed = matches!(self.on, Event::Rest | Event::Time);
-        let is_on_a_roll = self.face.is_some() || !self.levels.is_empty() || !self.skills.is_empty();
-        let is_known = |skill: &&Name| rules.listing(**skill).is_some() || rules.gear.spelt(skill.as_str()).is_some();
-        let faults = [
-            (is_timed && self.every.is_none(), "needs `every`, to say how much time must pass"),
-            (!is_timed && self.every.is_some(), "has `every`, which is only for on = \"rest\" or \"time\""),
-            (
-                self.on != Event::Roll && is_on_a_roll,
-                "has `face`, `levels` or `skills`, which are only for on = \"roll\"",
-            ),
-            (self.on != Event::Wound && !self.parts.is_empty(), "has `parts`, which is only for on = \"wound\""),
-            (
-                !self.parts.is_empty() && rules.wounds.kept == crate::wounds::Kept::Pool,
-                "has `parts`, and these rules have no hit locations",
-            ),
-            (
-                self.is_tested() != (self.made.is_some() || self.missed.is_some()),
-                "needs `test` or `skill` to go with `made` or `missed`",
-            ),
-            (!self.is_tested() && self.then.is_none(), "does nothing; give it `then`"),
-        ];
-        let stray = self
-            .skills
-            .iter()
-            .find(|skill| !is_known(skill) && rules.characters.skills.spelt(skill.as_str()).is_none());
-        let known = || rules.characters.skills.names().map(Name::as_str).collect::<Vec<_>>();
-        None.or_else(|| faults.iter().find(|(holds, _)| *holds).map(|(_, fault)| fault.to_string()))
-            .or_else(|| {
-                stray.map(|skill| format!("is astray: {}", crate::name::unknown("skill", skill.as_str(), &known())))
-            })
-            .or_else(|| [&self.then, &self.made, &self.missed].into_iter().flatten().find_map(|it| it.flaw(rules)))
-    }
 }
 
 impl Hooks {
-    pub(crate) fn flaw(&self, rules: &Rules) -> Option<Flaw> {
-        let too_many =
-            (self.0.len() > MOST_HOOKS).then(|| ("hooks".to_owned(), format!("may have at most {MOST_HOOKS} rows")));
-        too_many.or_else(|| self.0.iter().find_map(|(name, hook)| Some((format!("hooks.{name}"), hook.flaw(rules)?))))
-    }
-
     /// One for each hook; or where none is on a roll, none.
     pub(crate) fn springs(&self) -> Vec<Spring> {
         let spring = |hook: &Hook| {

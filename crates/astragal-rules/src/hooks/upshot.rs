@@ -61,6 +61,14 @@ pub struct Passing {
 }
 
 impl Upshot {
+    pub(super) fn formulas(&self) -> impl Iterator<Item = &Formula<OfEvent>> {
+        let passing = self
+            .condition
+            .iter()
+            .flat_map(|it| [&it.times, &it.skills, &it.protection].into_iter().flatten().chain(it.scores.rows()));
+        self.fatigue.iter().chain(&self.hp).chain(self.change.rows()).chain(passing)
+    }
+
     pub(super) fn flaw(&self, rules: &Rules) -> Option<String> {
         let characters = &rules.characters;
         let scores =

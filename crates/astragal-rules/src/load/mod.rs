@@ -113,7 +113,9 @@ fn laid_on_house(failure: &Failure, removal: Option<&Removal>, root: &Node, own:
     let message = if failure.is_flaw { fault.message.clone() } else { format!("{path} no longer holds: {fault}") };
     let culprit = (0..=failure.path.len()).rev().find_map(|depth| {
         let node = failure.path[..depth].iter().try_fold(root, |node, key| node.get(key))?;
-        node.first_from(own)
+        // A row that is all their own goes whole, or what it then lacked would be told as a fault too.
+        let is_new_row = depth == failure.path.len() && own.contains(&node.origin.file()) && !node.is_mixed(own);
+        if is_new_row { Some(node) } else { node.first_from(own) }
     });
     culprit.map_or_else(|| fault.clone(), |node| node.blame(Fault::new(message)))
 }
@@ -123,6 +125,11 @@ impl Node {
     fn path_to(&self, fault: &Fault) -> Option<Vec<String>> {
         let inner = self.children().find_map(|(key, node)| Some([vec![key.to_owned()], node.path_to(fault)?].concat()));
         inner.or_else(|| self.bears(fault).then(Vec::new))
+    }
+
+    /// Whether anything in it was written outside `files`.
+    fn is_mixed(&self, files: &[&str]) -> bool {
+        self.children().any(|(_, node)| !files.contains(&node.origin.file()) || node.is_mixed(files))
     }
 
     /// The first value at or under this one that was written in one of `files`.

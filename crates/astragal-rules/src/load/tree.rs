@@ -184,8 +184,12 @@ impl Node {
 
     /// Refuses a table in which two keys are the same name, as `STR` and `str` are.
     pub fn refuse_twins(&self) -> Result<()> {
+        const LONGEST_KEY: usize = 100;
         let mut seen = std::collections::HashSet::new();
         for (key, node) in self.entries() {
+            if key.chars().count() > LONGEST_KEY {
+                return Err(node.blame(fault!("a name may have at most {LONGEST_KEY} characters")));
+            }
             if !seen.insert(crate::name::folded(key)) {
                 return Err(node.blame_key(fault!("\"{key}\" is given twice; keep one")));
             }

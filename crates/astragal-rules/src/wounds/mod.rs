@@ -263,6 +263,17 @@ pub(crate) fn worked(points: i32, dice: &Dice) -> String {
 
 impl Wounds {
     pub(crate) fn flaw(&self) -> Option<Flaw> {
-        self.bodies.iter().find_map(|(name, body)| Some((format!("wounds.bodies.{name}"), self.flaw_in(body)?)))
+        let faces = self.location_die.min()..=self.location_die.max();
+        let is_missed = |(_, place): &(Name, &Location)| {
+            !faces.clone().any(|face| place.takes(face, false) || place.takes(face, true))
+        };
+        self.bodies.iter().find_map(|(name, body)| {
+            let missed = || {
+                body.iter()
+                    .find(is_missed)
+                    .map(|(at, _)| format!("has a {at} that {} can never hit", self.location_die))
+            };
+            Some((format!("wounds.bodies.{name}"), self.flaw_in(body).or_else(missed)?))
+        })
     }
 }

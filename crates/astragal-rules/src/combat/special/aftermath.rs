@@ -201,7 +201,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 let back = Swing::unopposed(swing.at.clone(), swing.by.clone(), weapon);
                 let own =
                     bounded(self.chance.roll(Ask { who: self.name(winner), purpose: &"damage" }, back.dice(arena)));
-                (Some(swing.weapon), back.add_bonuses(arena, own, self.chance, &mut Voice(winner, self.log)))
+                (
+                    Some(swing.weapon),
+                    back.add_bonuses(arena, (own, back.dice(arena)), self.chance, &mut Voice(winner, self.log)),
+                )
             }
             None => return,
         };

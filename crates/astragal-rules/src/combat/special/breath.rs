@@ -119,7 +119,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.stance(seat).flags |=
                 if arena.traits(seat).any(|it| it.stays_up) { Flags::empty() } else { Flags::PRONE };
         }
-        let sites: Vec<_> = swing.at.look(arena, |me| me.body().names().map(Site::At).collect());
+        let mut sites: Vec<_> = swing.at.look(arena, |me| me.body().names().map(Site::At).collect());
+        // Any luck is better spent on the trunk than on a limb.
+        sites.sort_by_key(
+            |site| matches!(site, Site::At(at) if arena.part(seat, *at).walks || arena.part(seat, *at).holds),
+        );
         for site in if sites.is_empty() { vec![Site::General] } else { sites } {
             let armour: i32 = swing.armour(arena, site, self.chance).iter().sum();
             self.wound(seat, site, damage - armour, false, Some(roll));

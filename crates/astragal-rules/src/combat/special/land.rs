@@ -39,7 +39,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (dice, ask) = (dice.as_ref().unwrap_or(plain), Ask { who: self.name(by), purpose: &"damage" });
         let own = (0..=mine(Does::Impale)).map(|_| bounded(self.chance.roll(ask, dice))).max().unwrap_or(0);
         let own = self.gamble_on_damage(attack, dice, own);
-        let force = swing.add_bonuses(arena, own, self.chance, &mut Voice(by, self.log));
+        let force = swing.add_bonuses(arena, (own, dice), self.chance, &mut Voice(by, self.log));
         if mine(Does::DamageWeapon) > 0 {
             return Landed { force, ..Landed::default() };
         }

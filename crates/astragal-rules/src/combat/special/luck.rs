@@ -20,7 +20,12 @@ impl Bout {
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    fn may_gamble(&self, seat: usize) -> bool {
+        !self.gambled.contains(&seat) && self.bout.has_luck(self.arena, seat)
+    }
+
     pub fn spend_luck(&mut self, seat: usize) {
+        self.gambled.push(seat);
         self.arena
             .rules
             .checks
@@ -43,7 +48,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     fn roll_blow(&mut self, kit: &Kit, purpose: &str, chance: i32, gamble: Option<Gamble>) -> Graded {
         let (arena, seat) = (self.arena, kit.seat);
         let (checks, ask) = (&arena.rules.checks, Ask { who: self.name(seat), purpose: &purpose });
-        let Some(Gamble::Own(luck)) = gamble.filter(|_| self.bout.has_luck(arena, seat)) else {
+        let Some(Gamble::Own(luck)) = gamble.filter(|_| self.may_gamble(seat)) else {
             return checks.standing(self.chance, ask, chance, kit.handicap);
         };
         let first = checks.first_try(self.chance, ask, chance, kit.handicap);
@@ -59,7 +64,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn roll_attack(&mut self, attack: &Attack, swing: &Swing, chance: i32) -> Graded {
         let (throw, level, standing) = self.roll_blow(&swing.by, "attack", chance, attack.luck[0]);
         let hits = self.arena.rules.checks.levels[level].succeeds;
-        if attack.luck[1] != Some(Gamble::Attack) || !hits || !self.bout.has_luck(self.arena, attack.at) {
+        if attack.luck[1] != Some(Gamble::Attack) || !hits || !self.may_gamble(attack.at) {
             return self.heed_blow(swing, attack.by, (throw, level, standing));
         }
         self.say(attack.at, |me| {
@@ -74,7 +79,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub(super) fn gamble_on_damage(&mut self, attack: &Attack, dice: &Dice, mut rolled: i32) -> i32 {
         for (side, (seat, sense)) in [(attack.by, -1), (attack.at, 1)].into_iter().enumerate() {
             let is_bad = (2 * i64::from(rolled) - dice.min() - dice.max()).signum() == sense;
-            if attack.luck[side] == Some(Gamble::Damage) && is_bad && self.bout.has_luck(self.arena, seat) {
+            if attack.luck[side] == Some(Gamble::Damage) && is_bad && self.may_gamble(seat) {
                 self.say(seat, |me| format!("{me} spends a point of luck on the damage, which was {rolled}."));
                 self.spend_luck(seat);
                 rolled = bounded(self.chance.roll(Ask { who: self.name(attack.by), purpose: &"damage" }, dice));
