@@ -34,7 +34,7 @@ fn with_extension(name: &Path) -> PathBuf {
 }
 
 /// The campaign files in this folder. A hidden one is some other program's note about a file.
-fn campaigns_here() -> Vec<PathBuf> {
+pub fn campaigns_here() -> Vec<PathBuf> {
     let names = std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| PathBuf::from(entry.file_name()));
     let mut found: Vec<_> =
         names.filter(|name| is_campaign(name) && !name.to_string_lossy().starts_with('.')).collect();
@@ -54,8 +54,13 @@ impl Desk {
         }
     }
 
-    pub fn has_campaign(&self) -> bool {
-        self.rules.is_some() || self.file.is_some() || !campaigns_here().is_empty()
+    /// Whether the options say which campaign, whatever is in the folder.
+    pub fn is_named(&self) -> bool {
+        self.rules.is_some() || self.file.is_some()
+    }
+
+    fn has_campaign(&self) -> bool {
+        self.is_named() || !campaigns_here().is_empty()
     }
 
     fn create(&self, path: Option<&Path>) -> Result<Campaign> {

@@ -1,7 +1,8 @@
 //! Forecasts: a histogram for dice, and a few lines for each character.
 
-use astragal_campaign::forecast::{Basis, DiceOdds, Figure, Forecast, Odds, is_negligible};
-
+use astragal_campaign::forecast::{DiceOdds, Forecast, Odds};
+pub(super) use astragal_campaign::view::odds::percent;
+use astragal_campaign::view::odds::spread;
 use astragal_rules::DONE;
 
 use super::{DIM, Page, each};
@@ -10,61 +11,14 @@ const BAR_WIDTH: f64 = 40.0;
 const MOST_BARS: usize = 50;
 /// A histogram too long to show whole leaves out tails as unlikely as this.
 const TAIL: f64 = 0.000_05;
-/// More numbers than this are told by their mean and range.
-const MOST_LISTED: usize = 6;
-
-/// A percentage that never shows a chance as none or as certain when it isn't.
-pub(super) fn percent(probability: f64) -> String {
-    match probability * 100.0 {
-        none if none <= 0.0 => "0%".to_owned(),
-        all if all > 100.0 - 1e-10 => "100%".to_owned(),
-        tiny if tiny < 0.005 => "<0.01%".to_owned(),
-        most if most > 99.995 => ">99.99%".to_owned(),
-        some => format!("{some:.2}%"),
-    }
-}
 
 pub(super) fn bar(share: f64) -> String {
     let eighths = (share * BAR_WIDTH * 8.0).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }
 
-pub(super) fn in_words(basis: Basis) -> String {
-    match basis {
-        Basis::Exact { cut_off } if is_negligible(&cut_off) => "Exact".to_owned(),
-        Basis::Exact { cut_off } => format!("Exact, but for a chance of {cut_off:.0e} that was cut off"),
-        Basis::Simulated { trials, margin } => {
-            format!("Simulated: {trials} trials, within {:.2} points 19 times in 20", margin * 100.0)
-        }
-    }
-}
-
-/// "Normal 27.04%, Winded 48.48%", or for many numbers their mean, their middle 90% and their extremes.
-fn spread(odds: &Odds) -> String {
-    let numbers: Option<Vec<(i64, f64)>> =
-        odds.iter().map(|(outcome, chance)| Some((outcome.parse().ok()?, *chance))).collect();
-    match numbers.as_deref() {
-        Some(numbers @ [(least, _), .., (most, _)]) if numbers.len() > MOST_LISTED => {
-            let mean: f64 = numbers.iter().map(|(number, chance)| *number as f64 * chance).sum();
-            let sums = || {
-                numbers.iter().scan(0.0, |sum, (number, chance)| {
-                    Some((*number, {
-                        *sum += chance;
-                        *sum
-                    }))
-                })
-            };
-            let [low, high] =
-                [0.05, 0.95].map(|share| sums().find(|(_, sum)| *sum >= share).map_or(*most, |(number, _)| number));
-            format!("mean {mean:.1}; usually {low} to {high}; at the extremes {least} and {most}")
-        }
-        _ if odds.len() == 1 => odds.keys().cloned().collect(),
-        _ => odds
-            .iter()
-            .map(|(outcome, chance)| format!("{outcome} {}", percent(*chance)))
-            .collect::<Vec<_>>()
-            .join(", "),
-    }
+pub(super) fn in_words(basis: astragal_campaign::forecast::Basis) -> String {
+    basis.to_string()
 }
 
 impl Page {
@@ -93,15 +47,14 @@ impl Page {
             forecast.characters.values().filter(|figures| figures.values().any(|figure| figure.moves)).count();
         if let Some(party) = forecast.party.filter(|party| party.anyone_goes_down > 0.0 && involved > 1) {
             let (down, dead) = (percent(party.anyone_goes_down), percent(party.anyone_dies));
-            let how =
-                if party.basis == forecast.basis { String::new() } else { format!(" ({})", in_words(party.basis)) };
+            let how = if party.basis == forecast.basis { String::new() } else { format!(" ({})", party.basis) };
             self.heading(format_args!("Someone goes down: {down}. Someone dies: {dead}.{how}"));
         }
         let tactics: Vec<_> = forecast.fight.iter().flat_map(|fight| &fight.tactics).collect();
         for alike in tactics.chunk_by(|a, b| a.1 == b.1) {
             self.styled(DIM, format_args!("{}: {}.", each(alike.iter().map(|(name, _)| name)), alike[0].1));
         }
-        self.assumptions(in_words(forecast.basis), &forecast.assumes);
+        self.assumptions(forecast.basis, &forecast.assumes);
     }
 
     pub(super) fn assumptions(&mut self, basis: impl std::fmt::Display, assumes: &[String]) {
@@ -111,27 +64,9 @@ impl Page {
 
     fn characters(&mut self, forecast: &Forecast) {
         let mut rows = Vec::new();
-        for (name, figures) in &forecast.characters {
-            // Having gone down is news only where it differs from how they end.
-            let ends_up = figures["status"].odds.get("up").unwrap_or(&0.0);
-            let repeats =
-                |key: &str, odds: &Odds| key == "went_down" && (odds.get("no").unwrap_or(&0.0) - ends_up).abs() < 1e-9;
-            let moved =
-                figures.iter().filter(|(key, it)| (it.moves || *key == "purse_lasts") && !repeats(key, &it.odds));
-            let (mut lines, mut hurt) = (Vec::new(), Vec::new());
-            for (key, Figure { odds, .. }) in moved {
-                match (key.strip_prefix("damage to "), odds.get("yes")) {
-                    (Some(location), _) => {
-                        hurt.push(format!("{location} {}", percent(1.0 - odds.get("0").unwrap_or(&0.0))))
-                    }
-                    (_, Some(yes)) => lines.push((key.replace('_', " "), percent(*yes))),
-                    _ if key == "purse_lasts" => lines.push((key.replace('_', " "), percent(0.0))),
-                    _ => lines.push((key.replace('_', " "), spread(odds))),
-                }
-            }
-            lines.extend((!hurt.is_empty()).then(|| ("hurt in".to_owned(), hurt.join(", "))));
+        for (name, prospects) in forecast.prospects() {
             let names = std::iter::once(name.to_string()).chain(std::iter::repeat(String::new()));
-            rows.extend(names.zip(lines).map(|(name, (what, odds))| vec![name, what, odds]));
+            rows.extend(names.zip(prospects).map(|(name, prospect)| vec![name, prospect.what, prospect.words]));
         }
         if rows.is_empty() {
             self.line("Nobody's condition can change.");

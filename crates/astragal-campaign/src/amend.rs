@@ -47,7 +47,13 @@ fn again(entry: &Entry) -> Result<Step> {
     let action = action.map_err(|_| fault!("entry {} is of a kind that cannot be played again", entry.number))?;
     // What came to nothing the first time may come to nothing again, as it would in a plan.
     let place = (entry.result == UNABLE).then(|| Place { file: "journal".to_owned(), line: entry.number as usize });
-    Ok(Step { stops: entry.stops, note: entry.note.clone(), place, ..Step::new(action, entry.line.clone()) })
+    Ok(Step {
+        stops: entry.stops,
+        secret: entry.is_secret(),
+        note: entry.note.clone(),
+        place,
+        ..Step::new(action, entry.line.clone())
+    })
 }
 
 impl Campaign {
@@ -74,7 +80,8 @@ impl Campaign {
         let (mut state, mut replayed, mut text) = (state_of(&past)?, Vec::new(), Vec::new());
         for old in history {
             let amended = old.number == number;
-            let step = if amended { step.clone() } else { again(&old)? };
+            let step =
+                if amended { Step { secret: step.secret || old.is_secret(), ..step.clone() } } else { again(&old)? };
             let (before, dice) = (state.clone(), step.chance(state.world.seed, own + ((old.number) << 32)));
             let new = play(&step, old.number, dice.reusing(old.rolls.clone(), amended), &mut state, &rules).map_err(
                 |hitch| {

@@ -18,6 +18,9 @@ pub struct Event {
     /// For the game master alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
+    /// What the players hear in its place, if it tells of a foe. It may be nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heard: Option<String>,
     /// The money that it tells of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub posting: Option<crate::bazaar::Posting>,
@@ -25,7 +28,7 @@ pub struct Event {
 
 impl Event {
     pub(crate) fn new(at: Time, who: Option<Name>, Note { text, routine, secret }: Note) -> Self {
-        Self { at, who, text, routine, secret, posting: None }
+        Self { at, who, text, routine, secret, heard: None, posting: None }
     }
 }
 
@@ -48,6 +51,13 @@ pub struct Entry {
     /// For an amendment: the entries as they were played again, under their old numbers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub replayed: Vec<Entry>,
+}
+
+impl Entry {
+    /// Whether the players heard none of it.
+    pub(crate) fn is_secret(&self) -> bool {
+        !self.events.is_empty() && self.events.iter().all(|event| event.secret)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -65,6 +65,8 @@ pub struct Step {
     pub dice: Vec<Option<String>>,
     pub ask: bool,
     pub stops: bool,
+    /// The players hear nothing of it.
+    pub secret: bool,
     pub note: Option<String>,
     /// Its line, if it comes from a plan.
     pub place: Option<Place>,
@@ -72,7 +74,7 @@ pub struct Step {
 
 impl Step {
     pub fn new(action: Action, line: String) -> Self {
-        Self { action, line, dice: Vec::new(), ask: false, stops: true, note: None, place: None }
+        Self { action, line, dice: Vec::new(), ask: false, stops: true, secret: false, note: None, place: None }
     }
 
     pub(crate) fn blame(&self, fault: Fault) -> Fault {
@@ -131,6 +133,7 @@ impl<'a> Planner<'a> {
         self.steps.extend(action.map(|action| Step { dice, place, ..Step::new(action, line) }));
         for step in &mut self.steps[first..] {
             step.ask |= options.ask;
+            step.secret |= options.secret;
             step.stops &= !options.no_stop;
             step.note = step.note.take().or_else(|| options.note.clone());
         }

@@ -12,6 +12,7 @@ use crate::direct::perform;
 use crate::journal::{Entry, Event, Standing};
 use crate::live::Live;
 use crate::plan::Step;
+use crate::view::veil;
 use crate::world::State;
 
 /// Why a step was not played.
@@ -71,6 +72,8 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     }
     let rolls = dice.finish().map_err(Hitch::Dice)?;
 
+    events.iter_mut().for_each(|event| event.secret |= step.secret);
+    veil(&mut events, &action, world);
     take_stock(state, rules);
     let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
     Ok(Entry { rolls, events, ..step.entry(number, at, &action, total.map_or(outcome.into(), Into::into)) })

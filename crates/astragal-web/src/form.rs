@@ -77,7 +77,7 @@ pub fn button_to(path: &str, label: impl Render, fields: Markup) -> Markup {
 }
 
 /// Where the answer goes. It outlasts a redrawing of the page, and so does the stamp in it.
-fn receipt(reply: &str) -> Markup {
+pub(crate) fn receipt(reply: &str) -> Markup {
     html! { (hidden("reply", reply)) div.outcome aria-live="polite" hx-morph-skip { (stamp()) } }
 }
 

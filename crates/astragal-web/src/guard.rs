@@ -7,13 +7,17 @@ use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use maud::html;
 use subtle::ConstantTimeEq;
 
 use crate::layout::{brand, document};
-use crate::table::Table;
+use crate::order::Order;
+use crate::table::{Table, lock};
 use crate::trouble::{Served, Trouble, complaint};
+
+/// In seconds. A phone that closes its browser keeps its seat.
+const COOKIE_LASTS: u32 = 30 * 24 * 60 * 60;
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (
@@ -94,7 +98,8 @@ fn is_from_here(table: &Table, request: &Request) -> Served<()> {
     let host = text(headers, header::HOST).unwrap_or_default();
     // A site that points its own name at this machine has a matching `Origin`, so the name itself must be ours.
     let name = host.strip_suffix(&format!(":{}", table.port)).unwrap_or(host);
-    if !["127.0.0.1", "localhost"].contains(&name) {
+    let is_shared = table.shared_at().is_some_and(|address| name.trim_matches(['[', ']']).parse() == Ok(address));
+    if !is_shared && !["127.0.0.1", "localhost"].contains(&name) {
         return refuse("the table does not answer to that name; use the address that it printed");
     }
     let is_foreign = text(headers, header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host));
@@ -106,28 +111,43 @@ fn is_from_here(table: &Table, request: &Request) -> Served<()> {
 }
 
 /// Lets only the game master through.
-pub(crate) async fn master(State(table): State<Table>, request: Request, next: Next) -> Served<Response> {
-    match tokens(&table, request.headers()).iter().any(|token| table.token.is(token)) {
-        true => Ok(next.run(request).await),
-        false => {
-            Err(Trouble::new(StatusCode::UNAUTHORIZED, "this needs the game master's link, which Astragal printed"))
-        }
+pub(crate) async fn master(State(table): State<Table>, request: Request, next: Next) -> Response {
+    let tokens = tokens(&table, request.headers());
+    if tokens.iter().any(|token| table.token.is(token)) {
+        return next.run(request).await;
+    }
+    match (tokens.iter().any(|token| table.seat_of(token).is_some()), request.uri().path()) {
+        (true, "/") => Redirect::to("/seat").into_response(),
+        (true, _) => Trouble::new(StatusCode::FORBIDDEN, "this is for the game master").into_response(),
+        _ => Trouble::new(
+            StatusCode::UNAUTHORIZED,
+            "this needs the link or the token that Astragal printed when it started",
+        )
+        .into_response(),
     }
 }
 
-#[derive(serde::Deserialize)]
-pub(crate) struct Invitation {
-    token: String,
+/// Lets only a player through, and tells the route whose seat they have.
+pub(crate) async fn player(State(table): State<Table>, mut request: Request, next: Next) -> Served<Response> {
+    let seat = tokens(&table, request.headers()).iter().find_map(|token| table.seat_of(token));
+    request.extensions_mut().insert(seat.ok_or_else(unseated)?);
+    Ok(next.run(request).await)
+}
+
+fn unseated() -> Trouble {
+    Trouble::new(StatusCode::UNAUTHORIZED, "this link is no longer good; ask the game master for a new one")
 }
 
 /// Trades the token in a link for a cookie, so that it stays out of the address bar.
-pub(crate) async fn enter(
-    State(table): State<Table>,
-    axum::extract::Query(Invitation { token }): axum::extract::Query<Invitation>,
-) -> Served<Response> {
-    if !table.token.is(&token) {
-        return Err(Trouble::new(StatusCode::UNAUTHORIZED, "this link is no longer good"));
-    }
-    let cookie = format!("astragal-{}-master={token}; Path=/; HttpOnly; SameSite=Lax", table.port);
-    Ok(([(header::SET_COOKIE, cookie)], axum::response::Redirect::to("/")).into_response())
+pub(crate) async fn enter(State(table): State<Table>, link: Order) -> Served<Response> {
+    let shown = link.field("token").unwrap_or_default();
+    let is_master = table.token.is(shown) || lock(&table.ticket).take_if(|ticket| ticket.is(shown)).is_some();
+    // A cookie for each role, so that the game master can look at a seat and stay the game master.
+    let (role, token, home) = match is_master {
+        true => ("master", table.token.clone(), "/"),
+        false => ("seat", table.seat_of(shown).ok_or_else(unseated)?.token, "/seat"),
+    };
+    let cookie =
+        format!("astragal-{}-{role}={token}; Path=/; HttpOnly; SameSite=Lax; Max-Age={COOKIE_LASTS}", table.port);
+    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(home)).into_response())
 }

@@ -49,7 +49,10 @@ pub fn page(title: &str, section: &str, content: Markup) -> Markup {
                 @for (path, name) in links { a href=(path) aria-current=[(*path == section).then_some("page")] { (name) } }
             }
         }
-        main #main { (content) }
+        main #main {
+            div #owed hx-get="/owed" hx-trigger="changed from:body" hx-swap="innerMorph" hx-sync="queue last" aria-live="polite" {}
+            (content)
+        }
     };
     document(title, Some("/events"), body)
 }
@@ -58,7 +61,7 @@ pub fn page(title: &str, section: &str, content: Markup) -> Markup {
 pub fn live(id: &str, url: &str, content: Markup) -> Markup {
     html! {
         div id=(id) hx-get=(url) hx-trigger="changed from:body" hx-select={ "#" (id) } hx-swap="outerMorph"
-            hx-sync="queue last" hx-status:4xx="swap:none" hx-status:5xx="swap:none" { (content) }
+            hx-sync="queue last" hx-status:4xx="swap:innerHTML select:.fault" hx-status:5xx="swap:none" { (content) }
     }
 }
 

@@ -14,8 +14,9 @@
 //! An uploaded file counts as its name, and the line may read it. No line can read or write anything else.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
-use astragal_campaign::grammar::{self, Line};
+use astragal_campaign::grammar::{self, Grammar, Line};
 use astragal_campaign::plan::Door;
 use astragal_rules::{Result, ensure, fault};
 use axum::extract::{Form, FromRequest, Multipart, Request};
@@ -25,6 +26,8 @@ use crate::trouble::Trouble;
 
 /// Enough for any form, and few enough to read at once.
 const MOST_WORDS: usize = 2_000;
+
+pub(crate) static GRAMMAR: LazyLock<clap::Command> = LazyLock::new(|| Grammar::default().command().clone());
 
 #[derive(Clone, Default)]
 pub struct Order {
@@ -75,6 +78,11 @@ impl Order {
             .filter(|field| field.0 == name)
             .map(|(_, value)| value.trim())
             .find(|value| !value.is_empty())
+    }
+
+    /// As [`Self::field`], with any spaces round it.
+    pub(crate) fn as_typed(&self, name: &str) -> Option<&str> {
+        self.fields.iter().find(|field| field.0 == name).map(|(_, value)| value.as_str())
     }
 
     pub fn words(&self) -> Result<Vec<String>> {

@@ -57,7 +57,10 @@ impl Table {
             if let Some(receipt) = receipts.iter().find(repeats) {
                 return Ok(receipt.answer.clone());
             }
-            let answer = answer(line, typed, campaign, &mut order)?;
+            let answer = match line.options.ask {
+                true => table.await_dice(order, campaign),
+                false => answer(line, typed, campaign, &mut order),
+            }?;
             if let Some(stamp) = stamp {
                 receipts.truncate(RECEIPTS_KEPT);
                 receipts.push_front(Receipt { stamp, words, at: Instant::now(), answer: answer.clone() });
@@ -83,11 +86,15 @@ pub(crate) async fn play(State(table): State<Table>, order: Order) -> Response {
 /// The odds of an action, or the answer to a question. A form that is half filled in is no error yet.
 pub(crate) async fn preview(State(table): State<Table>, order: Order) -> Markup {
     let hint = |words: &str| html! { p.hint { (words) } };
+    if order.words().is_ok_and(|words| words.is_empty()) {
+        return html! {};
+    }
     let order = match order.line().map(|(line, _)| line.command) {
         Ok(Some(Command::Deed(Deed::Add(_) | Deed::Create(_)))) => return html! {},
         Ok(Some(Command::Deed(_))) => order.without_rolls().after(["odds"]),
         Ok(Some(Command::Odds(_) | Command::Trade(_) | Command::Weather(_))) => order,
         Ok(_) => return html! {},
+        Err(_) if order.field("line").is_some() => return html! {},
         Err(fault) if fault.message.contains("required arguments") => {
             return hint("The odds appear as you fill it in.");
         }

@@ -1,7 +1,9 @@
 //! What every request shares: the campaign, and the ways to read it, ask about it and change it.
 
+use std::net::IpAddr;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, AtomicI64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -11,10 +13,13 @@ use astragal_campaign::{Answer, Campaign, answer};
 use astragal_rules::{Result, ensure, fault};
 use axum::http::StatusCode;
 use tokio::sync::{Semaphore, watch};
+use tokio::task::AbortHandle;
 
 use crate::guard::Token;
 use crate::order::Order;
+use crate::owed::Waiting;
 use crate::play::Receipts;
+use crate::players::Seat;
 use crate::server::Setup;
 use crate::trouble::{Served, Trouble};
 
@@ -28,11 +33,19 @@ pub struct Table(Arc<Shared>);
 
 pub struct Shared {
     pub(crate) token: Token,
+    pub(crate) ticket: Mutex<Option<Token>>,
+    pub(crate) seats: Mutex<Vec<Seat>>,
+    pub(crate) sharing: Mutex<Option<(IpAddr, AbortHandle)>>,
+    pub(crate) waiting: Mutex<Option<Waiting>>,
+    pub(crate) folder: PathBuf,
+    pub(crate) found: Vec<PathBuf>,
     pub(crate) port: u16,
     pub(crate) in_words: fn(&Answer) -> String,
     pub(crate) receipts: Mutex<Receipts>,
     pub(crate) changes: watch::Sender<()>,
     announced: AtomicI64,
+    /// Whether there is a campaign, which can be told without waiting for it.
+    is_open: AtomicBool,
     campaign: Mutex<Option<Campaign>>,
     forecasts: Arc<Semaphore>,
 }
@@ -60,7 +73,14 @@ impl Table {
     pub(crate) fn new(setup: Setup, port: u16) -> Self {
         Self(Arc::new(Shared {
             token: Token::new(),
+            ticket: Mutex::default(),
+            seats: Mutex::default(),
+            sharing: Mutex::default(),
+            waiting: Mutex::default(),
+            folder: setup.folder,
+            found: setup.found,
             port,
+            is_open: setup.campaign.is_some().into(),
             in_words: setup.in_words,
             receipts: Mutex::default(),
             changes: watch::Sender::new(()),
@@ -68,6 +88,20 @@ impl Table {
             campaign: Mutex::new(setup.campaign),
             forecasts: Semaphore::new(FORECASTS).into(),
         }))
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        self.is_open.load(Ordering::Relaxed)
+    }
+
+    /// Takes up a campaign, unless there is one.
+    pub(crate) fn open(&self, begin: impl FnOnce() -> Result<Campaign>) -> Result<()> {
+        let mut open = lock(&self.campaign);
+        if open.is_none() {
+            *open = Some(begin()?);
+            self.is_open.store(true, Ordering::Relaxed);
+        }
+        Ok(())
     }
 
     /// Has the campaign to itself for some work, which should be quick.

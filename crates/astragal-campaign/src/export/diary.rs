@@ -32,14 +32,8 @@ fn standing(campaign: &Campaign) -> Result<impl Iterator<Item = Entry>> {
 
 pub(super) fn markdown(campaign: &Campaign, for_players: bool) -> Result<String> {
     let (rules, mut text, mut today) = (campaign.rules(), "# Journal\n".to_owned(), None);
-    for mut entry in standing(campaign)? {
-        // Bringing someone on, or setting a value, tells what the game master knows.
-        let is_backstage = ["add", "creation", "set", "remind"].iter().any(|action| entry.action.get(action).is_some());
-        entry.events.retain(|event| !(for_players && (event.secret || is_backstage)));
-        if for_players && entry.events.is_empty() {
-            continue;
-        }
-        let EntryView { entry, date, text: events } = EntryView::new(entry, rules);
+    let view = |entry| if for_players { EntryView::heard(entry, rules) } else { Some(EntryView::new(entry, rules)) };
+    for EntryView { entry, date, text: events } in standing(campaign)?.filter_map(view) {
         let (day, hour) = date.rsplit_once(' ').unwrap_or((&date, ""));
         if today.replace(entry.at.div_euclid(DAY)) != Some(entry.at.div_euclid(DAY)) {
             text += &format!("\n## {}\n", escaped(day.trim_end_matches(',')));

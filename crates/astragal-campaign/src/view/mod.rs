@@ -1,17 +1,23 @@
 //! The campaign as it is shown: plain data, for a terminal or a page to lay out.
 
 mod growth;
+mod hearsay;
 mod load;
 mod magic;
 pub mod odds;
 mod overview;
 mod recount;
+mod seat;
 mod sheet;
+mod vocabulary;
 
 pub use self::growth::GrowthView;
+pub(crate) use self::hearsay::veil;
 pub use self::load::LoadView;
 pub use self::magic::MagicView;
 pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
 pub use self::recount::EntryView;
 pub(crate) use self::recount::recount;
+pub use self::seat::{Passage, SeatView, Turn};
 pub use self::sheet::{LocationView, SheetView};
+pub use self::vocabulary::Vocabulary;

@@ -73,7 +73,7 @@ pub struct DayView {
 }
 
 impl DayView {
-    fn new(day: i64, world: &World, rules: &Rules) -> Self {
+    pub(super) fn new(day: i64, world: &World, rules: &Rules) -> Self {
         let (weather, tables) = (world.weather_on(day, rules), &rules.weather);
         let (sky, wind) = (world.sky_on(day, rules), [ratio(weather.wind)]);
         Self {
@@ -137,7 +137,7 @@ impl Overview {
     }
 }
 
-fn order(sides: &[Vec<Id>; 2], state: &State, rules: &Arc<Rules>) -> Result<Vec<Standing>> {
+pub(super) fn order(sides: &[Vec<Id>; 2], state: &State, rules: &Arc<Rules>) -> Result<Vec<Standing>> {
     let arena = state.world.arena(sides, rules)?;
     let conditions = arena.ids().map(|id| &state.conditions[&id]);
     Ok(Bout::enter(&arena, &state.melee, conditions, 0, &mut Seeded::new(0, 0)).standings(&arena))

@@ -163,7 +163,7 @@ impl SheetView {
             birthday: sheet.birthday.map(|day| day.to_string()),
             mount: sheet.mount,
             activity: member.doing(rules),
-            conditions: conditions(me),
+            conditions: conditions(me, true),
             hurried: member.hurried,
             tactics: sheet.tactics.clone(),
             notes: sheet.notes.clone(),
@@ -220,12 +220,31 @@ impl LocationView {
     }
 }
 
-fn conditions(me: Figure) -> Vec<String> {
+fn symptom(due: Due, rules: &Rules) -> Option<String> {
+    match due {
+        Due::Disease { disease, stage: Stage::Taking { .. } } => {
+            Some(rules.hazards.disease.kinds.get(disease)?.symptoms.to_string())
+        }
+        _ => Case::of(due, rules)
+            .filter(|it| matches!(it.step, Step::Goes(_)))
+            .and_then(|it| Some(it.sign()?.is.0.to_string())),
+    }
+}
+
+fn is_diagnosis(name: Name, rules: &Rules) -> bool {
+    rules.hazards.poison.kinds.get(name).is_some() || rules.hazards.disease.kinds.get(name).is_some()
+}
+
+/// Unless `frank`, a poison or a disease shows only by its symptoms.
+pub(super) fn conditions(me: Figure, frank: bool) -> Vec<String> {
     if me.condition.dead {
         return Vec::new();
     }
     let when = |time| me.rules.calendar.brief(time, me.now);
     let timers = me.condition.timers.iter().filter_map(|timer| match timer.due {
+        due if due.is_secret() && !frank => symptom(due, me.rules),
+        Due::Convalesce { .. } if !frank => Some("convalescing".to_owned()),
+        Due::Expire(effect) if !frank && is_diagnosis(effect.label, me.rules) => Some(effect.to_string()),
         Due::Expire(effect) if timer.at == NEVER => Some(effect.to_string()),
         Due::Expire(effect) => Some(format!("{effect} until {}", when(timer.at))),
         Due::Disease { disease, stage: Stage::Taking { degree, .. } } => Some(format!("{disease} ({degree})")),

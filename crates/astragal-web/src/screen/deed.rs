@@ -1,0 +1,184 @@
+//! The panel for doing things: which action is chosen, and its form.
+
+use astragal_campaign::Campaign;
+use astragal_campaign::grammar::{self, Deed as Playable};
+use astragal_campaign::view::{Overview, Vocabulary};
+use astragal_rules::sheet::capitalised;
+use astragal_rules::{Result, fault};
+use clap::{ArgMatches, Subcommand};
+use maud::{Markup, html};
+
+use crate::arguments::Arguments;
+use crate::form::{self, Form};
+use crate::layout::url;
+use crate::order::{GRAMMAR, Order};
+
+/// The actions of an ordinary evening: each with its name on the screen, and the flags that are not folded away.
+const TABS: [(&str, &[(&str, &str, &str)]); 6] = [
+    ("Travel", &[("travel", "Travel", "terrain who without push")]),
+    (
+        "Time",
+        &[
+            ("rest", "Rest", "who rough"),
+            ("wait", "Wait", "who without exposure"),
+            ("sleep", "Sleep", "who rough"),
+            ("toil", "Toil", "who"),
+            ("assign", "Assign", ""),
+            ("remind", "Remind", "in at"),
+            ("adjourn", "Adjourn", ""),
+        ],
+    ),
+    (
+        "Checks",
+        &[
+            ("check", "Check", "modifier grade secret"),
+            ("oppose", "Oppose", "secret"),
+            ("resist", "Resist", "secret"),
+            ("roll", "Roll dice", ""),
+        ],
+    ),
+    (
+        "Hazards",
+        &[
+            ("wound", "Wound", "location"),
+            ("fall", "Fall", "skill soft"),
+            ("poison", "Poison", "pot onset"),
+            ("infect", "Infect", ""),
+            ("asphyxiate", "Asphyxiate", "rounds"),
+            ("burn", "Burn", "rounds"),
+            ("acid", "Acid", "immersed"),
+            ("tire", "Tire", "cause"),
+            ("effect", "Effect", "for"),
+        ],
+    ),
+    (
+        "Care",
+        &[
+            ("aid", "First aid", "location"),
+            ("heal", "Heal", "location by"),
+            ("tend", "Tend", ""),
+            ("antidote", "Antidote", ""),
+            ("treat", "Treat", ""),
+            ("cure", "Cure", ""),
+        ],
+    ),
+    ("Loot", &[("split", "Split", "among"), ("earn", "Earn", "for"), ("pay", "Pay", "to"), ("give", "Give", "to")]),
+];
+
+/// These have pages of their own, or need a file.
+const ELSEWHERE: [&str; 4] = ["add", "create", "fight", "run"];
+
+pub struct Deed {
+    /// Its command, unless it can only be written as a line.
+    command: Option<&'static clap::Command>,
+    amends: Option<Amended>,
+}
+
+struct Amended {
+    number: i64,
+    line: String,
+    values: Option<ArgMatches>,
+}
+
+fn has_form(command: &&clap::Command) -> bool {
+    Playable::has_subcommand(command.get_name()) && !ELSEWHERE.contains(&command.get_name())
+}
+
+impl Deed {
+    pub fn asked(order: &Order, campaign: &Campaign) -> Result<Self> {
+        let Some(number) = order.field("amend") else {
+            let name = order.field("do").unwrap_or(TABS[0].1[0].0);
+            let command = GRAMMAR.find_subcommand(name).filter(has_form);
+            return Ok(Self {
+                command: Some(command.ok_or_else(|| fault!("there is no form for \"{name}\""))?),
+                amends: None,
+            });
+        };
+        let entry = campaign.journal(number.parse().ok(), 1)?.pop().filter(|it| it.number.to_string() == number);
+        let entry = entry.ok_or_else(|| fault!("the journal has no entry {number}"))?;
+        let words = std::iter::once(String::new()).chain(grammar::words(&entry.line)?);
+        let read = GRAMMAR.clone().try_get_matches_from(words).ok().and_then(|mut line| line.remove_subcommand());
+        let (command, values) =
+            read.and_then(|(name, values)| Some((GRAMMAR.find_subcommand(name).filter(has_form)?, values))).unzip();
+        Ok(Self { command, amends: Some(Amended { number: entry.number, line: entry.line, values }) })
+    }
+
+    fn name(&self) -> &'static str {
+        self.command.map_or("", clap::Command::get_name)
+    }
+
+    pub fn url(&self) -> String {
+        match &self.amends {
+            Some(amended) => format!("/?amend={}", amended.number),
+            None => url("/", &[("do", self.name())]),
+        }
+    }
+
+    pub fn panel(&self, campaign: &Campaign, now: &Overview) -> Result<Markup> {
+        let name = self.name();
+        let tab = TABS.iter().find(|(_, deeds)| deeds.iter().any(|deed| deed.0 == name));
+        let listed = tab.and_then(|(_, deeds)| deeds.iter().find(|deed| deed.0 == name));
+        let vocabulary = Vocabulary::new(campaign)?;
+        let fields = self.command.map(|command| Arguments {
+            command,
+            shown: listed.map_or("", |deed| deed.2),
+            values: self.amends.as_ref().and_then(|amended| amended.values.as_ref()),
+            cast: &now.characters,
+            vocabulary: &vocabulary,
+        });
+        Ok(html! {
+            section #do.panel aria-label="Do something" {
+                @if let Some(Amended { number, line, .. }) = &self.amends {
+                    div.row.spread { h2 { "Amend entry " (number) } a href="/" { "Cancel" } }
+                    p.hint { "Later entries are played again with the dice that they had." }
+                    div id={ "amend-" (number) } {
+                        (Form::new("Amend", html! {
+                            (form::words(["amend".to_owned(), number.to_string()])) (form::hidden("next", "/"))
+                            @if let Some(fields) = fields { (fields) } @else { (form::field("Action", html! { input name="line" value=(line); })) }
+                        }).preview(None))
+                    }
+                } @else if let Some(fields) = fields {
+                    nav.tabs aria-label="Kinds of action" {
+                        @for (title, deeds) in TABS { (link(title, deeds[0].0, tab.is_some_and(|tab| tab.0 == title))) }
+                        (every_action(tab.is_none().then_some(name)))
+                    }
+                    @if let Some((_, deeds)) = tab.filter(|(_, deeds)| deeds.len() > 1) {
+                        nav.pills aria-label="Actions" { @for (deed, title, _) in *deeds { (link(title, deed, *deed == name)) } }
+                    } @else if tab.is_none() {
+                        p.hint { (about(fields.command)) "." }
+                    }
+                    div id={ "do-" (name) } { (Form::new(listed.map_or(capitalised(name), |deed| deed.1.to_owned()), html! { (fields) }).rolls()) }
+                }
+            }
+        })
+    }
+}
+
+fn link(title: &str, deed: &str, is_current: bool) -> Markup {
+    let url = url("/", &[("do", deed)]);
+    html! {
+        a href=(url) aria-current=[is_current.then_some("true")] hx-get=(url) hx-select="#screen" hx-target="#screen"
+            hx-swap="outerMorph" hx-sync="#screen:replace" { (title) }
+    }
+}
+
+/// Its line of help, without the example.
+fn about(command: &clap::Command) -> String {
+    let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+    about.split(&format!(": {}", command.get_name())).next().unwrap_or_default().to_owned()
+}
+
+fn every_action(chosen: Option<&str>) -> Markup {
+    let mut commands: Vec<_> = GRAMMAR.get_subcommands().filter(has_form).collect();
+    commands.sort_by_key(|command| command.get_name());
+    html! {
+        select id={ "every-" (chosen.unwrap_or_default()) } name="do" aria-label="Any other action" hx-get="/" hx-select="#screen"
+            hx-target="#screen" hx-swap="outerMorph" hx-sync="#screen:replace" {
+            option value="" { "Anything else…" }
+            @for command in commands {
+                @let name = command.get_name();
+                option value=(name) selected[chosen == Some(name)] { (capitalised(name)) " – " (about(command)) }
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The journal, newest first, with each entry opening to its dice and reasons.
+
+use astragal_campaign::Campaign;
+use astragal_campaign::journal::{Event, Standing};
+use astragal_campaign::view::EntryView;
+use astragal_rules::Result;
+use axum::extract::State;
+use maud::{Markup, html};
+
+use crate::form::button;
+use crate::layout::page;
+use crate::order::Order;
+use crate::table::Table;
+use crate::trouble::Served;
+
+const ENTRIES: i64 = 25;
+/// The lines of an entry that show while it is shut, and the most lines or rolls that show when it is open.
+const GIST: usize = 2;
+const MOST_LINES: usize = 400;
+
+pub fn latest(campaign: &Campaign) -> Result<Markup> {
+    Ok(html! {
+        section.journal.panel {
+            div.row.spread.small { h2 { "Journal" } div { (button("Undo", ["undo"])) " " (button("Redo", ["redo"])) } }
+            (entries(campaign, None)?)
+        }
+    })
+}
+
+pub async fn earlier(State(table): State<Table>, order: Order) -> Served {
+    let last = order.field("last").and_then(|last| last.parse().ok());
+    let entries = table.read(move |campaign| entries(campaign, last)).await?;
+    Ok(page("The journal", "/", html! { section.journal.panel { h1 { "Journal" } (entries) } }))
+}
+
+fn entries(campaign: &Campaign, last: Option<i64>) -> Result<Markup> {
+    let entries = campaign.journal(last, ENTRIES)?;
+    let earlier = entries.first().map(|first| first.number - 1).filter(|number| *number > 0);
+    let shown = entries.into_iter().rev().filter(|entry| entry.standing != Standing::Reversal);
+    Ok(html! {
+        @if campaign.newest()? == 0 { p.empty { "All that you do is written here, with its dice, and can be undone." } }
+        @for it in shown { (entry(&EntryView::new(it, campaign.rules()))) }
+        @if let Some(last) = earlier { p { a href={ "/journal?last=" (last) } { "Earlier entries" } } }
+    })
+}
+
+fn entry(EntryView { entry, date, text }: &EntryView) -> Markup {
+    let lines = || entry.events.iter().zip(text);
+    let news: Vec<_> = lines().filter(|(event, _)| event.who.is_some() && !event.routine).take(GIST).collect();
+    let gist = if news.is_empty() { lines().take(GIST).collect() } else { news };
+    let line = |(event, text): (&Event, &String)| {
+        html! { span.line { (text) @if event.secret { " " span.tag { "secret" } } } }
+    };
+    let stands = entry.standing == Standing::Done;
+    html! {
+        details.entry.undone[!stands] id={ "entry-" (entry.number) } {
+            summary {
+                span.hint { (entry.number) " · " (date) @if !stands { " · undone" } }
+                b { (entry.line) }
+                span.gist { @for it in gist { (line(it)) } }
+            }
+            @if let Some(note) = &entry.note { p.note { (note) } }
+            p { @for it in lines().take(MOST_LINES) { (line(it)) } }
+            @if !entry.rolls.is_empty() {
+                table {
+                    thead { tr { th { "Who" } th { "For" } th { "Dice" } th.number { "Total" } } }
+                    @for roll in entry.rolls.iter().take(MOST_LINES) {
+                        tr {
+                            td { (roll.who) } td { (roll.purpose) }
+                            td { (roll.faces.as_ref().unwrap_or(&roll.dice)) @if roll.entered { ", by hand" } }
+                            td.number { (roll.total) }
+                        }
+                    }
+                }
+            }
+            @if text.len().max(entry.rolls.len()) > MOST_LINES {
+                p.hint { "There is more: " code { "log " (entry.number) } " in the command bar shows it all." }
+            }
+            @if stands && entry.replayed.is_empty() { p.small { a.button href={ "/?amend=" (entry.number) "#do" } { "Amend" } } }
+        }
+    }
+}

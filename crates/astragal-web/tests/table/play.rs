@@ -1,0 +1,96 @@
+//! Forms, real dice and live updates.
+
+use std::io::{BufRead, BufReader};
+
+use astragal_campaign::Campaign;
+use astragal_campaign::plan::Shut;
+use serde_json::{Value, json};
+
+use crate::common::{Table, agent, between, has};
+use crate::{ARLIA, TAVRA};
+
+fn entries(table: &Table) -> Vec<Value> {
+    table.say("log --all")["entries"].as_array().unwrap().clone()
+}
+
+#[test]
+fn a_form_is_previewed_and_then_played_once() {
+    let table = Table::new("bronze", &[ARLIA]);
+    let form = [
+        ("word", "travel"),
+        ("word", "12km"),
+        ("--terrain", "difficult"),
+        ("--exposure", ""),
+        ("--dice", "30,71"),
+        ("stamp", "a"),
+    ];
+    has(&table.post("/preview", &form), "Winded <b>48.48%");
+    assert_eq!(entries(&table).len(), 1);
+    (0..2).for_each(|_| has(&table.post("/play", &form), "71, missed"));
+    assert_eq!(entries(&table).len(), 2);
+}
+
+#[test]
+fn the_api_plays_an_id_once() {
+    let table = Table::new("bronze", &[ARLIA]);
+    let line = json!({ "line": "check Arlia scimitar --dice 4", "id": "1" });
+    assert_eq!([table.api(line.clone()), table.api(line)].map(|(_, answer)| answer["result"].clone()), ["critical"; 2]);
+    assert_eq!(entries(&table).len(), 2);
+    has(&table.get("/api/characters/arl"), "\"Scimitar\":77");
+    has(table.api(json!({ "lime": "" })).1["error"].as_str().unwrap(), "unknown field `lime`");
+}
+
+#[test]
+fn every_action_has_a_form() {
+    let table = Table::new("bronze", &[ARLIA, TAVRA]);
+    let screen = table.get("/");
+    let list = between(&screen, "Anything else", "</select>").next().unwrap();
+    assert!(list.matches("<option").count() > 70);
+    between(list, "value=\"", "\"").for_each(|action| has(&table.get(&format!("/?do={action}")), "More choices"));
+}
+
+#[test]
+fn an_amendment_starts_from_what_was_given() {
+    let table = Table::new("bronze", &[ARLIA, TAVRA, "fall Tavra 2m --soft"]);
+    let page = table.get("/?amend=3");
+    ["value=\"Tavra\" checked", "value=\"2m\"", "value=\"--soft\" checked"].iter().for_each(|part| has(&page, part));
+}
+
+#[test]
+fn each_gives_their_own_rolls_in_any_order() {
+    let table = Table::new("bronze", &[ARLIA, TAVRA]);
+    let seat = table.seat("Tavra");
+    table.say("travel 12km --terrain difficult --ask");
+    for total in ["11", "12"] {
+        let page = table.get_as(&seat, "/seat").text;
+        has(&page, "for Fatigue Roll");
+        let id = between(&page, "id=\"call-", "\"").next().unwrap();
+        let give = |total| table.post_as(&seat, "/seat/roll", &[("id", id), ("total", total)]).status;
+        assert_eq!([give("101"), give(total), give(total)], [400, 200, 400]);
+    }
+    for total in ["21", "22"] {
+        assert_eq!(entries(&table).len(), 2);
+        table.post(
+            "/owed/give",
+            &[("id", between(&table.get("/owed"), "debt-", "\"").next().unwrap()), ("total", total)],
+        );
+    }
+    let rolls = entries(&table).pop().unwrap()["rolls"].take();
+    assert_eq!(rolls.as_array().unwrap().iter().map(|roll| &roll["total"]).collect::<Vec<_>>(), [21, 11, 22, 12]);
+    assert_eq!(table.get("/owed"), "");
+}
+
+#[test]
+fn a_stream_tells_of_a_terminals_command_and_ends_with_its_seat() {
+    let table = Table::new("bronze", &[ARLIA]);
+    let seat = table.seat("Arlia");
+    let stream =
+        agent().get(format!("{}/seat/events", table.url)).header("authorization", format!("Bearer {seat}")).call();
+    let mut lines = BufReader::new(stream.unwrap().into_body().into_reader()).lines().map(Result::unwrap);
+    assert_eq!(lines.next().unwrap(), "event: changed");
+    Campaign::open(&table.folder.path().join("test.astragal")).unwrap().say("wound Arlia 3", &mut Shut).unwrap();
+    assert!(lines.any(|line| line == "event: changed"));
+    has(&table.get_as(&seat, "/seat").text, "Arlia takes 3");
+    table.post("/players/revoke", &[("who", "Arlia")]);
+    lines.for_each(|line| assert!(["event: changed", "data: 1", ":", ""].contains(&line.as_str()), "{line}"));
+}

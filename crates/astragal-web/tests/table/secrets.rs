@@ -1,0 +1,142 @@
+//! Markers are planted in every secret, and looked for in all that a player is sent.
+
+use astragal_campaign::{Campaign, usual_layers};
+use serde_json::json;
+
+use crate::common::{Table, between, has};
+use crate::{ARLIA, TAVRA};
+
+const SEED: u64 = 918_273_645_546;
+
+const HOUSE: &str = r#"
+[hazards.disease.kinds.Zzrot]
+affects = "DEX"
+symptoms = "a dry cough"
+"#;
+
+/// A foe's figures are large, so that no roll or date is mistaken for one.
+const MARKERS: [&str; 9] = ["zz", "venom", "918273645546", "777", "763", "444", "321", "POT", "takes effect"];
+
+struct Player<'a> {
+    table: &'a Table,
+    token: String,
+    sent: String,
+}
+
+impl Player<'_> {
+    /// Fetches and presses all that they can, and some things that they cannot.
+    fn looks(&mut self) {
+        let (table, token) = (self.table, &self.token);
+        let page = table.get_as(token, "/seat");
+        let calls = between(&page.text, "id=\"call-", "\"");
+        let mut replies: Vec<_> =
+            calls.map(|id| table.post_as(token, "/seat/roll", &[("id", id), ("total", "x")])).collect();
+        replies.extend(
+            ["/", "/seat/events", "/recap.md", "/api/campaign", "/owed", "/no"].map(|path| table.get_as(token, path)),
+        );
+        replies.extend([("attack", "Z"), ("check", "Z")].map(|field| table.post_as(token, "/seat/act", &[field])));
+        replies.push(page);
+        replies.iter().for_each(|reply| self.sent += &format!("{:?}{}", reply.headers, reply.text));
+        self.sent += &table.get("/recap.md");
+    }
+
+    fn watches(&mut self, lines: &[&str]) {
+        for line in lines {
+            self.table.say(line);
+            self.looks();
+        }
+    }
+
+    fn has_seen_no_marker(&self) {
+        // Stamps and the drawing's coordinates are digits that mean nothing.
+        let is_noise = |word: &str| word.len() >= 32 && !word.contains(' ') || word.starts_with("0.");
+        let sent: Vec<_> = self.sent.split('"').filter(|word| !is_noise(word)).collect();
+        for marker in MARKERS {
+            let leak = sent.iter().find(|part| {
+                let is_length = part.parse::<u32>().is_ok();
+                !is_length && (part.contains(marker) || part.to_lowercase().contains(marker))
+            });
+            assert!(leak.is_none(), "{marker} in {leak:?}");
+        }
+        assert!(!self.sent.contains(&self.table.token) && !self.sent.contains(&SEED.to_string()));
+    }
+}
+
+#[test]
+fn no_secret_reaches_a_player() {
+    let table = Table::serve(|file| Some(Campaign::create(Some(&file), usual_layers().unwrap(), SEED).unwrap()));
+    let (status, answer) = table.api(json!({ "line": "rules use bronze,zz.toml", "files": { "zz.toml": HOUSE } }));
+    assert_eq!(status, 200, "{answer}");
+    [ARLIA, TAVRA].iter().for_each(|line| drop(table.say(line)));
+    let mut player = Player { token: table.seat("Arlia"), table: &table, sent: String::new() };
+    player.watches(&[
+        "set Arlia notes zz-cursed",
+        "add Bandit npc=true hp=777 POW=321 \"Short Spear=444\" \"gear=short spear\" notes=zz-coward --count 2",
+        "add Zzlurker npc=true hp=777 --group zzgroup",
+        "add Zzspy npc=true Hide=444",
+        "check Zzspy hide",
+        "carry Zzspy 2 dagger",
+        "oppose Arlia scan Zzspy hide",
+        "resist Arlia POW \"Bandit 1\"",
+        "remind zz-tide --in 1min",
+        "remind zz-moon --in 9d",
+        "forget zz-moon",
+        "fix-weather --wind 321 --in 20d",
+        "check Arlia dodge --secret --modifier 404 --note zz-note",
+        "wound \"Bandit 1\" 14 --location general --note zz-trap",
+        "infect Arlia zzrot --degree mild",
+        "poison Arlia \"snake venom\" --pot 2 --onset 2min",
+        "wait 3min --ask",
+    ]);
+    let owed = table.get("/owed");
+    has(&owed, "snake venom");
+    table.post("/owed/send", &[("id", between(&owed, "debt-", "\"").next().unwrap())]);
+    player.looks();
+    has(&player.sent, "Roll 1d100");
+    table.post("/owed/finish", &[]);
+    player.watches(&["wait 8d --no-stop", "fight Arlia vs \"Bandit*\""]);
+    player.sent += &table.post_as(&player.token, "/seat/act", &[("attack", "Bandit 1"), ("total", "30")]).text;
+    player.watches(&["fight --auto", "remove \"Bandit*\",Zzspy", "undo", "redo"]);
+    player.has_seen_no_marker();
+    // They do hear what is theirs to hear.
+    ["a dry cough", "Arlia attacks Bandit", "A fight starts"].iter().for_each(|heard| has(&player.sent, heard));
+}
+
+#[test]
+fn no_figure_of_a_foe_is_heard_in_any_core() {
+    for core in ["bronze", "heroic", "saga"] {
+        let table = Table::new(core, &["create Hero", "add Troll npc=true hp=777 STR=321 gear=dagger skills.Evade=444 skills.Dodge=444"]);
+        let mut player = Player { token: table.seat("Hero"), table: &table, sent: String::new() };
+        player.watches(&["fight Hero vs Troll", "fight --auto"]);
+        player.has_seen_no_marker();
+        has(&player.sent, "Troll attacks Hero");
+    }
+}
+
+#[test]
+fn a_secret_roll_stays_secret_when_it_is_played_again() {
+    let table = Table::new("bronze", &[ARLIA, "wound Arlia 1", "check Arlia dodge --secret --modifier 404"]);
+    let mut player = Player { token: table.seat("Arlia"), table: &table, sent: String::new() };
+    player.watches(&["amend 2 wound Arlia 2", "amend 3 check Arlia scimitar --modifier 367"]);
+    player.has_seen_no_marker();
+    has(&player.sent, "Arlia takes 2");
+}
+
+#[test]
+fn names_and_notes_stay_text() {
+    let table = Table::new(
+        "bronze",
+        &["add \"<i>Al & Co\" CON=10", "wound \"<i>Al & Co\" 1 --note \"<i>hurt\"", "remind <i>x --in 1h"],
+    );
+    let seat = table.seat("<i>Al & Co");
+    let pages =
+        ["/", "/?do=check", "/?amend=2", "/journal", "/players", "/complete?line=check+"].map(|path| table.get(path));
+    let answers = [
+        table.get_as(&seat, "/seat").text,
+        table.post("/play", &[("line", "show <i>")]),
+        table.post("/play", &[("line", "show <i>no")]),
+    ];
+    for text in pages.iter().chain(&answers) {
+        assert!(text.contains("&lt;i&gt;") && !text.contains("<i>"), "{text}");
+    }
+}
