@@ -1,8 +1,7 @@
 //! Forecasts: a histogram for dice, and a few lines for each character.
 
 use astragal_campaign::forecast::{DiceOdds, Forecast, Odds};
-pub(super) use astragal_campaign::view::odds::percent;
-use astragal_campaign::view::odds::spread;
+use astragal_campaign::view::odds::{percent, spread};
 use astragal_rules::DONE;
 
 use super::{DIM, Page, each};
@@ -15,10 +14,6 @@ const TAIL: f64 = 0.000_05;
 pub(super) fn bar(share: f64) -> String {
     let eighths = (share * BAR_WIDTH * 8.0).round() as usize;
     "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
-}
-
-pub(super) fn in_words(basis: astragal_campaign::forecast::Basis) -> String {
-    basis.to_string()
 }
 
 impl Page {
@@ -64,7 +59,7 @@ impl Page {
 
     fn characters(&mut self, forecast: &Forecast) {
         let mut rows = Vec::new();
-        for (name, prospects) in forecast.prospects() {
+        for (name, prospects) in forecast.prospects(true) {
             let names = std::iter::once(name.to_string()).chain(std::iter::repeat(String::new()));
             rows.extend(names.zip(prospects).map(|(name, prospect)| vec![name, prospect.what, prospect.words]));
         }

@@ -30,7 +30,7 @@ pub fn lines(text: &[String]) -> Markup {
 }
 
 pub fn forecast(forecast: &Forecast) -> Markup {
-    let prospects = forecast.prospects();
+    let prospects = forecast.prospects(false);
     let has_result = forecast.characters.values().all(|figures| !figures.contains_key("result"))
         && !forecast.result.contains_key(DONE);
     html! {

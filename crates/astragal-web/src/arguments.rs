@@ -25,10 +25,10 @@ const WORDING: [(&str, &str, &str); 15] = [
     ("span", "How long", "8h, 3d, 2w"),
     ("lasting", "For how long", "3round, 2h"),
     ("after", "In", "5h"),
-    ("what", "What", ""),
+    ("foe", "Against", ""),
     ("height", "Height", "7m"),
     ("damage", "Damage, after armour", "5, 1d6"),
-    ("points", "Points", ""),
+    ("against", "Opposing", ""),
     ("pot", "Potency", ""),
     ("medium", "In", ""),
     ("expression", "Dice", "3d6"),
@@ -134,9 +134,12 @@ impl Arguments<'_> {
 
         if is_closed && offers.len() <= MOST_TICKS && (is_many || arg.get_value_delimiter().is_some()) {
             let label = if id == "who" && !arg.is_positional() { "Who, if not the whole party" } else { &label };
-            let starts = |at| at == 0 && value.is_empty() && arg.is_required_set();
-            let ticks = offers.iter().enumerate().map(|(at, offer)| (offer, chosen(offer) || starts(at)));
-            form::ticks(label, &format!("{name},"), ticks)
+            let name = format!("{},", if arg.is_positional() { id } else { &name });
+            let is_only = offers.len() == 1 && arg.is_required_set();
+            html! {
+                @if arg.is_required_set() { (form::hidden("needs", &name)) }
+                (form::ticks(label, &name, offers.iter().map(|offer| (offer, is_only || chosen(offer)))))
+            }
         } else if is_closed && offers.is_empty() && !arg.is_required_set() {
             html! {}
         } else if is_closed && !is_many {
@@ -155,7 +158,7 @@ impl Arguments<'_> {
             form::field(
                 &label,
                 html! {
-                    input name=(name) value=(value) placeholder=(default.as_deref().unwrap_or(example)) title=(help) list=[&list]
+                    input name=(name) value=(value) placeholder=(default.as_deref().unwrap_or(if list.is_some() && example.is_empty() { "pick or type" } else { example })) title=(help) list=[&list]
                         required[arg.is_required_set()] autocapitalize="off" spellcheck="false";
                     @if let Some(list) = &list { datalist id=(list) { @for offer in &offers { option value=(offer) {} } } }
                 },

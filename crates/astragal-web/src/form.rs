@@ -43,10 +43,6 @@ impl Render for Form {
             form.deed hx-post=(self.action) hx-target="find .outcome" hx-sync="drop" enctype="multipart/form-data"
                 autocomplete="off" {
                 div.fields { (self.fields) }
-                @if let Some(preview) = &self.preview {
-                    div.preview hx-post=(preview) hx-sync="replace" hx-morph-skip
-                        hx-trigger="intersect once, input from:'closest form' delay:200ms, changed from:body delay:50ms" {}
-                }
                 div.go {
                     @if self.rolls {
                         (field("Dice", html! {
@@ -59,6 +55,10 @@ impl Render for Form {
                     button.primary { (self.verb) }
                 }
                 (receipt("here"))
+                @if let Some(preview) = &self.preview {
+                    div.preview hx-post=(preview) hx-sync="replace" hx-morph-skip
+                        hx-trigger="intersect once, input from:'closest form' delay:200ms, changed from:body delay:50ms" {}
+                }
             }
         }
     }

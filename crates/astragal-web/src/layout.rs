@@ -26,7 +26,7 @@ pub(crate) fn document(title: &str, events: Option<&str>, body: Markup) -> Marku
                 script src="/assets/sse.js" defer {}
             }
             body {
-                @if let Some(events) = events { div hidden hx-sse:connect=(events) {} }
+                @if let Some(events) = events { div hx-sse:connect=(events) {} }
                 (body)
                 div #notice role="status" {}
             }

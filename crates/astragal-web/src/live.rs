@@ -5,29 +5,44 @@ use std::time::Duration;
 
 use axum::Extension;
 use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::response::IntoResponse;
-use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::sse::{Event, Sse};
+use futures_util::{StreamExt, stream};
+use maud::html;
 
 use crate::players::Seat;
 use crate::table::Table;
 
+const PULSE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(400);
 
-pub(crate) async fn events(State(table): State<Table>, seat: Option<Extension<Seat>>) -> impl IntoResponse {
-    let mut changes = table.changes.subscribe();
+pub(crate) async fn events(
+    State(table): State<Table>,
+    seat: Option<Extension<Seat>>,
+    headers: HeaderMap,
+) -> impl IntoResponse {
+    let (mut changes, shared_at, is_page) =
+        (table.changes.subscribe(), table.shared_at(), headers.contains_key("hx-request"));
     // A phone that has slept connects again, and must catch up.
     changes.mark_changed();
-    let stream = futures_util::stream::unfold(Some((changes, table, seat)), |listening| async {
+    let stream = stream::unfold(Some((changes, table, seat)), move |listening| async move {
         let (mut changes, table, seat) = listening?;
-        changes.changed().await.ok()?;
-        // One last event sends a player whose seat is revoked to find that out.
-        let stays = seat.as_ref().is_none_or(|seat| table.seat_of(&seat.token.to_string()).is_some());
-        Some((
-            Ok::<_, Infallible>(Event::default().event("changed").data("1")),
-            stays.then_some((changes, table, seat)),
-        ))
+        let changed = tokio::time::timeout(PULSE, changes.changed()).await.is_ok();
+        let events = changed.then(|| Event::default().event("changed").data("1")).into_iter().chain([pulse(is_page)]);
+        // One last event sends a player who has been shut out to find that out.
+        let is_welcome =
+            |seat: &Seat| table.seat_of(&seat.token.to_string()).is_some() && table.shared_at() == shared_at;
+        let stays = seat.as_deref().is_none_or(is_welcome);
+        Some((stream::iter(events), stays.then_some((changes, table, seat))))
     });
-    Sse::new(stream).keep_alive(KeepAlive::default())
+    Sse::new(stream.flatten().map(Ok::<_, Infallible>))
+}
+
+/// A page gets a warning that its stylesheet shows only if the next pulse is late.
+fn pulse(is_page: bool) -> Event {
+    let warning = html! { p.adrift { "Out of touch with Astragal. If it has been started again, open its new link." } };
+    if is_page { Event::default().data(warning.0) } else { Event::default().comment("") }
 }
 
 /// Notices what another program does to the campaign's file.

@@ -9,6 +9,7 @@
 //! | `--flag` | the flag and its value |
 //! | `KEY=` | `KEY=VALUE` |
 //! | `--flag,` or `any,` | as `--flag` or `word`, with commas between the values of neighbours of that name |
+//! | `needs` | no word, but the form is refused if the field that it names is empty |
 //! | `text:NAME` | no word, but the line may read the value as the file `NAME` |
 //!
 //! An uploaded file counts as its name, and the line may read it. No line can read or write anything else.
@@ -86,6 +87,8 @@ impl Order {
     }
 
     pub fn words(&self) -> Result<Vec<String>> {
+        let lacking = self.fields.iter().find(|(name, needed)| name == "needs" && self.field(needed).is_none());
+        ensure!(lacking.is_none(), "choose {} first", lacking.map_or("", |(_, needed)| needed.trim_end_matches(',')));
         let given: Vec<_> = self.fields.iter().filter(|(_, value)| !value.trim().is_empty()).collect();
         let mut words = Vec::new();
         for run in given.chunk_by(|a, b| a.0 == b.0 && a.0.ends_with(',')) {

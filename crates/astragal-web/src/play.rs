@@ -30,22 +30,19 @@ struct Receipt {
     answer: Answer,
 }
 
-fn changes(command: &Command) -> bool {
-    matches!(
-        command,
-        Command::Deed(_)
-            | Command::Undo(_)
-            | Command::Redo(_)
-            | Command::Amend { .. }
-            | Command::Rules { query: RulesQuery::Use(_) }
-    )
+/// Whether it only asks, and may take long to answer.
+fn is_study(command: &Command) -> bool {
+    match command {
+        Command::Rules { query } => !matches!(query, RulesQuery::Use(_)),
+        other => matches!(other, Command::Odds(_)),
+    }
 }
 
 impl Table {
     /// Answers any line. One that changes the campaign does so once for each value of the field `stamp`.
     pub async fn play(&self, mut order: Order) -> Served<Answer> {
         let ((line, typed), words, table) = (order.line()?, order.words()?, self.clone());
-        if !line.command.as_ref().is_some_and(changes) {
+        if line.command.as_ref().is_some_and(is_study) {
             return self.ask(order).await;
         }
         self.hold(move |campaign| {
@@ -61,7 +58,7 @@ impl Table {
                 true => table.await_dice(order, campaign),
                 false => answer(line, typed, campaign, &mut order),
             }?;
-            if let Some(stamp) = stamp {
+            if let (Some(stamp), Answer::Played(_) | Answer::Plan { .. } | Answer::Said { .. }) = (stamp, &answer) {
                 receipts.truncate(RECEIPTS_KEPT);
                 receipts.push_front(Receipt { stamp, words, at: Instant::now(), answer: answer.clone() });
             }

@@ -142,7 +142,7 @@ fn line(me: &SeatView, sent: &Order) -> Served<Order> {
     let turn = me.turn.iter();
     let checks = me.skills.names().map(|skill| ("check", skill.as_str()));
     let attacks = turn.clone().flat_map(|turn| &turn.targets).map(|foe| ("attack", foe.as_str()));
-    let mut offered = checks.chain(attacks).chain(turn.flat_map(|turn| &turn.acts).map(|act| ("act", act.as_str())));
+    let mut offered = checks.chain(attacks).chain(turn.flat_map(|turn| &turn.acts).map(|act| ("act", *act)));
     let (verb, what) = offered
         .find(|(verb, what)| sent.field(verb) == Some(what))
         .ok_or_else(|| Trouble::new(StatusCode::FORBIDDEN, "you cannot do that now"))?;

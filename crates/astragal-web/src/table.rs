@@ -131,7 +131,7 @@ impl Table {
     pub async fn ask(&self, mut order: Order) -> Served<Answer> {
         let (line, typed) = order.line()?;
         match &line.command {
-            Some(Command::Log(_) | Command::Trade(_) | Command::Files(_) | Command::Show { .. }) => {
+            Some(Command::Log(_) | Command::Trade(_) | Command::Files(_) | Command::Show { .. } | Command::Why(_)) => {
                 return self.hold(move |campaign| answer(line, typed, campaign, &mut order)).await;
             }
             Some(Command::Odds(odds)) => modest(odds)?,

@@ -10,7 +10,8 @@ use crate::journal::{Entry, Event};
 use crate::world::World;
 
 /// Actions that only the game master knows of.
-const BACKSTAGE: [&str; 9] = ["add", "creation", "set", "remove", "rules", "roll", "remind", "forget", "track"];
+const BACKSTAGE: [&str; 10] =
+    ["add", "creation", "set", "remove", "rules", "roll", "remind", "forget", "track", "fix-weather"];
 
 /// Where a name stands in a text as a word of its own.
 fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {

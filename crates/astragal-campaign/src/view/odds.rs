@@ -69,16 +69,19 @@ pub struct Prospect<'a> {
 }
 
 impl Forecast {
-    /// What is worth telling of each character about whom anything is.
-    pub fn prospects(&self) -> Vec<(Name, Vec<Prospect<'_>>)> {
+    /// What is worth telling of each character about whom anything is. That a purse is sure to last is told only with
+    /// `all_purses`.
+    pub fn prospects(&self, all_purses: bool) -> Vec<(Name, Vec<Prospect<'_>>)> {
         let mut all = Vec::new();
         for (name, figures) in &self.characters {
             // Having gone down is news only where it differs from how they end.
             let ends_up = figures["status"].odds.get("up").unwrap_or(&0.0);
             let repeats =
                 |key: &str, odds: &Odds| key == "went_down" && (odds.get("no").unwrap_or(&0.0) - ends_up).abs() < 1e-9;
-            let moved =
-                figures.iter().filter(|(key, it)| (it.moves || *key == "purse_lasts") && !repeats(key, &it.odds));
+            let is_news = |key: &str, it: &Figure| {
+                it.moves || (key == "purse_lasts" && (all_purses || it.odds.contains_key("no")))
+            };
+            let moved = figures.iter().filter(|(key, it)| is_news(key, it) && !repeats(key, &it.odds));
             let (mut lines, mut hurt) = (Vec::new(), Vec::new());
             for (key, Figure { odds, .. }) in moved {
                 match (key.strip_prefix("damage to "), odds.get("yes")) {

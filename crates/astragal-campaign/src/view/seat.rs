@@ -52,7 +52,7 @@ pub struct Turn {
     pub next: Option<Name>,
     /// If that is they, whom they can attack and what else they can do.
     pub targets: Vec<Name>,
-    pub acts: Vec<String>,
+    pub acts: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -65,14 +65,9 @@ pub struct Passage {
 impl Turn {
     fn new(me: Name, order: &[Place]) -> Option<Self> {
         let mine = order.iter().find(|place| place.name == me)?;
-        let choices = mine.choices.iter().filter(|_| mine.next).cloned();
-        let (attacks, acts): (Vec<_>, Vec<_>) = choices.partition(|choice| choice.starts_with("attack "));
-        let in_reach = |foe: &&Place| foe.side != mine.side && attacks.iter().any(|it| mentions(it, foe.name.as_str()));
-        Some(Self {
-            next: order.iter().find(|place| place.next).map(|place| place.name),
-            targets: order.iter().filter(in_reach).map(|foe| foe.name).collect(),
-            acts,
-        })
+        let acts = mine.manoeuvres.iter().filter(|_| mine.next).copied().collect();
+        let targets = mine.targets.iter().filter(|_| mine.next).copied().collect();
+        Some(Self { next: order.iter().find(|place| place.next).map(|place| place.name), targets, acts })
     }
 }
 

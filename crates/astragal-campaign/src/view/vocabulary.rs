@@ -26,7 +26,11 @@ impl Vocabulary {
         let owned = text(sheets().flat_map(|sheet| sheet.gear.iter().map(|thing| thing.name)));
         let (poisons, diseases) = (text(hazards.poison.kinds.names()), text(hazards.disease.kinds.names()));
         let keys = CONDITION_KEYS.into_iter().chain(Field::PLAIN.map(|(key, _)| key)).collect();
+        let named = rules.characters.attributes.names().chain(rules.wounds.bodies.rows().flat_map(|body| body.names()));
+        let named = named.chain(sheets().flat_map(|sheet| sheet.magic.spells.names()));
+        let figures = [text(named), vec!["hit points", "armour", "damage bonus", "fatigue", "load", "money"]].concat();
         let after = vec![
+            ("why", [skills.clone(), characteristics.clone(), owned.clone(), figures].concat()),
             ("check oppose effect", [skills.clone(), characteristics.clone()].concat()),
             ("resist restore", characteristics.clone()),
             ("set", [keys, characteristics, skills.clone()].concat()),

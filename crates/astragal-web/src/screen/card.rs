@@ -10,6 +10,7 @@ use crate::layout::url;
 pub fn card(sheet: &SheetView) -> Markup {
     let states = sheet.locations.iter().filter_map(|(name, at)| Some(format!("{name} {}", at.state.as_ref()?)));
     let doing = sheet.mount.map(|mount| format!("rides {mount}")).into_iter().chain(sheet.activity.clone());
+    let (fatigue, causes) = sheet.fatigue_in_words.split_once(": ").unwrap_or((&sheet.fatigue_in_words, ""));
     html! {
         article.card.panel.(sheet.status.word()) id={ "card-" (url("", &[("who", sheet.name.as_str())])) } {
             h3 { a href=(url("/sheet", &[("who", sheet.name.as_str())])) { (sheet.name.as_str()) } }
@@ -17,13 +18,14 @@ pub fn card(sheet: &SheetView) -> Markup {
                 (diagram(&sheet.locations))
                 div.facts {
                     (health(sheet.hp, sheet.max_hp))
-                    p.warn[!sheet.fatigue_by_cause.is_empty()] { span.unseen { "Fatigue: " } (sheet.fatigue_in_words) }
+                    p.warn[!causes.is_empty()] { span.unseen { "Fatigue: " } (fatigue) }
                     (burden(&sheet.load))
                     @if sheet.money > 0 || !sheet.npc { p { span.unseen { "Purse: " } (sheet.money_in_words) } }
                 }
             }
             div.tags {
                 @if sheet.status != Status::Up { span.tag.bad { (sheet.status_in_words()) } }
+                @if !causes.is_empty() { span.tag { "fatigue: " (causes) } }
                 @for condition in states.chain(sheet.conditions.iter().cloned()) { span.tag.warn { (condition) } }
                 @for doing in doing { span.tag { (doing) } }
             }

@@ -46,8 +46,10 @@ fn entries(campaign: &Campaign, last: Option<i64>) -> Result<Markup> {
 
 fn entry(EntryView { entry, date, text }: &EntryView) -> Markup {
     let lines = || entry.events.iter().zip(text);
-    let news: Vec<_> = lines().filter(|(event, _)| event.who.is_some() && !event.routine).take(GIST).collect();
-    let gist = if news.is_empty() { lines().take(GIST).collect() } else { news };
+    // News of someone says most, and then whatever else is told of someone.
+    let weight = |event: &Event| u8::from(event.who.is_some()) * (2 - u8::from(event.routine));
+    let most = entry.events.iter().map(weight).max();
+    let gist = lines().filter(|(event, _)| Some(weight(event)) == most).take(GIST);
     let line = |(event, text): (&Event, &String)| {
         html! { span.line { (text) @if event.secret { " " span.tag { "secret" } } } }
     };

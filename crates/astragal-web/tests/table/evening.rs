@@ -29,7 +29,6 @@ fn a_game_master_and_a_player_play_the_ambush() {
     master.click("#do button", "Travel");
     master.sees("#owed", "Sent to their phone");
     rolls(30);
-    master.sees(".entry", "add Arlia");
     rolls(41);
     master.sees(".entry", "41, made");
 

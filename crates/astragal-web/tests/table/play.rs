@@ -92,5 +92,5 @@ fn a_stream_tells_of_a_terminals_command_and_ends_with_its_seat() {
     assert!(lines.any(|line| line == "event: changed"));
     has(&table.get_as(&seat, "/seat").text, "Arlia takes 3");
     table.post("/players/revoke", &[("who", "Arlia")]);
-    lines.for_each(|line| assert!(["event: changed", "data: 1", ":", ""].contains(&line.as_str()), "{line}"));
+    lines.for_each(|line| assert!(["event: changed", "data: 1", ":", ""].contains(&line.trim()), "{line}"));
 }

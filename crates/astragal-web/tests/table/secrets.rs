@@ -105,7 +105,10 @@ fn no_secret_reaches_a_player() {
 #[test]
 fn no_figure_of_a_foe_is_heard_in_any_core() {
     for core in ["bronze", "heroic", "saga"] {
-        let table = Table::new(core, &["create Hero", "add Troll npc=true hp=777 STR=321 gear=dagger skills.Evade=444 skills.Dodge=444"]);
+        let table = Table::new(
+            core,
+            &["create Hero", "add Troll npc=true hp=777 STR=321 gear=dagger skills.Evade=444 skills.Dodge=444"],
+        );
         let mut player = Player { token: table.seat("Hero"), table: &table, sent: String::new() };
         player.watches(&["fight Hero vs Troll", "fight --auto"]);
         player.has_seen_no_marker();
