@@ -40,7 +40,7 @@ pub fn forecast(forecast: &Forecast) -> Markup {
                 (histogram(&forecast.result, dice))
             } @else if has_result || forecast.fight.is_some() {
                 (shares(&forecast.result))
-            } @else if prospects.is_empty() {
+            } @else if prospects.is_empty() && forecast.text.is_empty() {
                 p.hint { "Nobody's condition can change." }
             }
             @if let Some(fight) = &forecast.fight { p { (format!("It lasts {:.1} rounds on average.", fight.mean_rounds)) } }
@@ -58,7 +58,7 @@ pub fn forecast(forecast: &Forecast) -> Markup {
                         h4 { (name.as_str()) }
                         dl {
                             @for Prospect { what, words, odds } in prospects {
-                                dt { (what) }
+                                dt { (what.replace('_', " ")) }
                                 dd { @if let Some(odds) = odds.filter(|odds| odds.len() > 1) { (shares(odds)) } @else { (words) } }
                             }
                         }

@@ -3,6 +3,7 @@
 
 use astragal_campaign::grammar::{Command, Deed};
 use astragal_campaign::journal::Played;
+use astragal_campaign::view::undiagnosed;
 use astragal_campaign::{Answer, Campaign, answer};
 use astragal_dice::Dice;
 use astragal_dice::chance::Made;
@@ -32,7 +33,7 @@ pub(crate) struct Waiting {
 struct Debt {
     id: String,
     roll: Made,
-    /// Something secret befalls them, which what the roll is for could give away.
+    /// What it is for could give away a diagnosis, or some other secret that befalls them.
     secret: bool,
     sent: bool,
 }
@@ -81,8 +82,8 @@ impl Waiting {
         };
         let (events, before) = (entry.map(|entry| entry.events).unwrap_or_default(), std::mem::take(&mut self.owed));
         for roll in owed {
-            let secret =
-                events.iter().any(|event| event.secret && event.who.is_some_and(|who| who.as_str() == roll.who));
+            let secret = undiagnosed(&roll.purpose, campaign.rules()) != roll.purpose
+                || events.iter().any(|event| event.secret && event.who.is_some_and(|who| who.as_str() == roll.who));
             self.owed.push(match before.iter().find(|debt| alike(&debt.roll, &roll)) {
                 Some(debt) => Debt { secret: secret || debt.secret, ..debt.clone() },
                 None => Debt { id: Token::new().to_string(), roll, secret, sent: !secret },

@@ -25,7 +25,7 @@ pub(super) fn mentions(text: &str, name: &str) -> bool {
 }
 
 /// The same words, with each poison and disease called by its kind.
-pub(super) fn undiagnosed(text: &str, rules: &Rules) -> String {
+pub fn undiagnosed(text: &str, rules: &Rules) -> String {
     let poisons = rules.hazards.poison.kinds.names().map(|name| (name.as_str(), "poison"));
     let mut kinds: Vec<_> =
         poisons.chain(rules.hazards.disease.kinds.names().map(|it| (it.as_str(), "illness"))).collect();

@@ -12,6 +12,7 @@ mod sheet;
 mod vocabulary;
 
 pub use self::growth::GrowthView;
+pub use self::hearsay::undiagnosed;
 pub(crate) use self::hearsay::veil;
 pub use self::load::LoadView;
 pub use self::magic::MagicView;

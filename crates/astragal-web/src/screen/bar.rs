@@ -1,5 +1,6 @@
 //! The command bar.
 
+use astragal_campaign::grammar::Grammar;
 use astragal_campaign::view::Vocabulary;
 use axum::extract::State;
 use maud::{Markup, html};
@@ -39,6 +40,12 @@ pub async fn command(State(table): State<Table>, order: Order) -> Markup {
             hx-partial hx-target="#line" hx-swap="outerHTML" { (input(true)) }
             hx-partial hx-target="#bar .preview" {}
         },
-        Err(trouble) => outcome(&order, complaint(&trouble.fault)),
+        Err(trouble) => outcome(&order, help(&order).unwrap_or_else(|| complaint(&trouble.fault))),
     }
+}
+
+/// The grammar answers a call for help by refusing the line.
+fn help(order: &Order) -> Option<Markup> {
+    let help = Grammar::default().parse(&order.words().ok()?).err().filter(|refusal| !refusal.use_stderr())?;
+    Some(html! { pre.plain tabindex="0" { (help.to_string()) } })
 }

@@ -45,6 +45,10 @@ impl Table {
 
     /// With whatever campaign is made in the file that it is offered.
     pub fn serve(campaign: impl FnOnce(PathBuf) -> Option<Campaign>) -> Self {
+        Self::serve_with(campaign, |_| {})
+    }
+
+    pub fn serve_with(campaign: impl FnOnce(PathBuf) -> Option<Campaign>, prepare: impl FnOnce(&Server)) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let server = Server::bind(Setup {
             campaign: campaign(folder.path().join("test.astragal")),
@@ -54,6 +58,7 @@ impl Table {
             in_words: |answer| serde_json::to_string_pretty(answer).unwrap(),
         });
         let server = server.unwrap();
+        prepare(&server);
         let table =
             Self { url: server.url(), token: server.token(), link: server.link(), ticket: server.ticket(), folder };
         std::thread::spawn(|| server.run());

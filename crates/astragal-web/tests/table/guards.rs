@@ -141,6 +141,26 @@ fn a_new_campaign_stays_in_the_folder() {
     assert_eq!(table.say("show")["rules"], "saga");
 }
 
+/// Linux has a whole network of loopback addresses, so one of them can stand for the local network.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_second_address_answers_only_while_it_is_shared() {
+    let mut table = Table::serve_with(|_| None, |server| assert!(server.share(Some([127, 0, 0, 2].into())).is_ok()));
+    table.post("/start", &[("name", "x")]);
+    let is_heard = |url: &str| std::net::TcpStream::connect(url.trim_start_matches("http://")).is_ok();
+    assert!(!is_heard(&table.url.replace("127.0.0.1", "127.0.0.3")));
+    table.url = table.url.replace("127.0.0.1", "127.0.0.2");
+    assert_eq!(table.send("GET", "/", &[], "").status, 401);
+    table.say("add Arlia CON=10");
+    table.seat("Arlia");
+    has(&table.get("/players"), "QR code for Arlia");
+    table.post("/players/share", &[]);
+    let shared = table.url.clone();
+    table.url = shared.replace("127.0.0.2", "127.0.0.1");
+    has(&table.get("/players"), "Only this computer");
+    assert!(!is_heard(&shared));
+}
+
 #[test]
 fn a_forecast_has_limits() {
     let table = Table::new("bronze", &[ARLIA]);

@@ -103,6 +103,15 @@ fn no_secret_reaches_a_player() {
 }
 
 #[test]
+fn no_roll_that_is_sent_names_a_disease() {
+    let table = Table::new("bronze", &[ARLIA, "infect Arlia blotches --degree mild", "cure Arlia blotches"]);
+    let seat = table.seat("Arlia");
+    table.say("rest 3w --ask");
+    has(&table.get("/owed"), "convalescence from Blotches");
+    assert!(!table.get_as(&seat, "/seat").text.to_lowercase().contains("blotches"));
+}
+
+#[test]
 fn no_figure_of_a_foe_is_heard_in_any_core() {
     for core in ["bronze", "heroic", "saga"] {
         let table = Table::new(
