@@ -15,7 +15,7 @@ pub fn preview(folder: &Folder, rules: &str, what: &str) -> Value {
     sheets
 }
 
-fn pasted(rules: &str, text: &str) -> Value {
+pub fn pasted(rules: &str, text: &str) -> Value {
     let folder = Folder::new(&[]);
     folder.write("foes.txt", text);
     preview(&folder, rules, "foes.txt")

@@ -4,6 +4,7 @@ mod blocks;
 mod exports;
 mod folder;
 mod install;
+mod misreads;
 mod tables;
 
 use std::path::Path;

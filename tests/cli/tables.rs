@@ -11,7 +11,7 @@ pub fn savings(text: &str) -> [Vec<u8>; 4] {
 }
 
 /// Imports a list, and gives what is said of it and the price of each good in the smallest coin.
-fn priced(folder: &Folder, rules: &str, what: &str, goods: &[&str]) -> (serde_json::Value, Vec<i64>) {
+pub fn priced(folder: &Folder, rules: &str, what: &str, goods: &[&str]) -> (serde_json::Value, Vec<i64>) {
     let list = folder.json(&format!("--rules {rules} import {what}"));
     folder.write("list.toml", list["text"].as_str().unwrap());
     let price = |good| folder.json(&format!("--rules {rules},list.toml price \"{good}\""))["result"].as_i64().unwrap();

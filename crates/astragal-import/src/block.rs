@@ -11,9 +11,10 @@ pub struct Block {
     pub(crate) characteristics: Vec<(String, Score)>,
     pub(crate) hp: Option<Score>,
     pub(crate) attributes: Vec<(&'static str, Score)>,
-    pub(crate) bonus: Option<Dice>,
+    /// One for all, or one for each; and so is the armour.
+    pub(crate) bonus: Vec<Dice>,
     pub(crate) strike_rank: Option<i32>,
-    pub(crate) armour: Option<Dice>,
+    pub(crate) armour: Vec<Dice>,
     pub(crate) places: Vec<Place>,
     pub(crate) skills: Vec<(String, Score)>,
     /// Each skill that is a style of fighting, with the words that list its weapons.
@@ -72,6 +73,8 @@ pub(crate) struct Weapon {
     pub name: String,
     pub chance: Option<Score>,
     pub parry: Option<i32>,
+    /// Added to its chances of attack and parry.
+    pub handicap: i32,
     /// The skill that wields it, where the block names one.
     pub skill: Option<String>,
     /// As printed, perhaps with the bonus or a symbol for it.

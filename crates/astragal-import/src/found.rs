@@ -1,12 +1,14 @@
 //! Tells from its content what kind of file someone has, and reads the characters in it.
 
+use std::ops::Range;
+
 use astragal_rules::{Place, Result, Rules, Sheet, ensure, fault};
 
 use serde_json::Value;
 
 use crate::block::Block;
 use crate::pattern::pattern;
-use crate::{character, decode, generator, grid, out, roster, scan};
+use crate::{character, decode, generator, grid, out, roster, scan, workbook};
 
 #[derive(Clone, Debug)]
 pub enum Found {
@@ -18,22 +20,29 @@ pub enum Found {
 
 /// Reads a character file, stat blocks, the Encounter Generator's JSON or a roster. `file` names it in faults.
 pub fn characters(file: &str, bytes: &[u8], rules: &Rules) -> Result<Found> {
-    let (blocks, remarks) = if grid::is_workbook(bytes) {
-        let rosters = grid::grids(file, bytes)?.into_iter().map(|grid| roster::blocks(&grid, rules));
+    let (blocks, remarks) = if workbook::is_workbook(bytes) {
+        let rosters = workbook::sheets(file, bytes)?.into_iter().map(|grid| roster::blocks(&grid, rules));
         let (blocks, remarks): (Vec<_>, Vec<_>) = rosters.collect::<Result<Vec<_>>>()?.into_iter().flatten().unzip();
         (blocks.concat(), remarks.concat())
     } else {
         let text = decode(file, bytes)?;
         ensure!(!text.trim().is_empty(), "{file} is empty");
-        if pattern!(r#"^\s*(?:\{|\[\s*[\[\]{])"#).is_match(&text) && !text.trim_start().starts_with("[[gear") {
-            let json = serde_json::from_str(&text).map_err(|error| {
-                fault!("this is not valid JSON: {error}").at(Place { file: file.to_owned(), line: error.line() })
-            })?;
-            let all = if let Value::Array(all) = json { all } else { vec![json] };
+        let (json, has_more) = json_in(&text);
+        if !json.is_empty() {
+            let mut all = Vec::new();
+            for span in json {
+                let value = serde_json::from_str(&text[span.clone()]).map_err(|error| {
+                    let line = text[..span.start].matches('\n').count() + error.line();
+                    fault!("this is not valid JSON: {error}").at(Place { file: file.to_owned(), line })
+                })?;
+                all.extend(if let Value::Array(all) = value { all } else { vec![value] });
+            }
             if !all.is_empty() && !all.iter().any(generator::is_its) {
                 return all.iter().map(|json| own(file, json, rules)).collect::<Result<_>>().map(Found::Sheets);
             }
-            generator::blocks(file, all)?
+            let (blocks, mut remarks) = generator::blocks(file, all)?;
+            remarks.extend(has_more.then(|| "The text around the JSON is passed over.".to_owned()));
+            (blocks, remarks)
         } else if is_toml(file, &text) {
             return Ok(Found::Sheets(vec![character(file, &text, rules)?]));
         } else {
@@ -49,6 +58,18 @@ pub fn characters(file: &str, bytes: &[u8], rules: &Rules) -> Result<Found> {
         remarks.iter().take(3).map(|remark| format!("{remark} ")).collect::<String>()
     );
     Ok(Found::Blocks(blocks, remarks))
+}
+
+/// Where the JSON in a text is, by itself or in Markdown's fences, and whether there are words besides.
+fn json_in(text: &str) -> (Vec<Range<usize>>, bool) {
+    let is_json =
+        |text: &str| pattern!(r"^\s*(?:\{|\[\s*[\[\]{])").is_match(text) && !text.trim_start().starts_with("[[gear");
+    if is_json(text) {
+        return (std::iter::once(0..text.len()).collect(), false);
+    }
+    let fence = pattern!(r"(?ms)^ *(?:```|~~~)[a-z0-9 ]*\r?\n(.*?)(?:^ *(?:```|~~~)|\z)");
+    let fenced = fence.captures_iter(text).filter_map(|found| found.get(1)).filter(|body| is_json(body.as_str()));
+    (fenced.map(|body| body.range()).collect(), fence.split(text).any(|rest| rest.contains(char::is_alphanumeric)))
 }
 
 /// A character file as JSON.

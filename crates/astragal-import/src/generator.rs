@@ -199,8 +199,8 @@ fn attributes(mut object: Object, block: &mut Block) {
         }
     }
     let bonus = object.text("damage_modifier");
-    block.bonus = bonus.parse().ok();
-    block.unread.extend((block.bonus.is_none() && !bonus.is_empty()).then(|| format!("damage modifier {bonus}")));
+    block.bonus = bonus.parse().into_iter().collect();
+    block.unread.extend((block.bonus.is_empty() && !bonus.is_empty()).then(|| format!("damage modifier {bonus}")));
     block.lists.push((List::Traits, "Attributes".to_owned(), object.rest().collect()));
 }
 

@@ -1,17 +1,26 @@
 //! Tables: CSV in any dialect, a paste from a web page, or a workbook.
 
-use std::io::Cursor;
-
 use astragal_rules::{Result, ensure, fault};
-use calamine::Reader;
 
-use crate::decode;
 use crate::pattern::pattern;
 
+#[derive(Clone)]
 pub(crate) struct Row {
     /// Its line in the file, or its row in the workbook.
     pub number: usize,
     pub cells: Vec<String>,
+}
+
+impl Row {
+    /// The cell in a column, which is empty past the end of the row.
+    pub fn cell(&self, at: usize) -> &str {
+        self.cells.get(at).map_or("", String::as_str)
+    }
+
+    /// The cells that have anything in them.
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter().map(String::as_str).filter(|cell| !cell.is_empty())
+    }
 }
 
 /// The rows of a table that have anything in them.
@@ -21,32 +30,25 @@ pub(crate) struct Grid {
     pub delimiter: Option<u8>,
 }
 
-/// Whether some bytes begin as a workbook does, in a zip or in the older container.
-pub(crate) fn is_workbook(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0")
-}
-
-fn row<T: AsRef<str>>(number: usize, cells: impl Iterator<Item = T>) -> Option<Row> {
-    // A spreadsheet is told by an apostrophe that a cell is no formula.
-    let cell = |cell: T| pattern!("^'([=+@-])").replace(cell.as_ref().trim(), "$1").into_owned();
-    let cells: Vec<_> = cells.map(cell).collect();
+pub(crate) fn row<T: AsRef<str>>(number: usize, cells: impl Iterator<Item = T>) -> Option<Row> {
+    let cells: Vec<_> = cells.map(|it| cell(it.as_ref().trim())).collect();
     cells.iter().any(|cell| cell.contains(char::is_alphanumeric)).then_some(Row { number, cells })
 }
 
-/// The table in a text, or each sheet of a workbook.
-pub(crate) fn grids(file: &str, bytes: &[u8]) -> Result<Vec<Grid>> {
-    if !is_workbook(bytes) {
-        return Ok(vec![delimited(file, &decode(file, bytes)?)?]);
+/// A cell without a spreadsheet's own spellings: an exponent, or the apostrophe that says that it is no formula.
+fn cell(text: &str) -> String {
+    if pattern!(r"^\d+(?:[.,]\d+)?e[+-]\d\d?$").is_match(text)
+        && let Ok(number) = text.replace(',', ".").parse::<f64>()
+    {
+        return number.to_string().replace('.', if text.contains(',') { "," } else { "." });
     }
-    let unreadable = |error| fault!("{file} is not a workbook that can be read ({error}); save it as xlsx or CSV");
-    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unreadable)?;
-    let grid = |(_, range): (String, calamine::Range<calamine::Data>)| {
-        let first = range.start().map_or(0, |(row, _)| row as usize) + 1;
-        let rows = (first..).zip(range.rows());
-        let rows = rows.filter_map(|(number, cells)| row(number, cells.iter().map(ToString::to_string)));
-        Grid { rows: rows.collect(), delimiter: None }
-    };
-    Ok(workbook.worksheets().into_iter().map(grid).collect())
+    pattern!("^'([=+@-])").replace(text, "$1").into_owned()
+}
+
+/// Whether a cell is a date, which is what a spreadsheet makes of `5-10` or `1/2`.
+pub(crate) fn is_date(cell: &str) -> bool {
+    const MONTH: &str = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)";
+    pattern!(r"^(?:\d{4}-\d\d-\d\d(?:$|[t ])|\d\d?/\d\d?/\d{4}$|\d\d?-", MONTH, r"\b|", MONTH, r"-\d+$)").is_match(cell)
 }
 
 pub(crate) fn delimited(file: &str, text: &str) -> Result<Grid> {

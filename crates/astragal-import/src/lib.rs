@@ -33,12 +33,13 @@ mod prices;
 mod roster;
 mod scan;
 mod text;
+mod workbook;
 
 pub use self::block::Block;
 pub use self::character::{character, write};
 pub use self::choices::choices;
 pub use self::fit::{Newcomer, Rolled};
 pub use self::found::{Found, characters};
-pub use self::prices::{PriceList, price_list};
+pub use self::prices::{Hints, PriceList, price_list};
 pub use self::scan::has_figures;
 pub use self::text::{LARGEST_FILE, decode, read_bytes, read_text};

@@ -4,7 +4,7 @@ use regex::Regex;
 
 /// What a pattern may name in angle brackets.
 const PARTS: [(&str, &str); 6] = [
-    ("<bonus>", r" ?\+ ?(?:½|1/2|half)? ?(?:d[bm]|damage (?:bonus|modifier))\b(?:/2)?"),
+    ("<bonus>", r"\+½?db\b"),
     ("<dice>", r"(?:\d{0,3}d\d{1,3}(?: ?[+-] ?(?:\d{0,3}d)?\d{1,3})*)"),
     ("<characteristic>", "(?:STR|CON|SIZ|INT|INS|POW|DEX|APP|CHA|EDU)"),
     ("<letter>", r"[a-z\x{c0}-\x{1fff}\x{3040}-\x{d7a3}]"),

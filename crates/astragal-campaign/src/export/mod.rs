@@ -5,9 +5,9 @@ mod diary;
 
 use std::path::PathBuf;
 
-use astragal_import::{PriceList, out, price_list};
+use astragal_import::{Hints, PriceList, out, price_list};
 use astragal_rules::name::same;
-use astragal_rules::{Result, Sheet, ensure, fault};
+use astragal_rules::{Fault, Result, Sheet, ensure, fault};
 use clap::{Args, Subcommand, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
@@ -24,11 +24,14 @@ pub enum FileQuery {
     Export(Export),
     /// Turn a price list into a house-rule file: import prices.csv --out prices.toml
     Import {
-        /// CSV, TSV, a paste from a web page or a workbook; - for standard input
+        /// CSV, TSV, a workbook, or a paste from a web page or a PDF; - for standard input
         file: PathBuf,
         /// The coin of a bare number, as L; or what one of the list's coins is worth, as "s=2 C". May be given again
         #[arg(long, value_name = "[MARK=]AMOUNT")]
         coin: Vec<String>,
+        /// The column to take prices from where there are several, by its head or its number. May be given again
+        #[arg(long, value_name = "HEAD")]
+        column: Vec<String>,
         /// Make this file, in place of printing
         #[arg(short, long, value_name = "FILE")]
         out: Option<PathBuf>,
@@ -69,6 +72,8 @@ enum Form {
     Block,
     /// A roster for a spreadsheet
     Csv,
+    /// The same, with tabs
+    Tsv,
     /// The journal
     #[value(alias = "md")]
     Markdown,
@@ -115,9 +120,10 @@ pub(crate) fn answer(
 ) -> Result<Answer> {
     match query {
         FileQuery::Export(export) => export.document(options, venue.campaign()?)?.deliver(export.out, door),
-        FileQuery::Import { file, coin, out } => {
+        FileQuery::Import { file, coin, column, out } => {
             let (name, trial) = (file.display().to_string(), trial(venue, options)?);
-            let PriceList { text, remarks } = price_list(&name, &door.bytes(&file)?, &coin, trial.rules())?;
+            let hints = Hints { coins: coin, columns: column };
+            let PriceList { text, remarks } = price_list(&name, &door.bytes(&file)?, &hints, trial.rules())?;
             Document::Text { text, remarks }.deliver(out, door)
         }
         FileQuery::Completions { .. } | FileQuery::Man => Err(fault!("that works only on the command line")),
@@ -125,13 +131,25 @@ pub(crate) fn answer(
 }
 
 impl Export {
+    /// The form that was asked for, or that the file's ending promises.
+    fn form(&self) -> Result<Option<Form>> {
+        let Some(ending) = self.out.as_ref().and_then(|path| path.extension()?.to_str()) else { return Ok(self.form) };
+        let is_workbook = ["xlsx", "xls", "ods"].iter().any(|it| same(it, ending));
+        ensure!(!is_workbook, "a workbook cannot be written; end the name with .csv, which a spreadsheet opens");
+        let unknown = |_| {
+            fault!(
+                "nothing is written as .{ending}; end the name with .toml, .json, .txt, .csv, .tsv or .md, or give --as"
+            )
+        };
+        self.form.map_or_else(|| Form::from_str(ending, true).map_err(unknown), Ok).map(Some)
+    }
+
     fn document(&self, options: &Options, campaign: &Campaign) -> Result<Document> {
         let (what, rules) = (self.what.join(" "), campaign.rules());
-        let named = || Form::from_str(self.out.as_ref()?.extension()?.to_str()?, true).ok();
-        let form = self.form.or_else(named);
+        let form = self.form()?;
         if same(&what, "journal") || same(&what, "log") {
             ensure!(
-                matches!(self.form, None | Some(Form::Markdown)),
+                matches!(form, None | Some(Form::Markdown | Form::Block)),
                 "the journal is Markdown; `log --all --json` has it as JSON"
             );
             return diary::markdown(campaign, self.players).map(Document::text);
@@ -157,11 +175,19 @@ impl Export {
             (Form::Json, [sheet]) => Document::Json(out::document(sheet, rules)),
             (Form::Json, _) => Document::Json(sheets.iter().map(|sheet| out::document(sheet, rules)).collect()),
             (Form::Csv, _) => Document::text(spreadsheet::csv(out::roster(&sheets, rules))?),
+            (Form::Tsv, _) => Document::text(with_tabs(&spreadsheet::csv(out::roster(&sheets, rules))?)?),
             (Form::Block | Form::Markdown, _) => {
                 Document::text(sheets.iter().map(|sheet| out::stat_block(sheet, rules)).collect::<Vec<_>>().join("\n"))
             }
         })
     }
+}
+
+fn with_tabs(commas: &str) -> Result<String> {
+    let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
+    let rows = csv::ReaderBuilder::new().has_headers(false).from_reader(commas.as_bytes());
+    rows.into_records().try_for_each(|row| writer.write_record(&row?)).map_err(Fault::new)?;
+    String::from_utf8(writer.into_inner().map_err(Fault::new)?).map_err(Fault::new)
 }
 
 /// An empty campaign in memory, under the rules in force.

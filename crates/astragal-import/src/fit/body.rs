@@ -54,7 +54,8 @@ impl<C: Chance> Fitting<'_, C> {
     }
 
     pub(super) fn body(&mut self) {
-        match self.block.armour.as_ref().map(|dice| (dice, dice.as_constant())) {
+        let armour = self.dice("armour", &self.block.armour);
+        match armour.as_ref().map(|dice| (dice, dice.as_constant())) {
             Some((_, Some(points))) => self.sheet.armour = Some(points.clamp(0, HIGHEST_SCORE.into()) as i32),
             Some((dice, None)) if self.block.places.iter().all(|place| place.armour.is_none()) => {
                 self.sheet.armour = Some(0);

@@ -11,10 +11,13 @@ use crate::pattern::pattern;
 impl<C: Chance> Fitting<'_, C> {
     pub(super) fn lists(&mut self) {
         for (list, label, items) in &self.block.lists {
+            let pieces: Vec<_> = items.iter().filter_map(|item| self.piece(item)).collect();
+            let is_dressed = *list == List::Gear && !pieces.is_empty() && self.dress(pieces.into_iter()).is_some();
             let mut take = |item: &str| match list {
                 _ if same(item, "none") => Some(()),
                 List::Spells => self.spell(item),
                 List::Traits => self.bear(item),
+                List::Gear if self.piece(item).is_some() => is_dressed.then_some(()),
                 List::Gear => self.carry(item),
             };
             let unknown: Vec<_> = items.iter().map(String::as_str).filter(|item| take(item).is_none()).collect();
@@ -45,16 +48,26 @@ impl<C: Chance> Fitting<'_, C> {
         Some(())
     }
 
+    /// The pack's armour that an item names, where a printed total has it in already.
+    fn piece(&self, item: &str) -> Option<Possession> {
+        let is_printed = !self.block.armour.is_empty() || self.block.places.iter().any(|place| place.armour.is_some());
+        self.listed(item).filter(|thing| is_printed && !thing.packed && self.rules.gear.is_armour(thing))
+    }
+
+    fn listed(&self, item: &str) -> Option<Possession> {
+        let unpacked = item.strip_suffix(" (packed)");
+        let (gear, (count, typed)) = (&self.rules.gear, Possession::counted(unpacked.unwrap_or(item)).ok()?);
+        let name = gear.spelt(typed).or_else(|| gear.spelt(typed.strip_suffix('s')?))?;
+        Some(Possession { packed: unpacked.is_some(), ..Possession::new(name, count.unwrap_or(1)) })
+    }
+
     fn carry(&mut self, item: &str) -> Option<()> {
-        let (gear, (count, typed)) = (&self.rules.gear, Possession::counted(item).ok()?);
-        let listed = gear.spelt(typed).or_else(|| gear.spelt(typed.strip_suffix('s')?));
-        if let Some(held) = self.sheet.gear.iter().find(|it| it.name.is(typed) || Some(it.kind()) == listed) {
+        let (listed, (count, typed)) = (self.listed(item), Possession::counted(item).ok()?);
+        let is_it = |it: &&Possession| it.name.is(typed) || listed.as_ref().is_some_and(|new| new.name == it.kind());
+        if let Some(held) = self.sheet.gear.iter().find(is_it) {
             self.sheet.keep(held.name, count.unwrap_or(held.count).max(1));
             return Some(());
         }
-        // Printed armour has whatever they wear in it already.
-        let is_printed = self.block.armour.is_some() || self.block.places.iter().any(|place| place.armour.is_some());
-        let name = listed.filter(|name| !is_printed || gear.item(*name).armour.is_none())?;
-        self.sheet.take(Possession::new(name, count.unwrap_or(1))).ok()
+        self.sheet.take(listed?).ok()
     }
 }

@@ -1,7 +1,10 @@
 //! Makes sheets of a block under the rules in force. A printed number is final, and missing is not zero.
 
+mod armour;
 mod body;
+mod damage;
 mod lists;
+mod species;
 mod weapons;
 
 use astragal_dice::Dice;
@@ -12,6 +15,7 @@ use astragal_rules::sheet::{Field, HIGHEST_SCORE};
 use astragal_rules::wounds::Location;
 use astragal_rules::{Blind, Condition, Figure, Name, Profile, Result, Routine, Rules, Setting, Sheet, ensure, fault};
 
+pub(crate) use self::armour::{hindrance, protection};
 use crate::block::{Block, Score};
 use crate::pattern::pattern;
 
@@ -112,8 +116,11 @@ impl<C: Chance> Fitting<'_, C> {
         self.weapons();
         self.twins();
         self.lists();
+        self.unhinder();
+        self.inheritance();
         // Printed skills allow for whatever they carry.
         self.sheet.enc = self.sheet.enc.or((!self.sheet.gear.is_empty()).then(Default::default));
+        self.burden();
         self.compare();
         for (says, items) in [("No rule here reads", &self.unused), ("Not understood", &self.unread)] {
             if !items.is_empty() {
@@ -144,6 +151,16 @@ impl<C: Chance> Fitting<'_, C> {
         number
     }
 
+    /// This person's dice, among those of all. Several that are not one for each are reported.
+    fn dice(&mut self, label: &str, all: &[Dice]) -> Option<Dice> {
+        let (person, people) = self.person;
+        if all.len() > 1 && all.len() != people {
+            self.unread.push(format!("{label} {}", all.iter().map(Dice::to_string).collect::<Vec<_>>().join("/")));
+            return None;
+        }
+        all.get(person).or(all.first()).cloned()
+    }
+
     fn work_out(&mut self, purpose: &str, formula: &str) -> Option<i32> {
         let given = |(word, name)| Some((word, Dice::constant((*self.sheet.characteristics.get(name)?).into())));
         let names: Vec<_> = self.rules.characteristic_spellings().filter_map(given).collect();
@@ -152,20 +169,6 @@ impl<C: Chance> Fitting<'_, C> {
             Rolled::None => (dice.min() + dice.max() + 1) / 2,
             _ => self.chance.roll(Ask { who: self.sheet.name.as_str(), purpose: &purpose }, &dice),
         }))
-    }
-
-    fn species(&mut self) {
-        let (rules, block) = (self.rules, self.block);
-        let all = &rules.characters.species;
-        let is_bodiless =
-            |name: &Name| all[*name].traits.iter().any(|it| rules.combat.traits.get(*it).is_some_and(|it| it.bodiless));
-        let stated = block.fields.iter().find(|(key, _)| key == "species").and_then(|(_, name)| all.spelt(name));
-        let named =
-            block.name.split(['(', '/', ',']).next().map(|name| name.trim_end_matches(|c: char| !c.is_alphabetic()));
-        let named = named.and_then(|name| all.spelt(name)).filter(|name| !is_bodiless(name));
-        let bodiless = all.names().find(is_bodiless).filter(|_| block.bodiless);
-        let beast = all.spelt("creature").filter(|_| self.is_beast());
-        self.sheet.species = stated.or(bodiless).or(named).or(beast).unwrap_or(self.sheet.species);
     }
 
     fn characteristics(&mut self) {
@@ -201,7 +204,7 @@ impl<C: Chance> Fitting<'_, C> {
             Some(none @ ..=0) => self.unread.push(format!("hit points {none}")),
             hp => self.sheet.hp = hp,
         }
-        self.sheet.damage_bonus = block.bonus.clone();
+        self.sheet.damage_bonus = self.dice("damage bonus", &block.bonus);
         for (label, score) in attributes {
             match (self.number(label, &score), rules.characters.attributes.spelt(label)) {
                 (Some(number), Some(name)) => self.sheet.attributes.insert(name, number),
@@ -249,6 +252,22 @@ impl<C: Chance> Fitting<'_, C> {
             if let Some((own, wanted)) = own.zip(wanted).filter(|(_, it)| self.sheet.skills.get(*it).is_none()) {
                 self.sheet.skills.insert(wanted, self.sheet.skills[own]);
             }
+        }
+    }
+
+    /// Says where a printed load brings a skill below its printed figure.
+    fn burden(&mut self) {
+        let Some((_, enc)) = self.block.fields.iter().find(|(key, _)| key == "enc") else {
+            return;
+        };
+        let lowered = look(&self.sheet, self.rules, |me| {
+            let lowered = self.sheet.skills.names().filter(|name| me.skill(*name) < me.learnt(*name));
+            listed(lowered.map(|name| format!("{name} to {}", me.skill(name))))
+        });
+        if !lowered.is_empty() {
+            self.remarks.push(format!(
+                "ENC {enc} brings {lowered}; if the printed skills allow for it already, end the line with enc=0."
+            ));
         }
     }
 

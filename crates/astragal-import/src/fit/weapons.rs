@@ -3,13 +3,13 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::Chance;
 use astragal_rules::amount::Distance;
-use astragal_rules::combat::{Arms, Make};
-use astragal_rules::formula::ratio;
+use astragal_rules::combat::Make;
 use astragal_rules::gear::{Item, Possession};
 use astragal_rules::name::{folded, same};
 use astragal_rules::sheet::label;
 use astragal_rules::{Name, Rules};
 
+use super::damage::{Share, is_sum, may_hold, share_given, split};
 use super::{Fitting, look};
 use crate::block::{List, Weapon};
 use crate::pattern::{numbers, pattern};
@@ -30,9 +30,22 @@ const SHORT: [(&str, &str); 10] = [
 pub(super) fn is_beastly(name: &str) -> bool {
     let beastly = pattern!(
         r"\b(?:bite|claw|talon|tail|sting|gore|horn|tusk|hoof|hooves|trample|peck|beak|tentacle|pincer|mandible|jaw|",
-        r"fang|breath|constrict|swallow|spit|rear|plunge|buffet|pseudopod)s?\b",
+        r"rake|fang|breath|constrict|swallow|spit|rear|plunge|buffet|pseudopod)s?\b",
     );
     beastly.is_match(name)
+}
+
+fn is_firearm(name: &str) -> bool {
+    let firearm = pattern!(
+        r"(?:gun|\b(?:pistol|revolver|rifle|musket|carbine|[ah]+rquebus|blunderbuss|derringer|automatic|firearm|smg|",
+        r"(?:flint|match|wheel)-?lock|cannon|blaster|laser|taser|blowpipe|grenade|flamethrower|arbalest))s?\b",
+    );
+    firearm.is_match(name) && !pattern!(r"\b(?:butt|whip|bayonet|club|stock|sword)").is_match(name)
+}
+
+/// Whether the wielder's strength has no part in the harm that it does.
+fn is_effortless(name: &str) -> bool {
+    is_firearm(name) || pattern!(r"\b(?:breath|spit|gaze|ray)\b").is_match(name)
 }
 
 fn words(name: &str) -> Vec<String> {
@@ -65,91 +78,38 @@ fn likeness(name: &str, damage: Option<&Dice>, rules: &Rules) -> Option<(Name, b
     first.or_else(|| spelt(last)).or(akin).map(|item| (item, false))
 }
 
-/// How much of the wielder's bonus some printed damage has in it.
-#[derive(Clone, Copy, PartialEq)]
-enum Share {
-    Whole,
-    Half,
-    /// It is complete as it stands.
-    None,
-    Unsaid,
-}
-
-/// The signed terms of some dice: `+1d8`, `+1` and `+1d4`.
-fn terms(dice: &Dice) -> Vec<String> {
-    let text = dice.to_string();
-    let signed = |term: regex::Match| {
-        format!("{}{}", if term.start() == 0 && !text.starts_with('-') { "+" } else { "" }, term.as_str())
-    };
-    pattern!("[+-]?[^+-]+").find_iter(&text).map(signed).collect()
-}
-
-/// Some dice without the terms of `part`, which are never the first.
-fn without(dice: &Dice, part: &[String]) -> Option<Dice> {
-    let mut terms = terms(dice);
-    for term in part {
-        terms.remove(terms.iter().rposition(|own| own == term).filter(|at| *at > 0)?);
-    }
-    terms.concat().parse().ok()
-}
-
-/// The ways that half a bonus is printed: with half the faces, or half the dice.
-fn halves(bonus: &Dice) -> impl Iterator<Item = String> {
-    let text = bonus.to_string();
-    let (count, sides) = (numbers(&text).next().unwrap_or(0), numbers(&text).nth(1).unwrap_or(0));
-    let is_plain = text == format!("{count}d{sides}");
-    let halves = [(count, sides / 2), (count / 2, sides)].into_iter().filter(move |(count, _)| is_plain && *count > 0);
-    halves.map(|(count, sides)| format!("+{count}d{sides}"))
-}
-
-/// A weapon's own dice, what its printed damage comes to in all, and the share of the bonus that lies between.
-fn split(weapon: &Weapon, bonus: &Dice) -> Option<(Dice, Dice, Share)> {
-    let text = weapon.damage.as_deref()?;
-    if let Some(symbol) = pattern!("<bonus>$").find(text) {
-        let (own, is_half) = (&text[..symbol.start()], symbol.as_str().contains(['½', '2', 'h', 'H']));
-        // A penalty is not halved.
-        let half = halves(bonus).next().unwrap_or_else(|| if bonus.max() > 0 { "+½db" } else { "+db" }.to_owned());
-        let (share, added) = if is_half { (Share::Half, half.as_str()) } else { (Share::Whole, "+db") };
-        let whole = Dice::parse_with(&format!("{own}{added}"), &[("db", bonus.clone())]).ok()?;
-        return Some((own.parse().ok()?, whole, share));
-    }
-    let whole: Dice = text.parse().ok()?;
-    let has_bonus = bonus.as_constant() != Some(0) && !weapon.flat;
-    let less_whole = || without(&whole, &terms(bonus)).map(|own| (own, Share::Whole));
-    let less_half = || halves(bonus).find_map(|half| without(&whole, &[half])).map(|own| (own, Share::Half));
-    let (own, share) = has_bonus.then(|| less_whole().or_else(less_half)).flatten().unwrap_or_else(|| {
-        // A second kind of die is somebody's bonus, though not the one that was expected.
-        let is_complete = weapon.flat || terms(&whole).iter().filter(|term| term.contains('d')).count() > 1;
-        (whole.clone(), if is_complete { Share::None } else { Share::Unsaid })
-    });
-    Some((own, whole, share))
-}
-
-/// The share of the bonus that the rules add to a weapon.
-fn share_given(arms: &Arms, is_missile: bool, rules: &Rules) -> Option<Share> {
-    let thrown = rules.combat.missiles.thrown_bonus.as_ref().filter(|_| arms.thrown);
-    match thrown {
-        _ if arms.further_bonuses > 0 => None,
-        _ if !is_missile || arms.drawn => Some(Share::Whole),
-        Some(part) => (1..=12).all(|it| part.given(&[ratio(it)]) == (it + 1) / 2).then_some(Share::Half),
-        None => Some(Share::None),
-    }
+/// The dice of the pack's weapon of this very name.
+fn usual_damage<'r>(weapon: &Weapon, rules: &'r Rules) -> Option<&'r Dice> {
+    let (item, _) = likeness(&weapon.name, None, rules).filter(|(_, is_own)| *is_own)?;
+    rules.gear.item(item).damage.as_ref()
 }
 
 impl<C: Chance> Fitting<'_, C> {
     pub(super) fn weapons(&mut self) {
         let (block, rules) = (self.block, self.rules);
         let bonus = look(&self.sheet, rules, |me| me.damage_bonus());
-        let damages: Vec<_> = block.weapons.iter().map(|weapon| split(weapon, &bonus)).collect();
+        let damages: Vec<_> = block.weapons.iter().map(|weapon| self.damage(weapon, &bonus)).collect();
         // Where one weapon shows the bonus, another that doesn't takes none.
         let is_shown = damages.iter().flatten().any(|(.., share)| matches!(share, Share::Whole | Share::Half));
         for (weapon, damage) in block.weapons.iter().zip(damages) {
-            let said = |(own, whole, share)| {
+            let said = |(own, whole, share): (Dice, Dice, Share)| {
                 (own, whole, if is_shown && share == Share::Unsaid { Share::None } else { share })
             };
+            if let Some((_, whole, Share::Unsaid)) = &damage
+                && !is_shown
+                && may_hold(whole, &bonus)
+                && usual_damage(weapon, rules) != Some(whole)
+            {
+                self.remarks.push(format!(
+                    "{} {whole} is taken to leave out the damage bonus; if it has it already, write \
+                     \"(no bonus)\" after it.",
+                    weapon.name
+                ));
+            }
             if self.arm(weapon, damage.map(said)).is_none() {
                 let chance = weapon.chance.as_ref().and_then(|it| it.each.first()).map(|it| format!("{it}%"));
-                let facts = [Some(weapon.name.clone()), chance, weapon.damage.clone()].into_iter().flatten();
+                let parry = weapon.parry.map(|it| format!("parry {it}%"));
+                let facts = [Some(weapon.name.clone()), chance, weapon.damage.clone(), parry].into_iter().flatten();
                 self.unread.push(facts.chain(weapon.remarks.clone()).collect::<Vec<_>>().join(" "));
             }
         }
@@ -183,6 +143,19 @@ impl<C: Chance> Fitting<'_, C> {
         {
             self.unused.push(format!("strike rank {rank}"));
         }
+    }
+
+    /// Splits a weapon's damage, with what its name and the pack can tell.
+    fn damage(&mut self, weapon: &Weapon, bonus: &Dice) -> Option<(Dice, Dice, Share)> {
+        let (own, whole, share) = split(weapon, bonus)?;
+        Some(match (share, usual_damage(weapon, self.rules)) {
+            (Share::Unsaid, _) if is_effortless(&weapon.name) => (own, whole, Share::None),
+            (Share::Unsaid, Some(usual)) if is_sum(&whole, usual, bonus) => {
+                self.remarks.push(format!("{} {whole} is taken for {usual} and the damage bonus.", weapon.name));
+                (usual.clone(), whole, Share::Whole)
+            }
+            _ => (own, whole, share),
+        })
     }
 
     fn arm(&mut self, weapon: &Weapon, damage: Option<(Dice, Dice, Share)>) -> Option<()> {
@@ -224,13 +197,22 @@ impl<C: Chance> Fitting<'_, C> {
         if !others.is_empty() {
             self.notes.push(format!("{name}: {}", others.join(", ")));
         }
-        let ranges: Vec<_> = ranges
+        let mut ranges: Vec<_> = ranges
             .iter()
             .filter(|far| **far > 0)
             .filter_map(|far| format!("{far}m").parse::<Distance>().ok())
             .collect();
+        if ranges.is_empty()
+            && arms.ranges.is_empty()
+            && is_firearm(&weapon.name)
+            && let Some((item, _)) = likeness("crossbow", own, rules)
+        {
+            ranges.clone_from(&rules.gear.item(item).fights.ranges);
+            self.remarks.push(format!("{name} has no range given, so it has that of a {item}."));
+        }
         let is_missile = !ranges.is_empty() || !arms.ranges.is_empty();
         let (damage, with_bonus) = match damage {
+            Some((_, whole, Share::None)) if is_effortless(&weapon.name) => (Some(whole), true),
             Some((own, _, share)) if share == Share::Unsaid || Some(share) == share_given(arms, is_missile, rules) => {
                 (Some(own), false)
             }
@@ -240,6 +222,8 @@ impl<C: Chance> Fitting<'_, C> {
         let points = |stated: Option<i32>, usual: i32| {
             stated.or(weapon.points.filter(|_| usual > 0)).filter(|it| (1..=10_000).contains(it))
         };
+        // With no skill of its own, the rules work out for themselves how unwieldy it is.
+        let handicap = skill.map_or(0, |_| weapon.handicap);
         let fights = Make {
             ap: points(weapon.ap, arms.ap),
             hp: points(weapon.hp, arms.hp),
@@ -250,7 +234,8 @@ impl<C: Chance> Fitting<'_, C> {
             natural: (is_natural || arms.natural).then_some(true),
             skill,
             with_bonus,
-            parry,
+            attack: handicap,
+            parry: parry + handicap,
             ..Make::default()
         };
         self.sheet.gear.push(Possession {
@@ -294,7 +279,11 @@ impl<C: Chance> Fitting<'_, C> {
             .or(class)
             .or_else(|| style(&|_| true))
             .or_else(akin)
-            .or_else(|| if ranged { written("Ranged Combat") } else { general() });
+            .or_else(|| match is_firearm(&weapon.name) {
+                true => written("Firearms").or_else(|| written("Ranged Combat")),
+                false if ranged => written("Ranged Combat"),
+                false => general(),
+            });
         let skill = match attack.or(parry.filter(|_| found.is_none())) {
             Some(percent) => self.learn(weapon.skill.as_deref().unwrap_or(name.as_str()), percent),
             None => found,

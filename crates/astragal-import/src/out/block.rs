@@ -1,12 +1,11 @@
 //! A character as a stat block, and several as the rows of a roster.
 
 use astragal_dice::Dice;
-use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
 use astragal_rules::wounds::{Location, Site};
 use astragal_rules::{Figure, Name, Rules, Sheet, sheet};
 
-use crate::fit::look;
+use crate::fit::{hindrance, look, protection};
 
 fn titled(words: &str) -> String {
     words.split(' ').map(sheet::capitalised).collect::<Vec<_>>().join(" ")
@@ -16,19 +15,12 @@ fn commas(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
 }
 
-/// All that stops a blow at a site.
-fn armour(me: Figure, site: Site) -> String {
-    let fixed = me.natural_armour(site) + me.added_armour();
-    let worn = me.piece_over(site).map_or_else(|| "0".to_owned(), |piece| piece.points.to_string());
-    format!("{worn}+{fixed}").parse::<Dice>().map_or(worn, |dice| dice.to_string())
-}
-
-/// What worn armour takes off the attribute that turns go by. A printed figure has had it taken off already.
-fn hindrance(me: Figure) -> i32 {
-    let thickest = me.profile.worn.iter().map(|piece| piece.points.max()).max().unwrap_or(0);
-    let rank =
-        |armour: i64| me.rules.combat.turns.rank.of(me, &[ratio(0), ratio(0), ratio(0), ratio(0), armour.into()]);
-    rank(0) - rank(thickest)
+/// What is added to both attack and parry. A printed chance is final, so a want of strength has to be printed too.
+fn handicap(thing: &Possession, me: Figure) -> i32 {
+    let needs = me.rules.arms(thing).needs;
+    let stated = needs.iter().filter(|(name, _)| me.profile.sheet.characteristics.get(*name).is_some());
+    let lacking: i32 = stated.map(|(name, needed)| (needed - me.score(name)).max(0)).sum();
+    thing.fights.attack + if thing.fights.skill.is_none() { lacking * me.rules.combat.too_weak } else { 0 }
 }
 
 fn damage<'a>(thing: &'a Possession, rules: &'a Rules) -> Option<&'a Dice> {
@@ -39,12 +31,14 @@ fn weapon(thing: &Possession, me: Figure) -> Option<String> {
     let (make, damage) = (&thing.fights, damage(thing, me.rules)?);
     let own = me.profile.sheet.skills.spelt(thing.name.as_str());
     let chance = make.skill.or(own).map(|skill| me.learnt(skill));
+    let parry = make.parry - make.attack;
     let facts = [
         make.skill.filter(|skill| Some(*skill) != own).map_or(chance.map(|it| format!("{it}%")), |_| None),
         make.size.and_then(|size| "SMLHE".chars().nth((size - 1).try_into().ok()?)).map(String::from),
         Some(format!("{damage}{}", if make.with_bonus { " (no bonus)" } else { "" })),
         make.strikes_at.map(|rank| format!("SR {rank}")),
-        chance.filter(|_| make.parry != 0).map(|chance| format!("Parry {}%", (chance + make.parry).max(0))),
+        chance.filter(|_| parry != 0).map(|chance| format!("Parry {}%", (chance + parry).max(0))),
+        Some(handicap(thing, me)).filter(|it| *it != 0).map(|it| format!("at {it:+}%")),
         make.ap.map(|ap| format!("AP {ap}")),
         make.hp.map(|hp| format!("HP {hp}")),
         make.natural.filter(|it| *it).map(|_| "as location".to_owned()),
@@ -70,7 +64,7 @@ fn labelled(me: Figure) -> Vec<(String, String)> {
         let range = |(first, last): (i64, i64)| format!("{first:02}-{last:02}");
         let rolls =
             [Some(location.roll), location.missile].into_iter().flatten().map(range).collect::<Vec<_>>().join(" ");
-        let armour = if is_whole { String::new() } else { armour(me, Site::At(name)) + "/" };
+        let armour = if is_whole { String::new() } else { format!("{}/", protection(me, Site::At(name))) };
         format!("{} {rolls} {armour}{}", titled(name.as_str()), me.location_max_hp(name))
     };
     // A style lists the weapons that it wields.
@@ -81,7 +75,8 @@ fn labelled(me: Figure) -> Vec<(String, String)> {
         format!("{name} {}%{}", me.learnt(name), or_blank(wielded.map(|list| format!(" ({list})"))))
     };
     let counted = |thing: &Possession| {
-        if thing.count == 1 { thing.name.to_string() } else { format!("{} {}", thing.count, thing.name) }
+        let is_off = rules.gear.is_armour(thing) && !rules.gear.is_worn(thing, me.profile.body);
+        format!("{thing}{}", if is_off { " (packed)" } else { "" })
     };
     let bonus = me.damage_bonus().to_string();
     // A person's fists go without saying.
@@ -92,7 +87,7 @@ fn labelled(me: Figure) -> Vec<(String, String)> {
     let rest = [
         ("Hit Points", me.max_hp().to_string()),
         ("Damage Bonus", if bonus.starts_with('-') { bonus } else { format!("+{bonus}") }),
-        ("Armour", or_blank(is_whole.then(|| armour(me, Site::General)))),
+        ("Armour", or_blank(is_whole.then(|| protection(me, Site::General).to_string()))),
         ("Locations", me.body().iter().map(place).collect::<Vec<_>>().join("\n")),
         ("Weapons", if weapons.is_empty() { "none".to_owned() } else { weapons.join("\n") }),
         ("Skills", commas(sheet.skills.iter().map(skill))),

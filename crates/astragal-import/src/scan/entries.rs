@@ -8,10 +8,50 @@ use super::weapons::DAMAGE;
 use crate::block::{Score, Weapon, size_of};
 use crate::pattern::{end_of, numbers, pattern};
 
+/// The most that `Agility 10%:` may be, to be the heading of a category.
+const LARGEST_MODIFIER: i32 = 25;
+
+/// Adds a chance that is marked as an attack's or a parry's: `65% parry`, `Parry (20) 40%` or `A 55% P 20%`.
+fn marked(entry: &mut Weapon, text: &str) -> Option<usize> {
+    let number = |found: &regex::Captures, at| numbers(found.get(at)?.as_str()).next();
+    if let Some(found) = pattern!(r"^(\d{1,4}) ?% (?:(attack)|parry)\b").captures(text)
+        && !pattern!(r"^:|^ ?\(?\d+(?: ?%|\))").is_match(&text[found[0].len()..])
+    {
+        match found.get(2) {
+            Some(_) if entry.chance.is_none() => entry.chance = number(&found, 1).map(Score::from),
+            None if entry.parry.is_none() => entry.parry = number(&found, 1),
+            _ => return None,
+        }
+        return Some(found[0].len());
+    }
+    if let Some(found) = pattern!(r"^parry ?\((\d+)(?: ?(?:pts?|points?))?\):? ?(\d{1,4}) ?%").captures(text) {
+        entry.parry.is_none().then_some(())?;
+        (entry.points, entry.parry) = (number(&found, 1), number(&found, 2));
+        return Some(found[0].len());
+    }
+    let both = pattern!(r"^(?:a|att?|atk)[:.]? ?(\d{1,4}) ?%?[ \t,/]+(?:p|parr?)[:.]? ?(\d{1,4})\b(?: ?%)?");
+    let found = both.captures(text).filter(|_| entry.chance.is_none())?;
+    (entry.chance, entry.parry) = (number(&found, 1).map(Score::from), number(&found, 2));
+    Some(found[0].len())
+}
+
 /// Adds the fact that some text begins with, unless the entry has one of its kind, and gives its length.
 fn fact(entry: &mut Weapon, text: &str, after_comma: bool) -> Option<usize> {
     let first = |text| numbers(text).next();
     let armed = entry.damage.is_some();
+    if let Some(length) = marked(entry, text) {
+        return Some(length);
+    }
+    if let Some(found) =
+        pattern!(r"^(x ?\d|\dx|\d attacks)\)?[ \t,:]+(?:\d+ ?%[ \t,]*)?(?:damage )?<dice>").captures(text)
+    {
+        entry.remarks.push(found[1].to_owned());
+        return Some(found[1].len());
+    }
+    if let Some(found) = pattern!(r"^at ([+-]\d{1,4})%").captures(text).filter(|_| armed) {
+        entry.handicap = found[1].parse().ok()?;
+        return Some(found[0].len());
+    }
     if entry.chance.is_none() {
         let percent = pattern!(r"^(?:(?:attack|att|skill|chance):? )?(\d{1,4}(?:%?/\d{1,4})*) ?%(?: ?\(\d+/\d+\))?");
         // After a comma, a percentage before a name belongs to that name.
@@ -46,7 +86,7 @@ fn fact(entry: &mut Weapon, text: &str, after_comma: bool) -> Option<usize> {
         return Some(found[0].len());
     }
     let labelled = pattern!(
-        r"^(?:(sr|parry|ap/hp|ap|hp|range|pts):? ?(\d+(?:/\d+)*)(?: ?%|m\b)?",
+        r"^(?:(sr|parry|(?-i:P)|ap/hp|ap|hp|range|pts):? ?(\d+(?:/\d+)*)(?: ?%|m\b)?",
         r"|(\d+) ?(ap|hp|pts)\b|(\d+/\d+)\b|as location)",
     );
     let found = labelled.captures(text)?;
@@ -56,7 +96,7 @@ fn fact(entry: &mut Weapon, text: &str, after_comma: bool) -> Option<usize> {
     let is_own = armed && (!after_comma || entry.strike_rank.or(entry.ap).or(entry.parry).is_some());
     match (label.as_str(), &figures[..]) {
         ("sr", &[rank]) if entry.strike_rank.is_none() => entry.strike_rank = Some(rank),
-        ("parry", &[chance]) if armed || entry.chance.is_some() => entry.parry = Some(chance),
+        ("parry" | "p", &[chance]) if armed || entry.chance.is_some() => entry.parry = Some(chance),
         ("range", _) => entry.ranges = figures,
         ("ap", &[points]) if is_own => entry.ap = Some(points),
         ("hp", &[points]) if is_own => entry.hp = Some(points),
@@ -137,15 +177,23 @@ impl Page {
             }
             let name = trimmed(&self.left, start..at);
             entry.name = self.left[name.clone()].to_owned();
-            let is_category = is_heading(&entry.name) && self.left[at + length..].starts_with(':');
+            // A category's modifier is small, and a way of fighting is a skill whatever follows it.
+            let is_small = entry.chance.iter().flat_map(|it| &it.each).all(|percent| *percent <= LARGEST_MODIFIER);
+            let is_category = is_heading(&entry.name)
+                && self.left[at + length..].starts_with(':')
+                && is_small
+                && !pattern!("combat$").is_match(&entry.name);
+            let only_parries = entry.parry.is_some() && (entry.chance.is_none() || entry.points.is_some());
             let is_thing = Label::of(&entry.name).is_none() && (entry.chance.is_some() || !is_heading(&entry.name));
-            if weapons && entry.damage.is_some() && is_thing {
+            if weapons && (entry.damage.is_some() || only_parries) && is_thing {
                 entry.chance = entry.chance.or(shared.map(Score::from));
                 self.block.weapons.push(entry);
             } else if let Some(mut chance) = entry.chance.filter(|_| !weapons && !is_category) {
                 chance.each.extend(entry.parry);
                 // A second strike rank or range is left for the report.
-                length = self.left[at..at + length].rfind(['%', ')']).map_or(length, |end| end + 1);
+                length = pattern!(r"(?s)^.*(?:%(?: attack| parry)?|\))")
+                    .find(&self.left[at..at + length])
+                    .map_or(length, |it| it.end());
                 self.block.skills.push((entry.name, chance));
                 listing = true;
             } else {

@@ -7,6 +7,7 @@ use astragal_dice::Dice;
 use regex::Regex;
 
 use super::page::Page;
+use super::scores::{each, scored};
 use crate::block::Score;
 use crate::pattern::{compile, end_of, numbers, pattern};
 
@@ -22,21 +23,27 @@ pub(crate) enum Label {
     Ap,
     /// A figure that no rule reads.
     Aside,
+    /// What is left of some points, which is not the most that they have.
+    Left,
 }
 
 const ACTION_POINTS: Label = Label::Attribute("action points");
 const INITIATIVE: Label = Label::Attribute("initiative");
 
 /// Where one spelling begins or ends another, the longer comes first.
-const SPELLINGS: [(Label, &str); 15] = [
+const SPELLINGS: [(Label, &str); 16] = [
+    (Label::Left, r"(?:curr?(?:ent|\.)?|remaining|temp(?:orary)?|lost) (?:(?:hit|magic|power) ?p(?:oin)?ts|[hm]ps?)"),
     (
         Label::Aside,
         "(?:base|dex|siz|melee) (?:srm?|strike rank|rank)|srm|major wounds?(?: level)?|fatigue(?: points)?|fp|\
          san(?:ity)?(?: points)?|build|rune points|hero points|treasure factor|devotional pool|armou?r penalty",
     ),
     (Label::Characteristic, "<characteristic>|strength|constitution|intelligence|dexterity|charisma|appearance"),
-    (Label::Hp, "(?:total |max |average |av\\. )?(?:hit ?p(?:oin)?ts|hps?)|thp"),
-    (Label::Attribute("magic points"), "(?:magic|power) p(?:oin)?ts|mps?|pp"),
+    (Label::Hp, r"(?:total |max(?:imum|\.)? |average |av\. )?(?:hit ?p(?:oin)?ts|hps?)(?: max(?:imum)?)?|thp"),
+    (
+        Label::Attribute("magic points"),
+        r"(?:max(?:imum|\.)? )?(?:(?:magic|power) p(?:oin)?ts|mps?|pp)(?: max(?:imum)?)?",
+    ),
     (ACTION_POINTS, "action points|combat actions"),
     (INITIATIVE, "initiative(?: bonus)?|init"),
     (Label::Attribute("movement"), "move(?:ment)?(?: rate)?|mov|mv"),
@@ -68,12 +75,17 @@ impl Label {
     }
 
     /// Whether some text ends with a label that has no number before it.
-    pub(super) fn ends(text: &str) -> bool {
+    pub fn ends(text: &str) -> bool {
         let last = found_in(text).last();
         last.is_some_and(|(label, span)| {
             text[span.end..].trim_end_matches(':').is_empty()
                 && (label == Self::Characteristic || !text[..span.start].trim_end().ends_with(char::is_numeric))
         })
+    }
+
+    /// Whether its value never has an average or a fraction beside it, so that two values are two people's.
+    pub(super) fn is_plain(self) -> bool {
+        matches!(self, Self::Bonus | Self::Armour | Self::Ap | Self::Attribute(_))
     }
 
     /// A weapon's line may have it, so it is looked for only when the weapons have been read.
@@ -88,56 +100,6 @@ fn found_in(text: &str) -> impl Iterator<Item = (Label, Range<usize>)> {
         let in_formula = text[..found.start()].ends_with(['+', '½', '\'']);
         Some((Label::of(word).filter(|_| !in_formula)?, found.start()..found.start() + word.len()))
     })
-}
-
-/// The score that some text begins with, and its length.
-fn score(text: &str) -> Option<(Score, usize)> {
-    let form = pattern!(
-        r"^(?:(<dice>)(?:[ \t]*\( *(\d+(?: ?- ?\d+|\.5)?) *(max)? *\)",
-        r"|[ \t]+(\d+(?:-\d+|\.5)?)(?:$|[\t\n\x01,;]| [a-z]))?",
-        r"|\( *(\d+(?: ?- ?\d+)?) *\)|(\d+(?: ?/ ?\d+)+)|(\d+(?:-\d+)?)(?:[ \t]*\((<dice>)\))?)",
-    );
-    let found = form.captures(text)?;
-    let part = |at| found.get(at).map(|it| it.as_str());
-    let length = found.get(4).map_or(found[0].len(), |average| average.end());
-    let printed = [2, 4, 5, 7].into_iter().find_map(part);
-    // An average that falls between two numbers is rounded up, as a species' is.
-    let number = match printed.map(|text| (numbers(text).collect::<Vec<_>>(), text.contains('.'))) {
-        None => None,
-        Some((figures, half)) => Some(match figures[..] {
-            [whole, _] if half => whole.saturating_add(1),
-            [low, high] if low < high => low + (high - low + 1) / 2,
-            [only] => only,
-            _ => return None,
-        }),
-    };
-    let score = Score {
-        each: part(6).map_or_else(|| number.into_iter().collect(), |list| numbers(list).collect()),
-        formula: part(1).or(part(8)).map(str::to_owned),
-        is_average: part(5).is_some() || printed.is_some_and(|text| text.contains('-')),
-        most: number.filter(|_| part(3).is_some()),
-    };
-    let runs_on = pattern!(r"^(?: ?%|[.,]\d|\d|[a-ln-z]|m[a-z])").is_match(&text[length..]);
-    (!runs_on && (score.formula.is_some() || !score.each.is_empty())).then_some((score, length))
-}
-
-/// The score that goes with the label at `span`, and where the two are.
-fn scored(text: &str, span: &Range<usize>) -> Option<(Score, Range<usize>)> {
-    let start = span.end + pattern!(r"^[ \t]*[:=.]?[ \t]*").find(&text[span.end..])?.len();
-    let after = score(&text[start..]).map(|(score, length)| (score, span.start..start + length));
-    let before = pattern!(r"(?:^|[\x01\n\t ,;:(])(\d+(?:/\d+)*) ?$").captures(end_of(&text[..span.start]));
-    let before = before.and_then(|found| {
-        let (number, whole) = (found.get(1)?, found.get(0)?);
-        let start = span.start - (whole.end() - number.start());
-        Some((Score { each: numbers(number.as_str()).collect(), ..Score::default() }, start..span.end))
-    });
-    // In `12 HP 10 MP` each number comes first, which shows only at the end of the run.
-    let backward = || pattern!(r"^(?: \d+ [a-z]{2,3}){1,9}(?:$|[\n\x01,.;])").is_match(&text[span.end..]);
-    match (before, after) {
-        (Some(before), Some(_)) if backward() => Some(before),
-        (_, Some(after)) => Some(after),
-        (before, None) => before.filter(|_| !pattern!(r"^[ \t]*[:=]|^ ?[x+/]").is_match(&text[span.end..])),
-    }
 }
 
 /// The characteristics and hit points that a line gives, and where each begins.
@@ -155,6 +117,11 @@ pub(super) fn anchors(line: &str) -> Vec<(String, usize)> {
         Some((name, start))
     };
     found_in(line).filter_map(anchor).collect()
+}
+
+/// Whether the `arm` that follows some text is a limb.
+fn is_limb(before: &str) -> bool {
+    pattern!(r"\b(?:right|left|r|l)\.? $").is_match(end_of(before))
 }
 
 fn short(characteristic: &str) -> String {
@@ -182,14 +149,23 @@ impl Page {
         let start = span.end + pattern!(r"^[ \t]*[:=.]?[ \t]*").find(&self.left[span.end..])?.len();
         let (rest, block) = (&self.left[start..], &mut self.block);
         let to = |length| span.start..start + length;
+        let people = block.people();
+        let dice = match label {
+            Label::Bonus => Some(&mut block.bonus),
+            Label::Armour if !is_limb(&self.left[..span.start]) => Some(&mut block.armour),
+            _ => None,
+        };
+        let dice = dice.filter(|dice| dice.is_empty());
+        if let Some((all, length)) = each(rest).filter(|_| dice.is_some()) {
+            *dice? = all;
+            return Some(to(length));
+        }
         if let Some(blank) =
             pattern!(r"^(?:(?:none|n/a|nil|zero)\b|(-)(?: *(?:$|[\n\t\x01,.;])| [a-z]{2,3}\b))").captures(rest)
             && (label != Label::Armour || !blank[0].starts_with("- "))
         {
-            match label {
-                Label::Bonus => block.bonus = block.bonus.take().or(Some(Dice::constant(0))),
-                Label::Armour => block.armour = block.armour.take().or(Some(Dice::constant(0))),
-                _ => {}
+            if let Some(dice) = dice {
+                dice.push(Dice::constant(0));
             }
             return Some(to(blank.get(1).map_or(blank[0].len(), |dash| dash.len())));
         }
@@ -207,8 +183,8 @@ impl Page {
             }
             Label::Bonus => {
                 let found = pattern!(r"^\(?([+-]? ?(?:<dice>|0\b))\)?( ?%)?").captures(rest)?;
-                (block.bonus.is_none() && found.get(2).is_none()).then_some(())?;
-                block.bonus = Some(found[1].parse().ok()?);
+                (block.bonus.is_empty() && found.get(2).is_none()).then_some(())?;
+                block.bonus.push(found[1].parse().ok()?);
                 Some(to(found[0].len()))
             }
             Label::Armour => self.armour(span, start),
@@ -231,8 +207,13 @@ impl Page {
             }
             Label::Attribute(name) => {
                 block.attributes.iter().all(|(other, _)| *other != name).then_some(())?;
-                let (score, read) = match label {
-                    Label::Attribute("magic points") => scored(&self.left, &span)?,
+                let several = pattern!(r"^[+-]?\d+(?:/[+-]?\d+)+").find(rest).map(|it| it.as_str());
+                let (score, read) = match (label, several.filter(|it| it.split('/').count() == people)) {
+                    (Label::Attribute("magic points"), _) => scored(&self.left, &span)?,
+                    (_, Some(list)) => {
+                        let each = list.split('/').map(|it| it.parse().ok()).collect::<Option<_>>()?;
+                        (Score { each, ..Score::default() }, to(list.len()))
+                    }
                     _ => {
                         let form = pattern!(
                             r"^([+-]?\d+)(?: ?m(?:et(?:re|er)s)?\b| ?\(\d+ ?- ?\d+\))?( ?%|d\d|[.,]\d| ?'| ?f[te])?",
@@ -244,18 +225,19 @@ impl Page {
                 block.attributes.push((name, score));
                 Some(read)
             }
-            Label::Aside => {
+            Label::Aside | Label::Left => {
                 let value = pattern!(r"^[+-]?\d+(?:/\d+)*%?").find(rest).map(|value| to(value.len()));
                 let read = scored(&self.left, &span).map(|(_, read)| read).or(value)?;
-                block.notes.push(self.whole[read.clone()].replace('\t', " "));
+                let kept = if label == Label::Aside { &mut block.notes } else { &mut block.unread };
+                kept.push(self.whole[read.clone()].replace('\t', " "));
                 Some(read)
             }
         }
     }
 
     fn points(&mut self, score: &Score, read: Range<usize>) -> Option<Range<usize>> {
-        let ([points], None) = (&score.each[..], &self.block.armour) else { return None };
-        self.block.armour = Some(Dice::constant((*points).into()));
+        (self.block.armour.is_empty() && !score.each.is_empty()).then_some(())?;
+        self.block.armour = score.each.iter().map(|points| Dice::constant((*points).into())).collect();
         Some(read)
     }
 
@@ -265,7 +247,7 @@ impl Page {
             r"^([a-z][a-z '&/-]{0,40}?[ ,:(-]+)??\(?(<dice>|\d+)(?:[ -]?(?:points?|pts?|aps?)\b)?(?:\.?\))?",
             r"(?:( ?%|/|-\d|\.\d)|((?: [a-z]+)+)(?:[,.\n]|$))?",
         );
-        let is_limb = pattern!(r"\b(?:right|left|r|l)\.? $").is_match(end_of(&self.left[..span.start]));
+        let is_limb = is_limb(&self.left[..span.start]);
         let found = form.captures(&self.left[start..]).filter(|found| found.get(3).is_none() && !is_limb);
         let words = |found: &regex::Captures| found.get(1).map_or("", |words| words.as_str()).to_owned();
         let Some(found) = found.filter(|found| found_in(&words(found)).next().is_none()) else {
@@ -274,8 +256,8 @@ impl Page {
             let (score, length) = (numbers(&found[1]).next()?.into(), found[1].len());
             return self.points(&score, span.start - length..span.end);
         };
-        self.block.armour.is_none().then_some(())?;
-        self.block.armour = Some(found[2].parse().ok()?);
+        self.block.armour.is_empty().then_some(())?;
+        self.block.armour.push(found[2].parse().ok()?);
         let read = span.start..start + found[0].trim_end().len();
         if found.get(1).or(found.get(4)).is_some() {
             self.block.notes.push(self.whole[read.clone()].replace('\t', " "));

@@ -7,6 +7,7 @@ mod entries;
 mod labels;
 mod page;
 mod places;
+mod scores;
 mod sections;
 mod split;
 mod tidy;
@@ -16,6 +17,7 @@ use astragal_rules::{Result, ensure};
 
 pub(crate) use self::labels::Label;
 use self::page::Page;
+pub(crate) use self::page::is_heading;
 pub(crate) use self::sections::is_section;
 pub(crate) use self::tidy::plain;
 use crate::block::Block;

@@ -18,7 +18,8 @@ pub struct Page {
 /// Whether text is only headings and the modifiers of categories, which say nothing by themselves.
 pub fn is_heading(text: &str) -> bool {
     let heading = pattern!(
-        r"^(?:[\t :/&(),.%-]|[+-]?\d+ ?%|\b(?:1?d20|and|1|of|characteristics?|char|attributes?|stat(?:istic)?s?|",
+        r"^(?:[\t :/&(),.%-]|[+-]\d+ ?%|\b0+ ?%|\b(?:1?d20|and|1|of|characteristics?|char|attributes?|",
+        "stat(?:istic)?s?|",
         "derived|rolls?|averages?|avg|value|hit|locations?|melee|missile|ranged?|points|pts|armou?r|ap|hp|weapons?|",
         "details|attacks?|damage|skills?|standard|professional|basic|advanced|other|combat|styles?|special|notes?|",
         "magic(?:al)?|spells|abilities|equipment|description|agility|communication|knowledge|manipulation|perception|",

@@ -51,8 +51,18 @@ impl Page {
             }
             rows.iter().for_each(|(span, _)| self.strike(span.clone()));
         }
-        for name in pattern!(NAME).find_iter(&self.left).map(|name| name.range()).collect::<Vec<_>>() {
-            if let Some((span, place)) = self.place_at(name, hp_first) {
+        // `ARM 4/1` is armour, unless it has a roll or stands among other locations.
+        let mut names: Vec<_> = pattern!(NAME)
+            .find_iter(&self.left)
+            .map(|it| (it.as_str().eq_ignore_ascii_case("arm"), it.range()))
+            .collect();
+        names.sort_by_key(|(may_be_armour, _)| *may_be_armour);
+        for (may_be_armour, name) in names {
+            let is_armour = |place: &Place| {
+                let has_sides = rows.iter().any(|(_, it)| pattern!(r".arm\b").is_match(&it.name));
+                may_be_armour && place.roll.is_none() && (rows.is_empty() || has_sides)
+            };
+            if let Some((span, place)) = self.place_at(name, hp_first).filter(|(_, place)| !is_armour(place)) {
                 self.strike(span.clone());
                 rows.push((span, place));
             }

@@ -44,6 +44,7 @@ fn section(label: &str) -> Option<Section> {
         _ if pattern!("^notes?$").is_match(label) => Section::Notes,
         _ if same(label, "names") => Section::Names,
         _ if same(label, "race") => Section::Field("species"),
+        _ if same(label, "encumbrance") => Section::Field("enc"),
         _ if spells.is_match(label) => Section::List(List::Spells),
         _ if aside.is_match(label) => Section::Aside,
         _ => Section::Field(FIELDS.into_iter().find(|key| same(key, label))?),
@@ -73,11 +74,14 @@ impl Page {
     pub(super) fn sections(&mut self) {
         let lines = self.lines();
         for (at, line) in lines.iter().enumerate() {
-            let form = pattern!(r"^([^:\t\x01]{3,50})(?::[ \t]*|\t+)|^([a-z ]{3,20} \d+%) \(|^([a-z ]{3,20})$");
+            let form = pattern!(
+                r"^(?:(enc|encumbrance|age|wealth) \d|([^:\t\x01]{3,50})(?::[ \t]*|\t+)|([a-z ]{3,20} \d+%) \(",
+                "|([a-z ]{3,20})$)",
+            );
             let Some(found) = form.captures(&self.left[line.clone()]) else { continue };
             let label = found.iter().skip(1).flatten().next().map_or("", |label| label.as_str()).trim().to_owned();
             let Some(section) = section(&label) else { continue };
-            let start = line.start + found[0].trim_end_matches('(').len();
+            let start = line.start + found[0].trim_end_matches(|c: char| c == '(' || c.is_ascii_digit()).len();
             // It goes on for as long as its lines were plainly wrapped.
             let mut end = line.end;
             for next in &lines[at + 1..] {
@@ -104,7 +108,13 @@ impl Page {
             Section::Name | Section::Field(_) => {
                 // Other values may follow on the same line.
                 let next = pattern!(r"\t|[,;]? [a-z]+:").find(whole).map(|next| next.start());
-                let length = next.into_iter().chain(anchors(whole).first().map(|it| it.1)).min().unwrap_or(whole.len());
+                let comma = whole.find(", ").filter(|_| matches!(section, Section::Field("enc" | "age")));
+                let length = next
+                    .into_iter()
+                    .chain(comma)
+                    .chain(anchors(whole).first().map(|it| it.1))
+                    .min()
+                    .unwrap_or(whole.len());
                 let value = whole[..length].trim().trim_end_matches([',', '.']).to_owned();
                 match section {
                     Section::Field(key) => block.fields.push((key.to_owned(), value)),

@@ -70,26 +70,56 @@ pub fn lines(text: &str) -> Vec<Line> {
         }
         line.text = abreast(&line.text).unwrap_or(line.text);
         match tidied.last_mut() {
+            Some(last) if line.level.is_none() && breaks_dice(&last.text, &line.text) => last.text += &line.text,
             Some(last) if line.level.is_none() && wraps(&last.text, &line.text) => {
                 last.text += &format!(" {}", line.text)
             }
             _ => tidied.push(line),
         }
     }
-    tidied
+    tidied.into_iter().map(|line| Line { text: with_symbols(&line.text), ..line }).collect()
 }
 
-/// Whether a line was broken between a label and its value, or within the name of a skill.
+/// Text in which each way of adding the damage bonus to some dice is `+db` or `+½db`.
+fn with_symbols(text: &str) -> String {
+    let added = pattern!(
+        r"(<dice>) ?(\(? ?(?:\+|plus\b) ?\(?)(?:(½|1/2|0?\.5|half)(?: of| ?x)? ?)?(?:(?:the|its|his|her|their) )?",
+        r"(?:d\.[bm]\b\.?|(?:d[bm]|(?:(?:damage|dam|dmg)\.? ?)?(?:bonus|modifier|mod))\b)( ?/ ?2\b)?(\))?",
+    );
+    let symbol = |found: &regex::Captures| {
+        let half = if found.get(3).or(found.get(4)).is_some() { "½" } else { "" };
+        let closing = if found.get(5).is_some() && !found[2].contains('(') { ")" } else { "" };
+        format!("{}+{half}db{closing}", &found[1])
+    };
+    added.replace_all(text, symbol).into_owned()
+}
+
+/// Whether a line was broken before or after a sign in some dice.
+fn breaks_dice(first: &str, second: &str) -> bool {
+    pattern!(r"<dice> ?([+-])?$").captures(end_of(first)).is_some_and(|found| match found.get(1) {
+        Some(_) => pattern!(r"^(?:<dice>|\d+(?:$|[+,;./])|½|d[bm]\b)").is_match(second),
+        None => pattern!(r"^[+-](?:<dice>|\d+(?:$|[+,;./])|½|d[bm]\b)|^\+ <dice>").is_match(second),
+    })
+}
+
+/// Whether a line was broken between a label and its value, before a weapon's damage, or within the name of a skill.
 fn wraps(first: &str, second: &str) -> bool {
     let tail = end_of(first);
     let is_value =
         || pattern!(r"^[+-]?(?:<dice>|\d+m?)(?: ?\([^)]*\))?(?:$|[,.;]| <characteristic>\b)").is_match(second);
     let in_skill = || pattern!(r"(?-i)%[,;]? (?:[A-Z][a-z/']* ?)+(?:\([^)]*\)?)?$").is_match(tail);
-    (is_value() && Label::ends(tail)) || (pattern!(r"^[a-z/' (),]*\d+ ?%").is_match(second) && in_skill())
+    let is_damage = pattern!("^<dice>").is_match(second) && pattern!(r"%,?(?: damage:?)?$").is_match(tail);
+    is_damage || (is_value() && Label::ends(tail)) || (pattern!(r"^[a-z/' (),]*\d+ ?%").is_match(second) && in_skill())
 }
 
 /// A line of a table that has a column for each of several people, as `STR 12/14/11`.
 fn abreast(line: &str) -> Option<String> {
+    let others = pattern!(r"^([a-z][a-z .]*?):?(?:((?:[ \t](?:[+-]?<dice>|[+-]?\d+|none|-)){2,})|((?:\t\d+%){2,}))$");
+    if let Some(found) = others.captures(line)
+        && let Some(cells) = found.get(3).or(found.get(2).filter(|_| Label::of(&found[1]).is_some_and(Label::is_plain)))
+    {
+        return Some(format!("{} {}", &found[1], cells.as_str().split_whitespace().collect::<Vec<_>>().join("/")));
+    }
     let found = pattern!(r"^(<characteristic>|hp|mp|hit points|magic points):?((?:[ \t]\d+){2,})$").captures(line)?;
     let mut scores: Vec<_> = found[2].split_whitespace().collect();
     // Some games print a score's half and fifth beside it.

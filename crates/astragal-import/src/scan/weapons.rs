@@ -4,8 +4,8 @@ use super::page::Page;
 use crate::block::{Score, Weapon, items, size_of};
 use crate::pattern::{numbers, pattern};
 
-/// Dice, perhaps with a symbol for the bonus or for half of it.
-pub const DAMAGE: &str = r"(?:\d+\+)?<dice>(?:<bonus>)?(?: \(no bonus\))?";
+/// Dice, perhaps with the bonus in brackets, or with a symbol for it or for half of it.
+pub const DAMAGE: &str = r"(?:\d+\+)?<dice>(?:<bonus>| ?\([+-] ?<dice>\))?(?: \(no bonus\))?";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Column {
@@ -93,7 +93,7 @@ fn cells<'a>(row: &'a str, columns: &[(Column, String)]) -> Option<(&'a str, Vec
 impl Weapon {
     pub(super) fn deal(&mut self, damage: &str) {
         let dice = damage.strip_suffix(" (no bonus)");
-        (self.damage, self.flat) = (Some(dice.unwrap_or(damage).to_owned()), dice.is_some());
+        (self.damage, self.flat) = (Some(dice.unwrap_or(damage).replace(['(', ')'], "")), dice.is_some());
     }
 
     /// Takes the figure in a cell, if it is of the kind that its column should hold.
