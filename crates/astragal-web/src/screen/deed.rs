@@ -13,8 +13,11 @@ use crate::form::{self, Form};
 use crate::layout::url;
 use crate::order::{GRAMMAR, Order};
 
-/// The actions of an ordinary evening: each with its name on the screen, and the flags that are not folded away.
-const TABS: [(&str, &[(&str, &str, &str)]); 6] = [
+/// A command, its name on the screen, and the flags that are not folded away.
+type Listed = (&'static str, &'static str, &'static str);
+
+/// The actions of an ordinary evening.
+const TABS: [(&str, &[Listed]); 6] = [
     ("Travel", &[("travel", "Travel", "terrain who without push")]),
     (
         "Time",

@@ -35,7 +35,7 @@ impl Browser {
             assert!(std::env::var_os("ASTRAGAL_NEEDS_BROWSER").is_none(), "no browser: {why}");
             let test = std::thread::current().name().unwrap_or_default().to_owned();
             // Written past the test runner, which keeps `eprintln!` from a test that passes.
-            writeln!(std::io::stderr(), "left out {test}: it needs chromium and chromedriver ({why})").unwrap();
+            let _ = writeln!(std::io::stderr(), "left out {test}: it needs chromium and chromedriver ({why})");
         }
         started.ok().inspect(|browser| browser.go(link))
     }
