@@ -205,6 +205,12 @@ impl Stage for Live<'_> {
                 next_due(actor)
             });
             queue.extend(due.map(|at| Reverse((at, turn))));
+            let (keep, tab) = (&role.routine.keep, || self.conditions[who].tab());
+            if (keep.tracked && after == Status::Dead)
+                || (keep.tuition.is_some() && (tab().fees > 0 || tab().turned_away))
+            {
+                end = at;
+            }
             if after > before && halt.is_none() && watched.contains(who) {
                 end = at;
                 halt = Some(Halt { at, why: format!("{} is {}", role.profile.sheet.name, after.word()) });
@@ -213,7 +219,7 @@ impl Stage for Live<'_> {
         for ((who, role), clock) in roles.iter().zip(clocks) {
             self.act(*who, role, clock, |actor| actor.advance(end));
         }
-        Ok(halt)
+        Ok(halt.or((end < until).then(|| Halt::pause(end))))
     }
 
     fn look_up(&mut self, world: &World, _: bool) {

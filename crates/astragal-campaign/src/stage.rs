@@ -73,6 +73,17 @@ pub struct Halt {
     pub why: String,
 }
 
+impl Halt {
+    /// A halt only so that the books can be seen to, after which time goes on.
+    pub fn pause(at: Time) -> Self {
+        Self { at, why: String::new() }
+    }
+
+    pub fn is_pause(&self) -> bool {
+        self.why.is_empty()
+    }
+}
+
 pub trait Stage {
     fn cue(&mut self, call: Call);
 
@@ -84,7 +95,7 @@ pub trait Stage {
     /// Carries out an order in a fight; the rounds that it took, which have passed for the fighters already.
     fn fight(&mut self, arena: Arena, order: Order, now: Time) -> i64;
 
-    /// Lets time pass. It may halt if one of `watched` goes down or dies.
+    /// Lets time pass. It may halt if one of `watched` goes down or dies, and pause if money falls due.
     fn pass(&mut self, stretch: Stretch, watched: &[Id]) -> Result<Option<Halt>>;
 
     /// Today's weather is about to be read.

@@ -265,7 +265,11 @@ impl World {
             return Routine { mounted, keep, ..Routine::new(rules.routine.wait) };
         };
         let activity = rules.routine.standing[activity];
-        Routine { skill: at.filter(|_| activity.practises), keep, ..Routine::new(activity) }
+        Routine {
+            skill: at.filter(|_| activity.practises && !self.lacks_teacher(id, rules)),
+            keep,
+            ..Routine::new(activity)
+        }
     }
 
     pub fn role(&self, id: Id, rules: &Rules) -> Role {

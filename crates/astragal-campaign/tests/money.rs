@@ -143,6 +143,12 @@ fn three_weeks_cost_the_same_at_once_or_day_by_day() {
 }
 
 #[test]
+fn two_coins_cannot_share_a_mark() {
+    let fault = Rules::load(&layers("bronze", "economy.coins.clack.mark = 'L'")).unwrap_err().to_string();
+    assert!(fault.contains("economy.coins.clack.mark is the lunar's too"), "{fault}");
+}
+
+#[test]
 fn the_records_do_not_grow_with_the_ledger() {
     let mut table = Table::new("bronze", "", 7, &["add Orsa \"money=90000 L\"", "track upkeep on", "wait 1y"]);
     let size = |table: &Table| {

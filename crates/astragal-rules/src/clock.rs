@@ -296,6 +296,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Lets time pass, up to a moment before which nothing is due.
     pub fn advance(&mut self, to: Time) {
+        self.keep_until(to);
         if to > self.now && !self.condition.dead {
             let (asleep, until) = self.figure().sleep_at(self.now);
             self.march_until(to);

@@ -1,5 +1,7 @@
 //! What can be carried and worn.
 
+use std::num::NonZeroU32;
+
 use astragal_dice::{Dice, Ratio};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,6 +42,8 @@ pub struct Item {
     pub also: Vec<Name>,
     /// What one of the item weighs.
     pub enc: Quantity,
+    /// How many pieces make one of the item, where it is bought, carried and used by the bundle.
+    pub bundle: Option<NonZeroU32>,
     /// The dice of damage that make the item a weapon.
     pub damage: Option<Dice>,
     /// The points, or dice, that the item stops when it is worn.
@@ -165,6 +169,19 @@ impl std::fmt::Display for Possession {
     }
 }
 
+/// Splits a name after the word that takes a plural's ending: "cask", " of wine".
+pub(crate) fn head(name: &str) -> (&str, &str) {
+    name.split_at([" of ", " ("].iter().filter_map(|word| name.find(word)).min().unwrap_or(name.len()))
+}
+
+/// What some words may be the plural of.
+pub fn singulars(typed: &str) -> impl Iterator<Item = String> {
+    const ENDINGS: [(&str, &str); 6] =
+        [("s", ""), ("es", ""), ("ies", "y"), ("ves", "fe"), ("ves", "f"), ("ves", "ff")];
+    let (head, rest) = head(typed.trim());
+    ENDINGS.into_iter().filter_map(move |(many, one)| Some(format!("{}{one}{rest}", head.strip_suffix(many)?)))
+}
+
 impl Gear {
     fn spellings(&self) -> impl Iterator<Item = (&'static str, Name)> {
         let also = self.items.iter().flat_map(|(name, item)| item.also.iter().map(move |word| (word.as_str(), name)));
@@ -179,7 +196,7 @@ impl Gear {
     /// Finds an item among the pack's and those of `owned`.
     pub fn find(&self, typed: &str, owned: &[Possession]) -> Result<Name> {
         let known = || owned.iter().map(|thing| (thing.name.as_str(), thing.name)).chain(self.spellings());
-        let singular = ["s", "es"].iter().find_map(|ending| self.spelt(typed.trim().strip_suffix(ending)?));
+        let singular = singulars(typed).find_map(|one| self.spelt(&one));
         find("item", typed, known())
             .or_else(|fault| singular.ok_or(fault))
             .map_err(|fault| fault!("{fault} (For a thing of your own, give its enc.)"))
@@ -188,7 +205,8 @@ impl Gear {
     /// Finds one of some things, by its own name or that of the item that it is like. `kind` is for the fault.
     pub fn among<'a>(&self, kind: &str, typed: &str, things: &'a [Possession]) -> Result<&'a Possession> {
         let named = |typed| find(kind, typed, things.iter().map(|thing| (thing.name.as_str(), thing)));
-        let exact = things.iter().find(|thing| thing.name.is(typed));
+        let called = |typed: &str| things.iter().find(|thing| thing.name.is(typed));
+        let exact = called(typed).or_else(|| singulars(typed).find_map(|one| called(&one)));
         let listed = self.find(typed, things).ok();
         let mut alike = things.iter().filter(|thing| Some(thing.kind()) == listed);
         let only = alike.next().filter(|_| alike.next().is_none());
@@ -199,7 +217,18 @@ impl Gear {
     /// Reads an item, with any count.
     pub fn possession(&self, text: &str, owned: &[Possession]) -> Result<Possession> {
         let (count, name) = Possession::counted(text)?;
-        Ok(Possession::new(self.find(name, owned)?, count.unwrap_or(1)))
+        let name = self.find(name, owned)?;
+        Ok(Possession::new(name, self.meant(name, count.unwrap_or(1))))
+    }
+
+    /// The whole bundles of an item that so many pieces take up.
+    pub fn bundles(&self, item: Name, pieces: u32) -> u32 {
+        self.item(item).bundle.map_or(pieces, |bundle| pieces.div_ceil(bundle.get()))
+    }
+
+    /// What a count of something on a sheet means. A sheet counts bundles, but a bundle's worth or more is of pieces.
+    pub fn meant(&self, item: Name, count: u32) -> u32 {
+        if self.item(item).bundle.is_some_and(|it| count >= it.get()) { self.bundles(item, count) } else { count }
     }
 
     /// The pack's figures for a thing; blank for one that it doesn't list.

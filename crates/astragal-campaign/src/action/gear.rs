@@ -10,7 +10,7 @@ use super::{Who, arguments};
 pub enum GearAction {
     /// Add a thing, or another character, to what someone carries: carry Mule 14 water
     Carry(Carry),
-    /// Take from what someone carries: drop Orsa rope
+    /// Take a thing or a charm from someone, or turn their beast loose: drop Orsa rope
     Drop(Things),
     /// Put things or coins in a pack, on a beast or at home: stow Orsa rope, 2 water --on Mule
     Stow(Stow),
@@ -70,7 +70,7 @@ arguments! {
         /// Items with commas between them, an amount of coin, or `money`
         #[arg(required = true)]
         pub what: Vec<String>,
-        /// Another character, or `home`; left out, wherever they stowed it themselves
+        /// Another character, or `home`; left out, their own pack, then the beasts, then home
         #[arg(long, value_name = "WHERE")]
         pub from: Option<String>,
     }

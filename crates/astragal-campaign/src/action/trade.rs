@@ -22,7 +22,9 @@ pub enum TradeAction {
     Pay(Pay),
     /// Come by some money: earn Orsa "3 W 12 L" --for "the bounty"
     Earn(Earn),
-    /// Hand over goods, or exactly some coins: give Orsa 2 rations --to Dunn
+    /// Change coins for others of the same worth: exchange Orsa "100 L" --into wheel
+    Exchange(Exchange),
+    /// Hand over goods, a charm, a beast or exactly some coins: give Orsa 2 rations --to Dunn
     Give(Give),
     /// Share out loot equally: split "3 W 12 L" --among party
     Split(Split),
@@ -149,6 +151,9 @@ arguments! {
         /// The ENC of each, for a thing that the rules don't list
         #[arg(long, requires = "price")]
         pub enc: Option<String>,
+        /// The beasts are goods on the hoof, with no sheets or upkeep
+        #[arg(long, conflicts_with = "name")]
+        pub herd: bool,
         /// It is to be had here and now, whatever the market, the lead time or the law says
         #[arg(long)]
         pub anyway: bool,
@@ -177,9 +182,18 @@ arguments! {
         pub reason: Option<String>,
     }
 
+    pub struct Exchange {
+        pub who: String,
+        /// The coins to change; the whole purse, when left out
+        pub coins: Vec<String>,
+        /// The largest coin to take; the largest that there is, when left out
+        #[arg(long, value_name = "COIN")]
+        pub into: Option<String>,
+    }
+
     pub struct Give {
         pub who: String,
-        /// Coins, or an item with any count; all of it, when that is left out
+        /// Coins, a charm, a beast, or an item with any count; all of it, when that is left out
         #[arg(required = true)]
         pub what: Vec<String>,
         #[arg(long, value_name = "WHO")]
@@ -230,6 +244,9 @@ arguments! {
         /// What to call them or it
         #[arg(long)]
         pub name: Option<String>,
+        /// Someone is to be had for it, even in the wilds
+        #[arg(long)]
+        pub anyway: bool,
         /// The wage or rent of each, in place of the list's
         #[arg(long, value_name = "AMOUNT")]
         pub price: Option<String>,
@@ -262,6 +279,9 @@ arguments! {
         /// Make it their standing activity on these terms, and pass no time now
         #[arg(long, conflicts_with = "lasting")]
         pub assign: bool,
+        /// Someone is to be had for it, even in the wilds
+        #[arg(long)]
+        pub anyway: bool,
         #[command(flatten)]
         pub terms: Bargain,
     }
@@ -284,6 +304,9 @@ arguments! {
         /// Where it heals or strikes
         #[arg(long)]
         pub location: Option<String>,
+        /// Someone is to be had for it, even in the wilds
+        #[arg(long)]
+        pub anyway: bool,
         /// The fee, in place of the list's
         #[arg(long, value_name = "AMOUNT")]
         pub price: Option<String>,
@@ -302,6 +325,9 @@ arguments! {
         /// They make the sacrifice themselves, and pay nobody
         #[arg(long, conflicts_with = "price")]
         pub own: bool,
+        /// Someone is to be had for it, even in the wilds
+        #[arg(long)]
+        pub anyway: bool,
         /// What the matrix is called
         #[arg(long)]
         pub name: Option<String>,

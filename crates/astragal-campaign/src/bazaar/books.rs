@@ -101,7 +101,8 @@ pub struct Account {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Day {
-    Work,
+    /// Work, at so much for a week.
+    Work(i64),
     /// A lifestyle, and the percent that was saved on it.
     Living(Name, i32),
     /// It cost nothing to live.
@@ -115,6 +116,13 @@ pub struct Schooling {
     pub tuition: Tuition,
     /// It is paid for even while upkeep is not tracked.
     pub agreed: bool,
+    /// The teacher is to hand even in the wilds.
+    pub anywhere: bool,
+}
+
+/// FNV-1a, since the standard hasher may change between releases.
+fn hashed(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 impl World {
@@ -152,8 +160,13 @@ impl World {
         self.members[&id].account.income.or(earned).unwrap_or(0)
     }
 
-    /// Where someone sleeps when they are not on the road. A beast is stabled while its keeper lodges.
+    /// Where someone sleeps when they are not on the road.
     pub fn lodging(&self, id: Id, rules: &Rules) -> Option<Name> {
+        rules.economy.lodging_at(self.chosen_lodging(id, rules)?, self.books.place)
+    }
+
+    /// Where someone would sleep if the place had it. A beast is stabled while its keeper lodges.
+    pub fn chosen_lodging(&self, id: Id, rules: &Rules) -> Option<Name> {
         let economy = &rules.economy;
         let usual = if self.is_person(id, rules) {
             self.lifestyle(id, rules).and_then(|lifestyle| economy.lifestyles[lifestyle].lodging)
@@ -161,8 +174,15 @@ impl World {
             let keeper = self.payer(id, rules);
             economy.upkeep.stabling.filter(|_| self.is_person(keeper, rules) && self.lodging(keeper, rules).is_some())
         };
-        let chosen = self.members[&id].account.lodging.or(usual.map(|lodging| lodging.0));
-        chosen.filter(|lodging| economy.has_lodging(*lodging, self.books.place))
+        self.members[&id].account.lodging.or(usual.map(|lodging| lodging.0))
+    }
+
+    /// Whether someone's standing course needs a paid teacher, where there are none.
+    pub fn lacks_teacher(&self, id: Id, rules: &Rules) -> bool {
+        let schooling = self.members[&id].standing.and_then(|standing| standing.schooling);
+        rules.economy.is_wild(self.books.place)
+            && schooling.is_some_and(|it| !it.anywhere)
+            && self.keep(id, rules).tuition.is_some_and(|tuition| tuition.times.0 > 0.into())
     }
 
     /// How money bears on what someone does when no action says otherwise.
@@ -170,9 +190,12 @@ impl World {
         let member = &self.members[&id];
         let tracked = self.tracking.upkeep && member.in_party();
         let schooling = member.standing.and_then(|standing| standing.schooling);
+        let lodging = tracked.then(|| self.lodging(id, rules)).flatten();
         Keep {
             tracked,
-            lodging: tracked.then(|| self.lodging(id, rules)).flatten(),
+            lodging,
+            place: lodging.map_or(0, |_| hashed(&self.books.place.to_string()) as u32),
+            week: None,
             tuition: schooling.filter(|it| tracked || it.agreed).map(|it| it.tuition),
             arrears: member.account.arrears,
         }
@@ -200,7 +223,7 @@ impl World {
             account.tally.iter().try_for_each(|(day, _)| match *day {
                 Day::Living(name, _) => lacks(&economy.lifestyles, "lifestyle", [name]),
                 Day::Lodging(name) => lacks(&economy.lodgings, "lodging", [name]),
-                Day::Work | Day::Free => Ok(()),
+                Day::Work(_) | Day::Free => Ok(()),
             })?;
         }
         Ok(())
@@ -223,10 +246,7 @@ impl World {
         let Place { name, settlement, region } = self.books.place;
         let names = [name, settlement, region, Some(ware.name(&rules.economy))].map(|it| it.map_or("", Name::as_str));
         let question = format!("{}/{}", names.join("/"), self.stocked(rules));
-        // FNV-1a, since the standard hasher may change between releases.
-        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-        let stream = MARKET_STREAMS | question.bytes().fold(0xcbf2_9ce4_8422_2325, mix);
-        Seeded::new(self.seed, stream).face(100) as u8
+        Seeded::new(self.seed, MARKET_STREAMS | hashed(&question)).face(100) as u8
     }
 }
 

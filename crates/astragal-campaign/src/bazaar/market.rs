@@ -54,7 +54,9 @@ impl Stall {
         let (economy, place) = (&rules.economy, world.books.place);
         let (good, chance) = (ware.listing(economy), economy.chance(ware, place));
         let cost = |worth| {
-            let price = ware.price(worth, None, place, rules).ok()?;
+            let mut ware = ware.clone();
+            ware.tags.worth = Option::or(worth, ware.tags.worth);
+            let price = ware.price(place, rules).ok()?;
             Some(price.settle(Dealing::Buying, place, economy).ok()?.0)
         };
         let most = good.and_then(|good| cost(Some(economy.sum(good.up_to.as_ref()?))));

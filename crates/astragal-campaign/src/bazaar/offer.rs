@@ -1,6 +1,7 @@
 //! Finding what someone means to buy or sell, and pricing it by the flags that they gave.
 
-use astragal_rules::economy::{Brief, Dealing, Economy, Place, Price, Service, Ware};
+use astragal_rules::economy::{Brief, Dealing, Economy, Place, Price, Service, Tags, Ware};
+use astragal_rules::gear::singulars;
 use astragal_rules::name::{find, listed, same};
 use astragal_rules::{Name, Result, Rules, Table, ensure, fault};
 
@@ -34,7 +35,7 @@ impl Offer {
                 .chain(economy.lifestyles.names().map(|name| (name.as_str(), Entry::Lifestyle(name))))
         };
         let spelt = |typed: &str| others().find(|(word, _)| same(word, typed)).map(|(_, entry)| entry);
-        let entry = match spelt(typed).or_else(|| spelt(typed.strip_suffix('s')?)) {
+        let entry = match spelt(typed).or_else(|| singulars(typed).find_map(|one| spelt(&one))) {
             Some(entry) => entry,
             None => {
                 if let Some(ware) = Ware::read(typed, rules) {
@@ -86,7 +87,17 @@ impl Making {
         if self.enchanted {
             ware.enchant(economy)?;
         }
-        ware.from = self.from.as_ref().map(|typed| economy.region(typed)).transpose()?;
+        let from = self.from.as_ref().map(|typed| economy.region(typed)).transpose()?;
+        let Tags { size, worth, from } =
+            Tags { size: self.siz, worth: amount(self.worth.as_ref(), economy)?, from }.or(ware.tags);
+        refuse(format_args!("the {}", ware.name(economy)), [("--siz", size.is_some() && !economy.is_fitted(&ware))])?;
+        // What the list says already needs no tag.
+        let good = ware.listing(economy);
+        ware.tags = Tags {
+            size,
+            worth: worth.filter(|worth| good.is_none_or(|good| economy.listed(good) != *worth)),
+            from: from.filter(|from| good.and_then(|good| good.from).is_none_or(|home| home.0 != *from)),
+        };
         Ok(ware)
     }
 }
@@ -182,14 +193,11 @@ impl Particulars {
         self.extent.flags().into_iter().chain(self.terms.flags())
     }
 
-    /// The price of one of a ware, which has been made as the flags say. `size` is that of its owner.
-    pub fn ware_price(&self, ware: &Ware, size: Option<i32>, at: (Place, Dealing), rules: &Rules) -> Result<Price> {
+    /// The price of one of a ware.
+    pub fn ware_price(&self, ware: &Ware, at: (Place, Dealing), rules: &Rules) -> Result<Price> {
         let (economy, name) = (&rules.economy, ware.name(&rules.economy));
-        let unsized_ware =
-            ("--siz", self.making.siz.is_some() && !(economy.is_fitted(ware) && economy.sizing.is_some()));
-        refuse(format_args!("the {name}"), self.service_flags().chain([unsized_ware]))?;
-        let worth = amount(self.making.worth.as_ref(), economy)?;
-        let mut price = ware.price(worth, self.making.siz.or(size), at.0, rules)?;
+        refuse(format_args!("the {name}"), self.service_flags())?;
+        let mut price = ware.price(at.0, rules)?;
         if at.1 == Dealing::Selling {
             let unsaleable = ware.listing(economy).is_some_and(|good| economy.sorts[good.sort.0].unsaleable);
             ensure!(!unsaleable, "nobody will buy {name}");

@@ -2,20 +2,20 @@
 
 use astragal_dice::Ratio;
 use astragal_rules::calendar::DAY;
-use astragal_rules::economy::{Dealing, Place, Price, Ware};
+use astragal_rules::economy::{Dealing, Place, Price, Service, Ware};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
-use astragal_rules::name::{counted, either};
-use astragal_rules::{Name, Result, Rules, ensure};
+use astragal_rules::name::{counted, either, same};
+use astragal_rules::{Name, Result, Rules, ensure, fault};
 use clap::Args;
 use serde::Serialize;
 
 use super::offer::{Offer, refuse};
-use crate::action::Particulars;
+use crate::action::{Extent, Particulars};
 
 #[derive(Clone, Debug, Args)]
 pub struct PriceQuery {
-    /// Anything that `market` lists, with any count before it
+    /// Anything that `market` lists, with any count before it, or a spell
     #[arg(required = true)]
     pub what: Vec<String>,
     /// What it would fetch
@@ -44,11 +44,30 @@ pub(crate) fn for_all(mut price: Price, count: u32) -> Price {
     price
 }
 
+/// The points of a spell that are meant.
+pub(crate) fn points_of(spell: Name, asked: Option<i32>, rules: &Rules) -> Result<i32> {
+    let fixed = rules.magic.spells[spell].points;
+    let points = asked.or(fixed).unwrap_or(1);
+    ensure!(fixed.is_none_or(|fixed| fixed == points), "{spell} is learnt and cast whole; leave out --points");
+    Ok(points)
+}
+
 impl Quotation {
     pub(super) fn new(query: &PriceQuery, here: Place, rules: &Rules) -> Result<Self> {
         let (economy, particulars, typed) = (&rules.economy, &query.particulars, query.what.join(" "));
         let (count, typed) = Possession::counted(&typed)?;
-        let (offer, place) = (Offer::find(typed, rules)?, particulars.place(here, economy)?);
+        let (offer, place) = (Offer::find(typed, rules), particulars.place(here, economy)?);
+        // A good that is spelt in full comes before a spell, and a spell before one that is only begun.
+        let is_spelt = Ware::read(typed, rules).is_some() || economy.service_spellings().any(|it| same(it.0, typed));
+        let spell = rules.magic.spells.spelt(typed).filter(|_| !is_spelt);
+        if let Some(spell) =
+            spell.or_else(|| rules.magic.spells.find("", typed).ok().filter(|_| offer.is_err() && !is_spelt))
+        {
+            let idle = [("--sell", query.sell), ("--for", query.lasting.is_some()), ("a count", count.is_some())];
+            refuse(spell, particulars.making.flags().into_iter().chain(idle))?;
+            return Self::of_spell(spell, particulars, place, rules);
+        }
+        let (offer, mut count) = (offer?, count.unwrap_or(1));
         let dealing = if query.sell { Dealing::Selling } else { Dealing::Buying };
         let days = query.lasting.as_ref().map(|span| Ok((rules.units.parse(span)? + DAY - 1) / DAY)).transpose()?;
         if let Offer::Lodging(name) | Offer::Lifestyle(name) = offer {
@@ -59,16 +78,46 @@ impl Quotation {
             Offer::Ware(ware) => {
                 let ware = particulars.making.apply(ware, economy)?;
                 refuse(format_args!("the {}", ware.name(economy)), [("--for", days.is_some())])?;
-                (particulars.ware_price(&ware, None, (place, dealing), rules)?, about_ware(&ware, place, rules)?)
+                count = ware.item.map_or(count, |item| rules.gear.bundles(item, count));
+                (particulars.ware_price(&ware, (place, dealing), rules)?, about_ware(&ware, place, rules)?)
             }
             Offer::Service(name) => service(name, particulars, dealing, days, rules)?,
             Offer::Lodging(name) => lodging(name, days.unwrap_or(1), rules),
             Offer::Lifestyle(name) => lifestyle(name, days, rules),
         };
-        let price = for_all(price, count.unwrap_or(1));
+        let price = for_all(price, count);
         let (result, working) = price.settle(dealing, place, economy)?;
         let text = [working].into_iter().chain(remarks).chain(in_barter(result, place, rules)?).collect();
         Ok(Self { result, price: economy.told(result), steps: price.steps, text })
+    }
+
+    /// What it costs to learn a spell, and to have it cast. The result is the first of those that has a price.
+    fn of_spell(spell: Name, particulars: &Particulars, place: Place, rules: &Rules) -> Result<Self> {
+        let (economy, row) = (&rules.economy, &rules.magic.spells[spell]);
+        let extent =
+            Extent { points: Some(points_of(spell, particulars.extent.points, rules)?), ..particulars.extent.clone() };
+        let quote = |does: &str, service: Option<Name>| {
+            let service = service.ok_or_else(|| fault!("the list has no price for {} magic", row.kind))?;
+            let price = particulars.terms.price_for(service, &extent, rules)?;
+            let (result, working) = price.settle(Dealing::Buying, place, economy)?;
+            Ok(Self {
+                result,
+                price: economy.told(result),
+                steps: price.steps,
+                text: vec![format!("{does}: {working}")],
+            })
+        };
+        let ways = [
+            (format!("To learn {spell}"), economy.service(|it| Service::covers(&it.teaches, row.kind))),
+            ("To have it cast".to_owned(), economy.service(|it| Service::covers(&it.casts, row.kind))),
+        ];
+        let quotes: [Result<Self>; 2] = ways.each_ref().map(|(does, service)| quote(does, *service));
+        let line = |((does, _), quote): (&(String, _), &Result<Self>)| match quote {
+            Ok(quote) => quote.text.concat(),
+            Err(why) => format!("{does}: {why}"),
+        };
+        let (text, [learning, casting]) = (ways.iter().zip(&quotes).map(line).collect(), quotes);
+        Ok(Self { text, ..learning.or_else(|why| casting.map_err(|_| why))? })
     }
 }
 
@@ -76,6 +125,7 @@ impl Quotation {
 pub(super) fn notes(ware: &Ware, rules: &Rules) -> Vec<String> {
     let Some(good) = ware.listing(&rules.economy) else { return Vec::new() };
     let notes = [
+        ware.item.and_then(|item| rules.gear.item(item).bundle).map(|pieces| format!("by the bundle of {pieces}")),
         good.lead.map(|span| format!("made to order in {}", rules.units.words(span.0))),
         good.needs.map(|needs| format!("needs {needs}")),
         good.keeps.map(|span| format!("keeps {}", rules.units.words(span.0))),
@@ -157,6 +207,9 @@ fn lifestyle(name: Name, days: Option<i64>, rules: &Rules) -> (Price, Vec<String
         }
         None => Price::new(format_args!("{name} living for a week"), weekly, economy),
     };
+    let above = days.filter(|_| row.wealth.is_some()).map(|_| {
+        "That is the rate for living above one's class, which is paid for every day; one's own class costs:".to_owned()
+    });
     let told = |amount: Ratio| economy.told(amount.ceil());
     let figures = row.wealth.map(|wealth| {
         let season = weekly * Ratio::new(rules.units.season, rules.units.week);
@@ -167,13 +220,13 @@ fn lifestyle(name: Name, days: Option<i64>, rules: &Rules) -> (Price, Vec<String
         row.lodging.map(|it| format!("{}, {} a week more", it.0, economy.told(economy.bill(it.0, week, week))));
     let words = [("Food", &row.food), ("Housing", &row.housing), ("Clothing", &row.clothing), ("Lodging", &lodging)];
     let words = words.into_iter().filter_map(|(label, words)| Some(format!("{label}: {}.", words.as_ref()?)));
-    (price, figures.into_iter().chain(words).collect())
+    (price, above.into_iter().chain(figures).chain(words).collect())
 }
 
 /// "In barter: 2.4 cow (100 L each)."
 fn in_barter(amount: i64, place: Place, rules: &Rules) -> Result<Option<String>> {
     let measure = |good| {
-        let each = Ware::of(good, rules).price(None, None, place, rules)?.exact;
+        let each = Ware::of(good, rules).price(place, rules)?.exact;
         let count = Ratio::new((ratio(amount) * ratio(100) / each).round(), 100);
         Ok(format!("{count} {good} at {}", rules.economy.told(each.floor())))
     };

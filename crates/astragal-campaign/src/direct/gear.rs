@@ -1,5 +1,7 @@
 //! What people carry, wear and ride.
 
+mod find;
+mod fit;
 mod saddle;
 mod shift;
 mod stow;
@@ -7,9 +9,8 @@ mod wield;
 
 use astragal_rules::amount::Quantity;
 use astragal_rules::burden::{self, Reach};
-use astragal_rules::economy::Ware;
 use astragal_rules::gear::Possession;
-use astragal_rules::name::{either, find, listed, same};
+use astragal_rules::name::{either, find, listed};
 use astragal_rules::sheet::label;
 use astragal_rules::{Cue, Name, Result, Sheet, Status, ensure, fault};
 
@@ -42,7 +43,8 @@ impl Director<'_> {
         parts.into_iter().try_for_each(|part| self.shoulder(id, part))
     }
 
-    fn shoulder(&mut self, id: Id, mut thing: Possession) -> Result<()> {
+    fn shoulder(&mut self, id: Id, thing: Possession) -> Result<()> {
+        let mut thing = self.refit(id, thing);
         // Armour is only carried until it is put on, so that the time of donning is known.
         thing.packed = self.rules.gear.is_armour(&thing);
         if let Some(enc) = thing.enc.filter(|_| self.rules.gear.fit(&thing).is_some()) {
@@ -76,7 +78,7 @@ impl Director<'_> {
         for loose in self.rules.load.contents(&thing, Some(count), &self.sheet(id).gear) {
             self.rearrange(id, Possession { place: None, ..loose });
         }
-        Ok(Possession { count, place: None, ..thing })
+        Ok(self.sized(id, Possession { count, place: None, ..thing }))
     }
 
     /// Clears away up to so many `broken` ones of a thing, and any more than they have left.
@@ -122,31 +124,26 @@ impl Director<'_> {
                     let name = rules.gear.spelt(name).map_or_else(|| label(name), Ok)?;
                     Possession { enc: Some(enc.parse()?), ..Possession::new(name, count) }
                 }
-                None => match self.good(name).filter(|_| !sheet.gear.iter().any(|thing| thing.name.is(name))) {
-                    Some(good) => Ware::of(good, rules).possession(count, rules)?,
+                None => match self.ware(name).filter(|_| !sheet.gear.iter().any(|thing| thing.name.is(name))) {
+                    Some(ware) => ware?.possession(count, rules)?,
                     None => Possession::new(rules.gear.find(name, &sheet.gear)?, count),
                 },
             };
+            new.count = rules.gear.bundles(new.kind(), count);
             if let Some(metal) = metal {
                 let (name, like) = (new.name, rules.gear.items.get(new.kind()).map(|_| new.kind()));
                 new = Possession { name: label(&format!("{metal} {name}"))?, like, metal: Some(metal), ..new };
             }
-            let (name, hint) = (new.name, if rules.gear.is_armour(&new) { " (`wear` puts it on)" } else { "" });
+            let new = self.refit(id, new);
+            let (name, hint) = (new.name, self.wearing_hint(id, &new));
             self.receive(id, new)?;
             let what = match rules.load.kits.get(name) {
                 Some(_) => format!("unpacks the {name}"),
-                None => format!("now carries {} {name}{hint}", self.sheet(id).count(name)),
+                None => format!("now carries {}{hint}", rules.so_many(self.sheet(id).count(name), name)),
             };
             self.tell_load(id, what);
         }
         Ok(())
-    }
-
-    /// The good on the price list that `typed` spells, where that is no item's name and no beast.
-    fn good(&self, typed: &str) -> Option<Name> {
-        let spells = |word| [typed, typed.trim_end_matches('s')].iter().any(|typed| same(word, typed));
-        let good = self.rules.economy.good_spellings().find(|(word, _)| spells(word)).map(|(_, good)| good);
-        good.filter(|good| self.rules.gear.spelt(typed).is_none() && self.rules.species_for(*good).is_none())
     }
 
     fn hindering_metal(&self, typed: &str) -> Result<Name> {
@@ -154,19 +151,6 @@ impl Director<'_> {
         ensure!(!metals.is_empty(), "no metal hinders magic under these rules; leave out --metal");
         find("metal", typed, metals.iter().map(|metal| (metal.as_str(), *metal)))
             .map_err(|_| fault!("only {} hinders magic; leave out --metal for any other", either(metals)))
-    }
-
-    /// Finds something among what someone has.
-    pub(super) fn owned(&self, id: Id, typed: &str) -> Result<&Possession> {
-        let sheet = self.sheet(id);
-        self.among(&format!("item of {}'s", sheet.name), typed, &sheet.gear)
-    }
-
-    /// Finds one of some things by its name, or by the price list's name for it.
-    fn among<'t>(&self, kind: &str, typed: &str, things: &'t [Possession]) -> Result<&'t Possession> {
-        let bought = self.good(typed).map(|good| self.rules.carried_as(good));
-        let named = |name: Name| things.iter().find(|thing| thing.name == name);
-        self.rules.gear.among(kind, typed, things).or_else(|fault| bought.and_then(named).ok_or(fault))
     }
 
     /// Refuses a thing that someone in a fight cannot get at within `most`.
@@ -187,16 +171,26 @@ impl Director<'_> {
                 self.tell_load(id, format!("puts {} down", self.world.name(borne)));
                 continue;
             }
+            if let Some(beast) = self.beast(id, typed) {
+                let name = self.world.name(beast);
+                self.let_go(id, beast)?;
+                self.tell_load(id, format!("turns {name} loose"));
+                continue;
+            }
+            if let Some(charm) = self.charm(id, typed) {
+                self.pass_charm(charm, id, None)?;
+                continue;
+            }
             let (count, typed) = Possession::counted(typed)?;
-            let had = self.owned(id, typed)?.clone();
+            let (had, count) = (self.owned(id, typed)?.clone(), self.count_of(id, typed, count)?);
             self.shed(id, &had, count.unwrap_or(had.count));
             let contents = self.rules.load.contents(&had, count, &self.sheet(id).gear);
-            let Possession { name, count, .. } = self.part_with(id, typed, count)?;
+            let count = self.part_with(id, typed, count)?.count;
             for thing in &contents {
                 self.part_with(id, thing.name.as_str(), None)?;
             }
             let with = if contents.is_empty() { String::new() } else { format!(", and with it {}", listed(contents)) };
-            self.tell_load(id, format!("drops {count} {name}{with}"));
+            self.tell_load(id, format!("drops {}{with}", self.rules.so_many(count, had.name)));
         }
         Ok(())
     }
@@ -209,6 +203,10 @@ impl Director<'_> {
             let (name, changed) = (thing.name, Possession { packed: !on, place: None, ..thing.clone() });
             let fits = gear.is_worn(&Possession { packed: false, ..changed.clone() }, before.body);
             ensure!(fits, "the {name} is not armour that {who} can wear");
+            ensure!(
+                !on || !self.is_misfit(id, &thing),
+                "the {name} is not {who}'s size; `sell` it, and `buy` one that is"
+            );
             let state = if on { "on" } else { "off" };
             ensure!(gear.is_worn(&thing, before.body) != on, "{who} has the {name} {state} already");
             self.within_reach(id, &thing, Reach::Hand)?;

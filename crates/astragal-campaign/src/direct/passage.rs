@@ -135,6 +135,9 @@ impl Director<'_> {
         let from = self.world.now;
         let mut halt = None;
         self.date_perishables();
+        if larder != Larder::Closed {
+            self.heed_deaths()?;
+        }
         if larder == Larder::Split && self.world.party().all(|id| duties.contains_key(&id)) {
             self.set_out();
         }
@@ -165,12 +168,13 @@ impl Director<'_> {
                 self.stage.look_up(self.world, false);
                 end = end.min((self.world.today() + 1) * DAY);
             }
+            self.foresee(&days, end, &mut routines);
             let roles = routines.into_iter().map(|(id, routine)| (id, self.role(id, routine))).collect();
             halt = self.stage.pass(Stretch { from: self.world.now, until: end, roles }, &watched)?;
             self.world.now = halt.as_ref().map_or(end, |halt| halt.at);
             self.ring_reminders();
             let broke = self.close_books(days)?.filter(|_| self.stops);
-            halt = halt.or(broke.map(|why| Halt { at: self.world.now, why }));
+            halt = halt.filter(|halt| !halt.is_pause()).or(broke.map(|why| Halt { at: self.world.now, why }));
         }
         if larder != Larder::Closed {
             self.start_new_days(from, duties);
@@ -202,6 +206,9 @@ impl Director<'_> {
             true => None,
             false => Some(pick(&mut assign.activity, "activity", activities)?),
         };
+        let is_idle =
+            activity.is_some_and(|it| activities[it].learns.is_some()) && self.rules.improvement.training.is_none();
+        ensure!(!is_idle, "these rules have no training; choose another activity");
         for id in ids {
             let name = self.world.name(id);
             ensure!(self.world.members[&id].status != Status::Dead, "{name} is dead");
@@ -218,7 +225,9 @@ impl Director<'_> {
                 None => format!("{name} has no standing activity."),
             });
             let routine = self.world.routine(id, self.rules);
-            if super::trade::is_taught(&routine) {
+            if self.world.lacks_teacher(id, self.rules) {
+                self.tell_teacherless(id);
+            } else if super::trade::is_taught(&routine) {
                 self.tell("Each course is paid for as it begins; `train --assign` gives other terms.".to_owned());
             } else if routine.keep.tracked && routine.skill.is_some() && routine.keep.tuition.is_none() {
                 self.tell("No fee is paid, as the list has none; `train --assign --pay` gives one.".to_owned());

@@ -1,11 +1,11 @@
 //! Drawing water and food from what the party carries, and what goes bad there.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use astragal_rules::calendar::{DAY, NEVER, Time};
 use astragal_rules::gear::Store;
 use astragal_rules::name::listed;
-use astragal_rules::{Sheet, Status};
+use astragal_rules::{Name, Sheet, Status};
 
 use super::Director;
 use super::passage::Duties;
@@ -111,7 +111,17 @@ impl Director<'_> {
     /// Brings the batches of perishables into line with what the party has, however it came or went. The oldest are the
     /// first to go; what has only changed hands keeps its date, and anything else is fresh.
     pub(super) fn date_perishables(&mut self) {
-        for (item, keeps) in self.rules.perishables() {
+        let mut perishables: Vec<_> = self.rules.perishables().collect();
+        // A dearer make has a line of its own, and keeps no longer.
+        for (plain, keeps) in perishables.clone() {
+            let sheets = self.world.members.values().map(|member| &member.sheet);
+            let names = sheets.flat_map(|sheet| sheet.gear.iter().chain(&sheet.stored)).map(|thing| thing.name);
+            let names = names.chain(self.world.books.batches.iter().map(|batch| batch.item));
+            let is_make =
+                |name: &Name| name.as_str().strip_prefix(plain.as_str()).is_some_and(|it| it.starts_with(" ("));
+            perishables.extend(names.filter(is_make).collect::<BTreeSet<_>>().into_iter().map(|name| (name, keeps)));
+        }
+        for (item, keeps) in perishables {
             let world = &mut *self.world;
             let holders = world.members.iter().filter(|(_, member)| !member.sheet.npc);
             let held = |sheet: &Sheet| {

@@ -46,6 +46,8 @@ pub enum JointCue {
     Throw { flask: Name, like: Name, had: u32 },
     /// The only part spends the round with their pack, and has no defence if they are `open`.
     Rummage { open: bool },
+    /// The first part gives up a charm, which is no fuller for the next part, if there is one.
+    Pass { charm: Name },
 }
 
 impl Figure<'_> {
@@ -160,6 +162,17 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
                 let effect = Effect { label: Name::new("rummaging"), target: Target::Defenceless, amount: 0 };
                 actor.unable().unwrap_or_else(|| if open { actor.come_under(effect, actor.next_round()) } else { DONE })
             }),
+            JointCue::Pass { charm } => {
+                let mark = Mark::Magic(crate::magic::Trace::Drawn(charm));
+                let mut drawn = 0;
+                for part in 0..self.parts.len() {
+                    self.with(part, |actor| {
+                        let had = actor.condition.mark(mark);
+                        actor.condition.set_mark(mark, std::mem::replace(&mut drawn, had));
+                    });
+                }
+                DONE
+            }
         }
     }
 

@@ -94,7 +94,7 @@ impl Economy {
         coins
     }
 
-    fn coin(&self, typed: &str) -> Result<Name> {
+    pub fn coin(&self, typed: &str) -> Result<Name> {
         let spellings = || {
             self.coins.iter().flat_map(|(name, coin)| {
                 [name, coin.mark].into_iter().chain(coin.also.iter().copied()).map(move |word| (word.as_str(), name))

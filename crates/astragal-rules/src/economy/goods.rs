@@ -4,10 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::places::{RarityName, RegionName};
-use super::{Economy, Sum};
+use super::{Economy, Sum, Ware};
 use crate::amount::Quantity;
 use crate::calendar::Span;
 use crate::formula::{Formula, scope};
+use crate::gear::head;
 use crate::rules::Flaw;
 use crate::table::row_name;
 use crate::{Name, Rules};
@@ -17,6 +18,10 @@ row_name!(GoodName, "@economy.goods");
 row_name!(MetalName, "@economy.metals");
 scope!(OfSize, personal: false, "size");
 scope!(OfPrice, personal: false, "price");
+
+/// How a word ends, and how its plural does; the first that fits holds.
+const ENDINGS: [(&str, &str); 7] =
+    [("ss", "sses"), ("s", "s"), ("ch", "ches"), ("sh", "shes"), ("x", "xes"), ("fe", "ves"), ("", "s")];
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -43,6 +48,8 @@ pub struct Good {
     /// The good's other names.
     #[serde(default)]
     pub also: Vec<Name>,
+    /// What several are called, where that is not the name with the usual ending.
+    pub plural: Option<Name>,
     /// The items of gear that it may be, if not the one of its own name; the first that the core has is taken.
     #[serde(default)]
     pub item: Vec<Name>,
@@ -164,6 +171,26 @@ impl Rules {
     /// The species of a good that is a beast with a sheet of its own.
     pub fn species_for(&self, good: Name) -> Option<Name> {
         self.economy.goods[good].species.iter().find_map(|name| self.characters.species.spelt(name.as_str()))
+    }
+
+    /// So many of something on a sheet, in words: "1 dagger", "3 casks of wine", "2 bundles of 20 arrows".
+    pub fn so_many(&self, count: u32, name: Name) -> String {
+        let Some(Ok(ware)) = Ware::read(name.as_str(), self) else { return format!("{count} {name}") };
+        let (good, item) = (ware.listing(&self.economy), self.gear.item(ware.item.unwrap_or(name)));
+        match item.bundle {
+            Some(pieces) if count == 1 => return format!("{pieces} {name}"),
+            Some(pieces) => return format!("{count} bundles of {pieces} {name}"),
+            None => {}
+        }
+        let (head, rest) = head(name.as_str());
+        let is_stuff = item.store.is_some()
+            || (item.armour.is_some() && !item.helmet)
+            || good.is_some_and(|good| good.raw.is_some());
+        let ending = |one: &str, many: &str| head.strip_suffix(one).map(|stem| format!("{stem}{many}"));
+        let own = ware.good.zip(good.and_then(|good| good.plural));
+        let usual = || ENDINGS.iter().find_map(|(one, many)| ending(one, many));
+        let plural = own.and_then(|(one, many)| ending(one.as_str(), many.as_str())).or_else(usual);
+        format!("{count} {}{rest}", plural.as_deref().filter(|_| count != 1 && !is_stuff).unwrap_or(head))
     }
 
     /// What spoils, by its name on a sheet, and how long it keeps.

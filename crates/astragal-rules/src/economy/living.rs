@@ -1,13 +1,14 @@
 //! Ways of living, lodgings, and the sickness that poor ones breed.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 
 use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::places::SettlementName;
-use super::{Economy, Place, Sum, Trace, Tuition};
+use super::{Economy, Place, Sum, Trace, Tuition, Week};
 use crate::calendar::Span;
 use crate::clock::Due;
 use crate::condition::Mark;
@@ -82,7 +83,7 @@ pub struct Upkeep {
 pub struct Sickness {
     /// How often a stay is rolled for, after its first morning.
     pub every: Span,
-    /// What the chance is multiplied by for someone whom the same lodgings have made ill before.
+    /// What the chance is multiplied by for someone whom the same lodgings in the same place have made ill before.
     pub again: u8,
     /// The diseases that it may be; the first that the core has is taken, or else the core's own first.
     pub diseases: Vec<Name>,
@@ -91,13 +92,17 @@ pub struct Sickness {
 }
 
 /// How someone's money bears on their routine.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Keep {
     pub tracked: bool,
     pub lodging: Option<Name>,
+    /// Tells the place where they lodge from any other.
+    pub place: u32,
     pub tuition: Option<Tuition>,
     /// What they could not pay when it fell due.
     pub arrears: i64,
+    /// There only while time passes with upkeep tracked.
+    pub week: Option<Arc<Week>>,
 }
 
 impl Economy {
@@ -137,6 +142,18 @@ impl Economy {
         !self.is_wild(place) && place.settlement.is_none_or(suits)
     }
 
+    /// These lodgings if a place has them, and otherwise the nearest in the list that it has, the poorer first.
+    pub fn lodging_at(&self, lodging: Name, place: Place) -> Option<Name> {
+        if self.has_lodging(lodging, place) {
+            return Some(lodging);
+        }
+        let is_stall = |name: Name| self.upkeep.stabling.is_some_and(|it| it.0 == name);
+        let others = self.lodgings.names().enumerate().filter(|(_, it)| is_stall(*it) == is_stall(lodging));
+        let wanted = self.lodgings.position(lodging)?;
+        let nearest = others.filter(|(_, it)| self.has_lodging(*it, place));
+        nearest.min_by_key(|(at, _)| (*at > wanted, at.abs_diff(wanted))).map(|(_, name)| name)
+    }
+
     pub fn repairs(&self, times: i64) -> i64 {
         self.upkeep.repairs.as_ref().map_or(0, |each| self.sum(each).saturating_mul(times))
     }
@@ -147,13 +164,17 @@ impl Figure<'_> {
     pub fn is_solvent(self) -> bool {
         let has_been_short =
             [Trace::TurnedAway, Trace::RanShort].iter().any(|it| self.condition.mark(Mark::Trade(*it)) > 0);
-        self.means() >= 0 && self.routine.keep.arrears == 0 && !has_been_short
+        self.means() >= 0 && (self.routine.keep.arrears == 0 || self.condition.estate().is_some()) && !has_been_short
     }
 
     /// What they would have left if they paid all that they owe, which may be less than nothing.
     pub fn means(self) -> i64 {
+        if let Some(estate) = self.condition.estate() {
+            return estate;
+        }
         let (economy, tab) = (&self.rules.economy, self.condition.tab());
-        let debts = [tab.fees, economy.repairs(tab.repairs), self.routine.keep.arrears];
+        let docked = self.condition.mark(Mark::Trade(Trace::Docked)).into();
+        let debts = [tab.fees, economy.repairs(tab.repairs), docked, self.routine.keep.arrears];
         let sheet = &self.profile.sheet;
         debts
             .into_iter()
@@ -162,15 +183,20 @@ impl Figure<'_> {
 }
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
-    /// They have earned so many experience checks or rolls, and their kit is the worse for it.
+    /// They have earned so many experience checks or rolls, and their kit is the worse for it; or had some taken back.
     pub(crate) fn wear_kit(&mut self, times: i32) {
         if self.routine.keep.tracked && self.rules.economy.upkeep.repairs.is_some() {
-            self.condition.add_mark(Mark::Trade(Trace::Repairs), times.max(0));
+            let times = times.max(-self.condition.mark(Mark::Trade(Trace::Mended)));
+            for trace in [Trace::Repairs, Trace::Mended] {
+                let mark = Mark::Trade(trace);
+                self.condition.set_mark(mark, self.condition.mark(mark).saturating_add(times));
+            }
         }
     }
 
     /// Time is about to pass.
     pub(crate) fn heed_keep(&mut self) {
+        self.heed_week();
         if self.routine.keep.tracked && !self.figure().is_solvent() {
             self.condition.set_mark(Mark::Trade(Trace::RanShort), 1);
         }
@@ -179,8 +205,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return;
         }
         let here = self.routine.keep.lodging.filter(|name| self.rules.economy.lodgings[*name].sickly > 0);
-        self.condition.cancel(|due| matches!(due, Due::Lodging(other) if Some(other) != here));
+        let stay = Mark::Trade(Trace::Staying(self.routine.keep.place));
+        let goes_on = here.filter(|_| self.condition.mark(stay) > 0);
+        self.condition.cancel(|due| matches!(due, Due::Lodging(other) if Some(other) != goes_on));
+        self.condition.marks.retain(|(mark, _)| !matches!(mark, Mark::Trade(Trace::Staying(_))));
         if let Some(here) = here {
+            self.condition.set_mark(stay, 1);
             self.condition.keep(true, self.rules.routine.waking.after(self.now), Due::Lodging(here));
         }
     }
@@ -195,7 +225,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if self.condition.awaits(|due| matches!(due, Due::Disease { disease: had, .. } if had == disease)) {
             return;
         }
-        let history = Mark::Trade(Trace::Sickened(lodging));
+        let history = Mark::Trade(Trace::Tainted(lodging, self.routine.keep.place));
         let times = if self.condition.mark(history) > 0 { rule.again } else { 1 };
         let chance = i64::from(sickly) * i64::from(times);
         let roll = self.chance.d100(self.ask(&"sickly lodgings"), |face| face <= chance);
@@ -207,7 +237,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return;
         }
         // That roll was the chance to escape it, so the core's own is not made.
-        self.condition.add_mark(history, 1);
+        self.condition.set_mark(history, 1);
+        self.condition.add_mark(Mark::Trade(Trace::Sickened(lodging)), 1);
         if diseases.kinds[disease].course.is_some() {
             self.condition.schedule(self.now, Due::Disease { disease, stage: Stage::Course(Step::Onset) });
         } else {

@@ -8,7 +8,9 @@ mod places;
 mod price;
 mod services;
 mod tab;
+mod tags;
 mod ware;
+mod week;
 
 use astragal_dice::chance::{Ask, Chance, Log};
 use astragal_dice::{Dice, Faces};
@@ -23,7 +25,9 @@ pub use self::places::{Place, Region, Remoteness, Settlement};
 pub use self::price::{Dealing, Price};
 pub use self::services::{Brief, Service, Standing, Tuition};
 pub use self::tab::{Tab, Trace};
+pub use self::tags::Tags;
 pub use self::ware::Ware;
+pub use self::week::{Week, midnights, noons};
 use crate::amount::{Quantity, bounded};
 use crate::condition::Mark;
 use crate::rules::{Flaw, stray};
@@ -79,7 +83,7 @@ pub struct Economy {
     pub enchanting: Option<Enchanting>,
     /// The ways of living, from the poorest up.
     pub lifestyles: Table<Lifestyle>,
-    /// The places to sleep, for people and for beasts.
+    /// The places to sleep, for people and for beasts; where one is lacking, the nearest above it in the list is taken.
     #[serde(default)]
     pub lodgings: Table<Lodging>,
     /// How the clock settles the week's accounts.
@@ -91,6 +95,11 @@ impl Economy {
         let flaw = |path: &str, says: &str| Some((format!("economy.{path}"), says.to_owned()));
         if self.coins.rows().all(|coin| coin.worth.get() > 1) {
             return flaw("coins", "needs a coin that is worth 1, to make change with");
+        }
+        for (at, (name, coin)) in self.coins.iter().enumerate() {
+            if let Some((other, _)) = self.coins.iter().take(at).find(|(_, it)| it.mark.is(coin.mark.as_str())) {
+                return flaw(&format!("coins.{name}.mark"), &format!("is the {other}'s too; give each coin its own"));
+            }
         }
         if self.settlements.is_empty() || self.rarities.is_empty() {
             return flaw("settlements", "and economy.rarities each need a row");

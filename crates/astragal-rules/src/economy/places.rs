@@ -97,7 +97,7 @@ impl Economy {
         let Some(here) = place.region.map(|region| self.land(region)) else { return Vec::new() };
         let good = ware.good.map(|good| &self.goods[good]);
         let metal = self.regions[here].metal.filter(|_| good.is_some_and(|good| good.metal));
-        let home = ware.from.or(good.and_then(|good| Some(good.from?.0))).map(|home| self.land(home));
+        let home = ware.tags.from.or(good.and_then(|good| Some(good.from?.0))).map(|home| self.land(home));
         let imported = home.filter(|home| *home != here).and_then(|home| {
             let remoteness = if self.regions[home].near.contains(&RegionName(here)) { self.near } else { self.far };
             Some((remoteness?, format!("from {home} to {here}")))

@@ -2,7 +2,7 @@
 
 use astragal_dice::Ratio;
 
-use super::{Economy, Place, Ware};
+use super::{Economy, Place, Tags, Ware};
 use crate::formula::ratio;
 use crate::{Result, Rules, ensure, fault};
 
@@ -68,23 +68,23 @@ impl Economy {
         }
     }
 
-    /// What fitting a ware to someone multiplies its price and its metal by.
-    pub fn fitting(&self, ware: &Ware, size: Option<i32>) -> Ratio {
-        let sizing = self.sizing.as_ref().filter(|_| self.is_fitted(ware)).zip(size);
+    /// What cutting a ware to a size multiplies its price and its metal by.
+    pub fn fitting(&self, size: Option<i32>) -> Ratio {
+        let sizing = self.sizing.as_ref().zip(size);
         sizing.map_or(ratio(1), |(sizing, size)| sizing.times.exact(&[ratio(size)], |_| 0))
     }
 
     /// Armour that has been made over for a beast comes in one size.
     pub fn is_fitted(&self, ware: &Ware) -> bool {
         let made_over = ware.qualities.iter().any(|quality| self.qualities[*quality].worn_as.is_some());
-        !made_over && ware.listing(self).is_some_and(|good| self.sorts[good.sort.0].fitted)
+        self.sizing.is_some() && !made_over && ware.listing(self).is_some_and(|good| self.sorts[good.sort.0].fitted)
     }
 }
 
 impl Ware {
-    /// What one costs to buy at a place. `worth` picks a figure from the list's range, or gives one that it lacks.
-    pub fn price(&self, worth: Option<i64>, size: Option<i32>, place: Place, rules: &Rules) -> Result<Price> {
-        let economy = &rules.economy;
+    /// What one costs to buy at a place.
+    pub fn price(&self, place: Place, rules: &Rules) -> Result<Price> {
+        let (economy, Tags { size, worth, .. }) = (&rules.economy, self.tags);
         let name = self.good.or(self.item).unwrap_or_else(|| self.name(economy));
         let listed = self.listing(economy).map(|good| economy.listed(good));
         let base =
@@ -109,7 +109,7 @@ impl Ware {
             price.plus(weight * ratio(economy.sum(&enchanting.metal_price)), enchanting.says, economy);
         }
         if let Some((sizing, size)) = economy.sizing.as_ref().zip(size) {
-            price.times(economy.fitting(self, Some(size)), format_args!("for {} {size}", sizing.by));
+            price.times(economy.fitting(Some(size)), format_args!("for {} {size}", sizing.by));
         }
         for (hardship, why) in economy.hardships(self, place) {
             price.times(hardship.times.0, why);

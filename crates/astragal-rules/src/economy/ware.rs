@@ -2,10 +2,10 @@
 
 use astragal_dice::{Dice, Ratio};
 
-use super::{Economy, Good, Quality};
+use super::{Economy, Good, Quality, Tags};
 use crate::amount::{Quantity, bounded};
 use crate::formula::ratio;
-use crate::gear::Possession;
+use crate::gear::{Possession, singulars};
 use crate::name::{either, find, same};
 use crate::{Fault, Name, Result, Rules, Table, ensure, fault};
 
@@ -23,8 +23,7 @@ pub struct Ware {
     pub qualities: Vec<Name>,
     pub metal: Option<Name>,
     pub enchanted: bool,
-    /// Where it was made, in place of where the list says.
-    pub from: Option<Name>,
+    pub tags: Tags,
 }
 
 /// Every way to write each row of a table, with its proper name.
@@ -55,7 +54,8 @@ enum Epithet {
 
 impl Economy {
     pub fn good_spellings(&self) -> impl Iterator<Item = (&'static str, Name)> + Clone {
-        spellings(&self.goods, |good| &good.also)
+        let plurals = self.goods.iter().filter_map(|(name, good)| Some((good.plural?.as_str(), name)));
+        spellings(&self.goods, |good| &good.also).chain(plurals)
     }
 
     fn epithet(&self, typed: &str) -> Option<Epithet> {
@@ -83,7 +83,7 @@ impl Ware {
 
     /// A thing that the price list leaves out.
     pub fn unlisted(plain: Name, item: Option<Name>) -> Self {
-        Self { good: None, item, plain, qualities: Vec::new(), metal: None, enchanted: false, from: None }
+        Self { good: None, item, plain, qualities: Vec::new(), metal: None, enchanted: false, tags: Tags::default() }
     }
 
     /// A plain one of the core's items.
@@ -96,11 +96,30 @@ impl Ware {
             let good = rules.economy.good_spellings().find(|(word, _)| same(word, typed));
             good.map(|(_, good)| Self::of(good, rules)).or_else(|| Some(Self::of_item(rules.gear.spelt(typed)?, rules)))
         };
-        exactly(typed).or_else(|| ["s", "es"].iter().find_map(|ending| exactly(typed.strip_suffix(ending)?)))
+        exactly(typed).or_else(|| singulars(typed).find_map(|one| exactly(&one)))
     }
 
-    /// Reads a name that is spelt in full, with any epithets. `None` if it is no such name.
+    /// What a line of gear is, going by its name.
+    pub fn of_thing(thing: &Possession, rules: &Rules) -> Self {
+        let (stem, tags) = Tags::split(thing.name.as_str(), &rules.economy);
+        let alike = || thing.like.map_or(Self::unlisted(Name::new(stem), None), |item| Self::of_item(item, rules));
+        let ware = Self::read(stem, rules).and_then(Result::ok).unwrap_or_else(alike);
+        let metal = ware.metal.or(thing.metal.filter(|metal| rules.economy.metals.get(*metal).is_some()));
+        Self { metal, tags, ..ware }
+    }
+
+    /// Whether it is the same good as `asked`, and all else that is said of that.
+    pub fn answers(&self, asked: &Self) -> bool {
+        (self.good, self.plain) == (asked.good, asked.plain)
+            && asked.qualities.iter().all(|quality| self.qualities.contains(quality))
+            && asked.metal.or(self.metal) == self.metal
+            && (self.enchanted || !asked.enchanted)
+            && asked.tags.or(self.tags) == self.tags
+    }
+
+    /// Reads a name that is spelt in full, with any epithets and tags. `None` if it is no such name.
     pub fn read(typed: &str, rules: &Rules) -> Option<Result<Self>> {
+        let (typed, tags) = Tags::split(typed, &rules.economy);
         let words: Vec<_> = typed.split_whitespace().collect();
         let count = if words.len() > MOST_WORDS { 0 } else { words.len() };
         let mut spans = (1..=count).rev().flat_map(|length| (0..=count - length).map(move |from| from..from + length));
@@ -109,6 +128,7 @@ impl Ware {
             let epithets = [before?, after?].concat();
             Some((Self::spelt(&words[span].join(" "), rules)?, epithets))
         })?;
+        ware.tags = tags;
         Some(epithets.into_iter().try_for_each(|epithet| ware.add(epithet, &rules.economy)).map(|()| ware))
     }
 
@@ -138,14 +158,14 @@ impl Ware {
         let (good, plain) = (self.listing(economy), self.plain);
         let is_metal = good.is_none_or(|good| good.metal);
         match epithet {
+            Epithet::Quality(name) if self.qualities.contains(&name) => {}
             Epithet::Quality(name) => {
                 let suits = |quality: &Quality| good.is_none_or(|good| quality.of.contains(&good.sort));
                 let others = either(economy.qualities.iter().filter(|(_, it)| suits(it)).map(|(name, _)| name));
                 let cure = if others.is_empty() { "it has no qualities".to_owned() } else { format!("try {others}") };
                 ensure!(suits(&economy.qualities[name]), "there is no {name} {plain}; {cure}");
                 let grades = |name: Name| economy.qualities[name].grades.iter();
-                let clashes =
-                    |other: &&Name| **other == name || grades(**other).any(|it| grades(name).any(|at| at == it));
+                let clashes = |other: &&Name| grades(**other).any(|it| grades(name).any(|at| at == it));
                 if let Some(other) = self.qualities.iter().find(clashes) {
                     return Err(fault!("a thing cannot be both {other} and {name}; choose one"));
                 }
@@ -179,6 +199,11 @@ impl Ware {
         Name::new(&words.map(Name::as_str).collect::<Vec<_>>().join(" "))
     }
 
+    /// What it is called on a sheet.
+    pub fn label(&self, economy: &Economy) -> Name {
+        self.tags.on(self.name(economy).as_str(), economy)
+    }
+
     /// What a plain one weighs, in the usual size.
     pub(super) fn plain_weight(&self, rules: &Rules) -> Ratio {
         let own = || self.listing(&rules.economy).map_or(ratio(0), |good| good.enc.0);
@@ -198,12 +223,16 @@ impl Ware {
 
     /// So many of it as a line of gear, with the figures that its making gives it.
     pub fn possession(&self, count: u32, rules: &Rules) -> Result<Possession> {
-        let (economy, name) = (&rules.economy, self.name(&rules.economy));
+        let (economy, name) = (&rules.economy, self.label(&rules.economy));
         let mut thing = Possession { like: self.item.filter(|item| *item != name), ..Possession::new(name, count) };
         let item = rules.gear.item(thing.kind());
         thing.metal = self.metal.filter(|_| !self.enchanted);
         if self.item.is_none() || self.weight(rules) != item.enc.0 {
             thing.enc = Some(Quantity(self.weight(rules)));
+        }
+        if let Some((fit, size)) = rules.gear.fit(&thing).zip(self.tags.size).filter(|_| rules.load.kinds.is_empty()) {
+            // Its size is all that is known of whoever it is for.
+            thing.enc = Some(Quantity(self.weight(rules) * fit.size.exact(&[], |_| size)));
         }
         if let Some(model) = self.traits(economy).find_map(|quality| quality.worn_as) {
             thing.like = Some(rules.gear.spelt(model.as_str()).ok_or_else(|| fault!("these rules have no {model}"))?);

@@ -37,7 +37,7 @@ impl Director<'_> {
     }
 
     /// Whether they had a mount. One that is left with no rider drops back to its usual gait.
-    pub(super) fn unseat(&mut self, rider: Id) -> bool {
+    pub(in crate::direct) fn unseat(&mut self, rider: Id) -> bool {
         let Some(name) = self.sheet_mut(rider).mount.take() else { return false };
         if let Some(mount) = self.world.spelt(name.as_str()).filter(|mount| !self.is_ridden(*mount)) {
             self.sheet_mut(mount).gait = None;

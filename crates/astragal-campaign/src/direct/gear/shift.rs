@@ -1,10 +1,10 @@
 //! Things and coins that change hands, or go to and from home.
 
 use astragal_rules::burden::Reach;
-use astragal_rules::economy::{MOST_COINS, Purse};
+use astragal_rules::economy::{MOST_COINS, Purse, Ware};
 use astragal_rules::gear::Possession;
 use astragal_rules::name::same;
-use astragal_rules::{Result, Sheet, ensure, fault};
+use astragal_rules::{Fault, Result, Sheet, ensure, fault};
 
 use crate::direct::Director;
 use crate::world::Id;
@@ -15,8 +15,8 @@ const MONEY: &str = "money";
 /// Someone, or their home.
 #[derive(Clone, Copy)]
 pub(super) struct Holder {
-    id: Id,
-    at_home: bool,
+    pub id: Id,
+    pub at_home: bool,
 }
 
 impl Holder {
@@ -30,13 +30,47 @@ impl Holder {
 }
 
 impl Director<'_> {
+    /// Where someone may have left things: on the beasts, and at home.
+    pub(super) fn stores_of(&self, id: Id) -> Vec<Holder> {
+        self.beasts_near(id).into_iter().map(Holder::person).chain([Holder::home(id)]).collect()
+    }
+
+    /// "on Mule", "at home"
+    pub(super) fn whereabouts_of(&self, holder: Holder) -> String {
+        if holder.at_home { "at home".to_owned() } else { format!("on {}", self.world.name(holder.id)) }
+    }
+
+    fn goods_of(&self, holder: Holder) -> (&[Possession], &Purse) {
+        let sheet = self.sheet(holder.id);
+        if holder.at_home { (&sheet.stored, &sheet.savings) } else { (&sheet.gear, &sheet.purse) }
+    }
+
+    fn kept_by(&self, holder: Holder, typed: &str) -> Result<&Possession> {
+        let kind =
+            format!("item {} {}'s", if holder.at_home { "at home of" } else { "of" }, self.world.name(holder.id));
+        self.among(&kind, typed, self.goods_of(holder).0)
+    }
+
+    /// Whether a holder has the thing or the coins that some words name.
+    pub(super) fn has(&self, holder: Holder, typed: &str) -> bool {
+        let (economy, purse) = (&self.rules.economy, self.goods_of(holder).1);
+        let has_coins = |coins: Purse| economy.take_out(&mut purse.clone(), &coins).is_ok();
+        let is_ambiguous = |fault: Fault| fault.message.ends_with("more of it");
+        (same(typed, MONEY) && !purse.is_empty())
+            || economy.purse(typed).is_ok_and(has_coins)
+            || Possession::counted(typed)
+                .is_ok_and(|(_, name)| self.kept_by(holder, name).err().is_none_or(is_ambiguous))
+    }
+
     /// Moves a thing or some coin from one holder to another; what was moved, in words.
     pub(super) fn shift(&mut self, typed: &str, from: Holder, to: Holder) -> Result<String> {
-        let (sheet, economy) = (self.sheet(from.id), &self.rules.economy);
-        let (things, purse) = if from.at_home { (&sheet.stored, &sheet.savings) } else { (&sheet.gear, &sheet.purse) };
         let (count, name) = Possession::counted(typed).unwrap_or((None, typed));
-        let kind = format!("item {} {}'s", if from.at_home { "at home of" } else { "of" }, sheet.name);
-        let thing = self.among(&kind, name, things).cloned();
+        // Of several sizes, the one that fits is meant.
+        let asked = Ware::read(name, self.rules).and_then(Result::ok).map(|ware| self.cut_for(to.id, ware));
+        let (economy, (things, purse)) = (&self.rules.economy, self.goods_of(from));
+        let label = asked.filter(|ware| ware.tags.size.is_some()).map(|ware| ware.label(economy));
+        let fitting = things.iter().find(|thing| Some(thing.name) == label && self.world.is_person(to.id, self.rules));
+        let thing = fitting.map_or_else(|| self.kept_by(from, name), Ok).cloned();
         let unit = typed.trim_start_matches(|c: char| !c.is_alphabetic());
         let is_coin = economy.purse(typed).is_ok() || (unit != typed && economy.purse(&format!("1 {unit}")).is_ok());
         if (is_coin || same(typed, MONEY)) && !thing.as_ref().is_ok_and(|thing| thing.name.is(name)) {
@@ -46,6 +80,7 @@ impl Director<'_> {
         }
         let thing = thing?;
         ensure!(count != Some(0), "\"{typed}\" is nothing to move");
+        let count = count.map(|count| self.rules.gear.meant(thing.kind(), count));
         let contents = self.rules.load.contents(&thing, count, things);
         if !from.at_home {
             self.within_reach(from.id, &thing, Reach::Round)?;
@@ -70,7 +105,8 @@ impl Director<'_> {
                 Possession { count, ..thing.clone() }
             }
         };
-        let words = moved.to_string();
+        let moved = self.refit(to.id, moved);
+        let words = if moved.count == 1 { moved.to_string() } else { self.rules.so_many(moved.count, moved.name) };
         match to {
             Holder { id, at_home: false } => self.shoulder(id, moved)?,
             Holder { id, at_home: true } => self.at_home(id, |home| home.take(moved))?,

@@ -81,7 +81,10 @@ impl Director<'_> {
     fn put(&mut self, id: Id, typed: &str, place: Option<Name>) -> Result<String> {
         let (load, (count, name)) = (&self.rules.load, Possession::counted(typed)?);
         let thing = self.owned(id, name)?.clone();
-        ensure!(count.is_none_or(|count| count == thing.count), "{thing} are stowed together; leave out the count");
+        ensure!(
+            self.count_of(id, name, count)?.is_none_or(|count| count == thing.count),
+            "{thing} are stowed together; leave out the count"
+        );
         self.within_reach(id, &thing, Reach::Hand)?;
         let mut refusal = None;
         for name in load.places.names().filter(|name| place.is_none_or(|place| place == *name)) {
@@ -132,10 +135,14 @@ impl Director<'_> {
             let source = if let Some(Where::With(other)) = from { self.sheet(other).gear.clone() } else { Vec::new() };
             for lot in lots(typed, &[&sheet.gear[..], &sheet.stored, &source].concat())? {
                 let own = self.owned(id, Possession::counted(lot)?.1).cloned();
-                let is_home =
-                    |thing: &Possession| thing.place.is_none() && sheet.stored.iter().any(|it| it.name == thing.name);
-                let has_home = !sheet.stored.is_empty() || !sheet.savings.is_empty();
-                match from {
+                // What they have stowed on themselves comes first.
+                let is_own = own
+                    .as_ref()
+                    .is_ok_and(|thing| thing.place.is_some() || (thing.packed && !self.rules.gear.is_armour(thing)));
+                let store = || self.stores_of(id).into_iter().find(|holder| !is_own && self.has(*holder, lot));
+                let has_home = own.is_err() && (!sheet.stored.is_empty() || !sheet.savings.is_empty());
+                let found = || store().map(|it| if it.at_home { Where::Home } else { Where::With(it.id) });
+                match from.or_else(found).or(has_home.then_some(Where::Home)) {
                     Some(Where::With(other)) if other != id => {
                         moved.push(format!(
                             "{} from {}",
@@ -144,7 +151,7 @@ impl Director<'_> {
                         ));
                         slow = true;
                     }
-                    _ if from == Some(Where::Home) || (from.is_none() && own.as_ref().map_or(has_home, is_home)) => {
+                    Some(Where::Home) => {
                         ensure!(!fighting, "{who} is in a fight; home must wait for `peace`");
                         moved.push(format!("{} from home", self.shift(lot, Holder::home(id), Holder::person(id))?));
                     }

@@ -18,7 +18,13 @@ fn ensure_rank(sheet: &Sheet, rules: &Rules, what: &str, such: fn(&Rank) -> bool
 
 /// The cult that will teach them a spell up to so many points: one of theirs, or the one `named`, which teaches an
 /// outsider as much as it does its lowest rank.
-fn teacher(spell: Name, total: i32, named: Option<Name>, sheet: &Sheet, rules: &Rules) -> Result<Name> {
+fn teacher(
+    spell: Name,
+    (known, points): (i32, i32),
+    named: Option<Name>,
+    sheet: &Sheet,
+    rules: &Rules,
+) -> Result<Name> {
     let (magic, name) = (&rules.magic, sheet.name);
     let limit = |(cult, rank): (Name, Option<Name>)| {
         let usual = rank
@@ -35,9 +41,15 @@ fn teacher(spell: Name, total: i32, named: Option<Name>, sheet: &Sheet, rules: &
     match cults.filter_map(|cult| limit((cult, sheet.magic.cults.get(cult).copied()))).max_by_key(|it| it.0) {
         None if named.is_some() => Err(fault!("that cult does not teach {spell}; name another{or_else}")),
         None => Err(fault!("no cult of {name}'s teaches {spell}; `join` one that does{or_else}")),
-        Some((most, cult, rank)) if total > most => {
+        Some((most, cult, rank)) if known + points > most => {
+            let sum = match known {
+                0 => String::new(),
+                _ => format!(", and --points adds {points} to the {known} known"),
+            };
             let (most, rank) = (counted(most, "point"), rank.map_or("no member", Name::as_str));
-            Err(fault!("as {rank} of the {cult}, {name} is taught at most {most} of {spell}; rise in rank{or_else}"))
+            Err(fault!(
+                "as {rank} of the {cult}, {name} is taught at most {most} of {spell}{sum}; rise in rank{or_else}"
+            ))
         }
         Some((_, cult, _)) => Ok(cult),
     }
@@ -75,7 +87,7 @@ impl Director<'_> {
         ensure!(known + points <= MOST_POINTS, "{} points are past the limit of {MOST_POINTS}", known + points);
         ensure!(!learn.privately || kind.sacrifice.is_none(), "only a cult can teach {spell}; leave out --privately");
         let named = learn.from.as_mut().map(|typed| pick(typed, "cult", &rules.magic.cults)).transpose()?;
-        let cult = (!learn.privately).then(|| teacher(spell, known + points, named, sheet, rules)).transpose()?;
+        let cult = (!learn.privately).then(|| teacher(spell, (known, points), named, sheet, rules)).transpose()?;
 
         let from = cult.map(|cult| format!(" with the {cult}")).unwrap_or_default();
         self.tell(format!("{} studies {spell}{from}.", sheet.name));

@@ -43,7 +43,15 @@ impl Director<'_> {
     pub(in crate::direct) fn usual_schooling(&self, activity: Name, score: Name) -> Option<Schooling> {
         self.rules.routine.standing[activity].learns?;
         let (tuition, _) = self.tuition(activity, score, &Bargain::default(), (0, 1)).ok()?;
-        Some(Schooling { tuition, agreed: false })
+        Some(Schooling { tuition, agreed: false, anywhere: false })
+    }
+
+    /// Says so, if someone's course has to wait for a teacher.
+    pub(in crate::direct) fn tell_teacherless(&mut self, id: Id) {
+        if self.world.lacks_teacher(id, self.rules) {
+            let who = self.world.name(id);
+            self.tell(format!("{who} has no teacher here, so the course waits; `train --assign --anyway` finds one."));
+        }
     }
 
     pub(super) fn train(&mut self, train: &mut Train) -> Result<()> {
@@ -59,7 +67,11 @@ impl Director<'_> {
             self.ensure_alive(id)?;
             let (who, score) = (self.world.name(id), self.sheet(id).score(&typed, rules)?);
             let (tuition, _) = self.tuition(activity, score, &train.terms, (0, 1))?;
-            let schooling = Schooling { tuition: Tuition { teacher: train.teacher, ..tuition }, agreed: true };
+            if tuition.times.0 > 0.into() {
+                self.ensure_peopled("teacher", ("--anyway", train.anyway))?;
+            }
+            let tuition = Tuition { teacher: train.teacher, ..tuition };
+            let schooling = Schooling { tuition, agreed: true, anywhere: train.anyway };
             self.member(id).standing = Some(Standing { activity, at: Some(score), schooling: Some(schooling) });
 
             let course = self.as_schooled(id, |me| me.next_course());
@@ -114,6 +126,7 @@ impl Director<'_> {
         if learn.free || !(learn.paid || is_bargained || self.world.tracking.upkeep) {
             return Ok(unpaid);
         }
+        self.ensure_peopled("teacher for hire", ("--price or --free", learn.price.is_some()))?;
         let mut terms = learn.terms.clone();
         terms.standing = terms.standing.or(standing.map(|it| it.to_string()));
         let service = rules.economy.service(|service| Service::covers(&service.teaches, kind));

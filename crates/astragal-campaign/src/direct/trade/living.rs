@@ -3,7 +3,7 @@
 use astragal_rules::calendar::DAY;
 use astragal_rules::economy::{Dealing, Place};
 use astragal_rules::formula::ratio;
-use astragal_rules::gear::Possession;
+use astragal_rules::gear::{Possession, singulars};
 use astragal_rules::name::{find, same};
 use astragal_rules::sheet::label;
 use astragal_rules::{Result, Table, ensure, fault};
@@ -80,12 +80,13 @@ impl Director<'_> {
                 (0, true) => ", by the day as it is above their class".to_owned(),
                 (_, _) => format!(", saving {frugal}%"),
             };
-            format!("{name} living {}{how}", economy.told(self.cost_of_living(id, (name, frugal), week)))
+            format!("{name} living {}{how}", economy.told(self.cost_of_living(id, (name, frugal), week, week)))
         });
-        let lodging = self
-            .world
-            .lodging(id, rules)
-            .map(|name| format!("{name} {}", economy.told(economy.bill(name, week, week))));
+        let lodging = self.world.lodging(id, rules).map(|name| {
+            let lacking = self.world.chosen_lodging(id, rules).filter(|chosen| *chosen != name);
+            let why = lacking.map(|chosen| format!(", as there is no {chosen} here")).unwrap_or_default();
+            format!("{name} {}{why}", economy.told(economy.bill(name, week, week)))
+        });
         let income = Some(self.world.income(id, rules)).filter(|income| *income > 0);
         let parts = [living, lodging, income.map(|income| format!("income {} if at work", economy.told(income)))];
         let parts: Vec<_> = parts.into_iter().flatten().collect();
@@ -105,7 +106,8 @@ impl Director<'_> {
         ensure!(count > 0, "hire at least one");
         let hires = || economy.service_spellings().filter(|(_, name)| economy.services[*name].every.is_some());
         let service = find("hireling or rent", typed, hires())
-            .or_else(|why| find("", typed.trim_end_matches('s'), hires()).map_err(|_| why))?;
+            .or_else(|why| singulars(typed).find_map(|one| find("", &one, hires()).ok()).ok_or(why))?;
+        self.ensure_peopled(service, ("--anyway", hire.anyway))?;
         let usual = if count > 1 { format!("{count} {service}") } else { service.to_string() };
         let name = label(hire.name.as_ref().unwrap_or(&usual))?;
         let is_new = self.world.books.contracts.iter().all(|it| it.who != id || !it.name.is(name.as_str()));

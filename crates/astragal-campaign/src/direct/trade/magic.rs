@@ -1,17 +1,15 @@
 //! Services that are bought, and the magic that money can buy: castings, charms and enchantments.
 
-use astragal_rules::economy::{self, Dealing, Price, Service, Ware};
+use astragal_rules::economy::{self, Dealing, Price, Service, Tags};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
-use astragal_rules::magic::Charm;
-use astragal_rules::name::counted;
 use astragal_rules::sheet::label;
 use astragal_rules::{Cue, Name, Result, Sheet, ensure, fault};
 
 use super::till::Cause;
-use crate::action::{Cast, Commission, Deal, Enchant, Extent, MagicAction, Particulars};
-use crate::bazaar::for_all;
+use crate::action::{Cast, Commission, Deal, Enchant, Extent, MagicAction, Making};
 use crate::bazaar::offer::refuse;
+use crate::bazaar::{for_all, points_of};
 use crate::direct::{Director, phrase, pick};
 use crate::world::{Id, Member};
 
@@ -21,41 +19,12 @@ const STRANGER: &str = "The hired caster";
 const MASTERY: i32 = 100;
 
 impl Director<'_> {
-    /// The points of a spell that are meant.
-    fn points_of(&self, spell: Name, asked: Option<i32>) -> Result<i32> {
-        let fixed = self.rules.magic.spells[spell].points;
-        let points = asked.or(fixed).unwrap_or(1);
-        ensure!(fixed.is_none_or(|fixed| fixed == points), "{spell} is learnt and cast whole; leave out --points");
-        Ok(points)
-    }
-
     /// The cue for giving up some of a characteristic. It is refused here, as the money moves whatever the cue comes to.
     fn sacrifice(&mut self, id: Id, score: Name, points: i32) -> Result<Cue> {
         let characteristic = self.rules.characters.characteristics.find("characteristic", score.as_str())?;
         let has = self.as_schooled(id, |me| me.score(characteristic));
         ensure!(has > points, "{} cannot give up {points} {score} and have any left", self.world.name(id));
         Ok(Cue::Trade(economy::Cue::Sacrifice { characteristic, points }))
-    }
-
-    fn add_charm(&mut self, id: Id, name: Option<&String>, holds: Name, points: i32) -> Result<()> {
-        let is_spell = self.rules.magic.spells.get(holds).is_some();
-        let name = label(name.unwrap_or(&format!("{holds}{}", if is_spell { " matrix" } else { "" })))?;
-        let (who, charms) = (self.world.name(id), &mut self.sheet_mut(id).magic.charms);
-        ensure!(charms.spelt(name.as_str()).is_none(), "{who} has a {name} already; give this one another --name");
-        let charm = Charm { holds, points, mind: 0 };
-        charms.insert(name, charm);
-        self.tell(format!("{who} now has the {name} ({charm})."));
-        Ok(())
-    }
-
-    /// So many of a service that its buyer keeps, as a line of gear: "woad (2 points)", "scroll of Heal".
-    fn keepsake(&self, name: Name, count: u32, deal: &Deal) -> Result<Possession> {
-        let spell = deal.spell.as_ref().map(|typed| self.rules.magic.spells.find("spell", typed)).transpose()?;
-        let of = spell.map(|spell| format!(" of {spell}")).unwrap_or_default();
-        let points =
-            deal.particulars.extent.points.map(|it| format!(" ({})", counted(it, "point"))).unwrap_or_default();
-        let item = self.rules.gear.spelt(name.as_str());
-        Ware::unlisted(label(&format!("{name}{of}{points}"))?, item).possession(count, self.rules)
     }
 
     pub(super) fn buy_service(&mut self, id: Id, name: Name, count: u32, deal: &Deal) -> Result<()> {
@@ -72,7 +41,7 @@ impl Director<'_> {
         let (is_matrix, place) = (!service.holds.is_empty(), self.place_of(deal)?);
         let is_charm = is_matrix || service.store.is_some();
         let unspelt = ("--spell", deal.spell.is_some() && !is_matrix && !service.kept);
-        refuse(name, [unspelt, ("--name", deal.name.is_some() && !is_charm)])?;
+        refuse(name, [unspelt, ("--herd", deal.herd), ("--name", deal.name.is_some() && !is_charm)])?;
         ensure!(count == 1 || !is_charm, "buy one {name} at a time");
         ensure!(deal.anyway || !rules.economy.is_wild(place), "there is no {name} in {place}; --anyway overrules that");
 
@@ -84,50 +53,36 @@ impl Director<'_> {
             let spell = rules.magic.spells.find("spell", typed)?;
             let kind = rules.magic.spells[spell].kind;
             ensure!(Service::covers(&service.holds, kind), "a {name} cannot hold {spell}, which is {kind} magic");
-            particulars.extent.points = Some(self.points_of(spell, particulars.extent.points)?);
+            particulars.extent.points = Some(points_of(spell, particulars.extent.points, rules)?);
             holds = Some(spell);
         }
         let each =
             self.agreed(name, deal.price.as_ref(), || particulars.service_price(name, Dealing::Buying, rules))?;
         self.purchase(id, &for_all(each, count), deal, Cause::new("services", name))?;
         match holds {
-            Some(holds) => self.add_charm(id, deal.name.as_ref(), holds, particulars.extent.points.unwrap_or(1)),
+            Some(holds) => {
+                let terms = particulars.terms.brief(name, &particulars.extent, rules)?.terms;
+                self.add_charm(id, (deal.name.as_ref(), &terms), holds, particulars.extent.points.unwrap_or(1))
+            }
             None if service.kept => self.take_delivery(id, self.keepsake(name, count, deal)?),
             None => Ok(()),
         }
     }
 
-    pub(super) fn sell_service(&mut self, id: Id, name: Name, count: u32, deal: &Deal) -> Result<(String, Price)> {
-        let (rules, service) = (self.rules, &self.rules.economy.services[name]);
-        ensure!(service.kept || service.sacrifice.is_some(), "{} has no {name} to sell", self.world.name(id));
-        let each =
-            self.agreed(name, deal.price.as_ref(), || deal.particulars.service_price(name, Dealing::Selling, rules))?;
-        let Some(score) = service.sacrifice else {
-            let thing = self.keepsake(name, count, deal)?;
-            self.part_with(id, thing.name.as_str(), Some(count))?;
-            return Ok((format!("{count} {}", thing.name), for_all(each, count)));
-        };
+    /// Sells some of a characteristic; it in words, and its price.
+    pub(super) fn sell_sacrifice(
+        &mut self,
+        id: Id,
+        (name, score): (Name, Name),
+        count: u32,
+        deal: &Deal,
+    ) -> Result<(String, Price)> {
+        let listed = || deal.particulars.service_price(name, Dealing::Selling, self.rules);
+        let each = self.agreed(name, deal.price.as_ref(), listed)?;
         let points = deal.particulars.extent.points.unwrap_or(1).saturating_mul(count as i32);
         let cue = self.sacrifice(id, score, points)?;
         self.cue(id, cue);
         Ok((format!("{points} {score}"), for_all(each, count)))
-    }
-
-    pub(super) fn sell_charm(&mut self, id: Id, name: Name, deal: &Deal) -> Result<(String, Price)> {
-        let (rules, Charm { holds, points, .. }) = (self.rules, self.sheet(id).magic.charms[name]);
-        let kind = rules.magic.spells.get(holds).map(|spell| spell.kind);
-        let is_it = |it: &Service| it.store == Some(holds) || kind.is_some_and(|kind| Service::covers(&it.holds, kind));
-        let listed = || {
-            let service = rules
-                .economy
-                .service(is_it)
-                .ok_or_else(|| fault!("the list has no price for the {name}; give one with --price"))?;
-            let extent = Extent { points: Some(points), ..Extent::default() };
-            Particulars { extent, ..deal.particulars.clone() }.service_price(service, Dealing::Selling, rules)
-        };
-        let price = self.agreed(name, deal.price.as_ref(), listed)?;
-        self.sheet_mut(id).magic.charms.remove(name);
-        Ok((format!("the {name}"), price))
     }
 
     /// Brings on a caster with the best characteristics that their species can have, and the one spell.
@@ -152,9 +107,10 @@ impl Director<'_> {
         ensure!(self.world.fight.is_none(), "a fight is on; `cast` the spell, and `pay` for it afterwards");
         let (rules, id, place) = (self.rules, self.one(&mut order.who)?, self.world.books.place);
         self.ensure_alive(id)?;
+        self.ensure_peopled("caster for hire", ("--anyway", order.anyway || order.by.is_some()))?;
         let target = order.target.as_mut().map_or(Ok(id), |typed| self.one(typed))?;
         let spell = pick(&mut order.spell, "spell", &rules.magic.spells)?;
-        let (kind, points) = (rules.magic.spells[spell].kind, self.points_of(spell, order.points)?);
+        let (kind, points) = (rules.magic.spells[spell].kind, points_of(spell, order.points, rules)?);
         let listed = || {
             let service = rules.economy.service(|service| Service::covers(&service.casts, kind));
             let service =
@@ -190,10 +146,11 @@ impl Director<'_> {
         let (rules, economy, id) = (self.rules, &self.rules.economy, self.one(&mut order.who)?);
         let rule = economy.enchanting.as_ref().ok_or_else(|| fault!("these rules have no enchanting"))?;
         self.ensure_alive(id)?;
+        self.ensure_peopled("enchanter", ("--anyway", order.anyway || order.own))?;
         let typed = phrase(&mut order.what).clone();
         let metal = match rules.magic.spells.spelt(&typed) {
             Some(_) => None,
-            None => self.holding(id, &typed, &Deal::default()).ok(),
+            None => self.holding(id, &typed, &Making::default()).ok(),
         };
         let (what, points, listed) = match &metal {
             Some((name, ware)) => {
@@ -201,14 +158,14 @@ impl Director<'_> {
                 ware.clone().enchant(economy)?;
                 let flags = [("--points", order.points.is_some()), ("--name", order.name.is_some())];
                 refuse("enchanting metal", flags.into_iter().chain(order.terms.flags()))?;
-                let weight = ware.weight(rules) * economy.fitting(ware, self.size(id));
+                let weight = ware.weight(rules) * economy.fitting(ware.tags.size);
                 let fee = weight * ratio(economy.sum(&rule.metal_price));
                 (*name, rule.points_for(weight), Ok(Price::new(name, fee, economy)))
             }
             None => {
                 let spell = rules.magic.spells.find("spell or item of theirs", &typed)?;
                 let each = rule.spells.get(rules.magic.spells[spell].kind).copied().unwrap_or(1);
-                let points = self.points_of(spell, order.points)? * i32::from(each);
+                let points = points_of(spell, order.points, rules)? * i32::from(each);
                 (
                     spell,
                     points,
@@ -229,12 +186,14 @@ impl Director<'_> {
         }
         sacrifice.into_iter().for_each(|cue| self.cue(id, cue));
         let Some((name, mut ware)) = metal else {
-            return self.add_charm(id, order.name.as_ref(), what, self.points_of(what, order.points)?);
+            return self.add_charm(id, (order.name.as_ref(), &[]), what, points_of(what, order.points, rules)?);
         };
         // It keeps whatever figures it had, and a name of its owner's own choosing.
-        let (is_plain, old) = (ware.name(economy) == name, self.owned(id, name.as_str())?.clone());
+        let ((stem, tags), old) = (Tags::split(name.as_str(), economy), self.owned(id, name.as_str())?.clone());
+        let is_plain = ware.name(economy).is(stem);
         ware.enchanted = true;
-        let new = if is_plain { ware.name(economy) } else { label(&format!("{} {name}", rule.says))? };
+        let new = if is_plain { ware.name(economy) } else { label(&format!("{} {stem}", rule.says))? };
+        let new = tags.on(new.as_str(), economy);
         let sheet = self.sheet_mut(id);
         sheet.keep(name, old.count - 1);
         sheet.take(Possession { name: new, count: 1, metal: None, like: ware.item.or(old.like), ..old })?;

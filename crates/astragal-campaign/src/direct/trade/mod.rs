@@ -1,6 +1,8 @@
 //! Money and goods changing hands.
 
+mod accounts;
 mod beasts;
+mod keepsakes;
 mod lessons;
 mod living;
 mod magic;
@@ -27,6 +29,7 @@ impl Director<'_> {
             TradeAction::Sell(it) => self.sell(it),
             TradeAction::Pay(it) => self.pay(it),
             TradeAction::Earn(it) => self.earn(it),
+            TradeAction::Exchange(it) => self.exchange(it),
             TradeAction::Give(it) => self.give(it),
             TradeAction::Split(it) => self.split(it),
             TradeAction::Settle(it) => self.settle(it),
@@ -88,6 +91,7 @@ impl Director<'_> {
         if wilds.is_some() && here.settlement.is_some() && !economy.is_wild(here) {
             self.move_to(Place { name: None, settlement: wilds, ..here });
             self.tell(format!("The party leaves {here}; `arrive` says where it comes to."));
+            self.world.party().collect::<Vec<_>>().into_iter().for_each(|id| self.tell_teacherless(id));
         }
     }
 
@@ -101,9 +105,20 @@ impl Director<'_> {
             None => format!(" Barter goes by the {barter}."),
         };
         self.tell(format!("The party is in {place}.{ways}"));
-        for id in self.world.party().filter(|_| self.world.tracking.upkeep).collect::<Vec<_>>() {
-            self.tell_living(id);
+        for id in self.world.party().collect::<Vec<_>>() {
+            if self.world.tracking.upkeep {
+                self.tell_living(id);
+            }
+            self.tell_teacherless(id);
         }
+        Ok(())
+    }
+
+    /// Refuses to look for someone in the wilds, unless the game master has overruled that with `flag`.
+    fn ensure_peopled(&self, whom: impl std::fmt::Display, (flag, given): (&str, bool)) -> Result<()> {
+        let place = self.world.books.place;
+        let is_peopled = given || !self.rules.economy.is_wild(place);
+        ensure!(is_peopled, "there is no {whom} in {place}; `arrive` somewhere first, or overrule that with {flag}");
         Ok(())
     }
 }

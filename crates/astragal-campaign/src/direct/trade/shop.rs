@@ -3,11 +3,12 @@
 use astragal_rules::economy::{Dealing, Place, Price, Ware};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
+use astragal_rules::name::either;
 use astragal_rules::sheet::label;
 use astragal_rules::{Name, Result, Status, ensure, fault};
 
 use super::till::Cause;
-use crate::action::Deal;
+use crate::action::{Deal, Making};
 use crate::bazaar::books::Order;
 use crate::bazaar::offer::{Offer, amount, refuse};
 use crate::bazaar::{Stall, for_all, restocks};
@@ -43,14 +44,6 @@ impl Director<'_> {
             self.tell(format!("{working}."));
         }
         Ok(amount)
-    }
-
-    /// The size that armour is fitted to.
-    pub(super) fn size(&mut self, id: Id) -> Option<i32> {
-        let characteristics = &self.rules.characters.characteristics;
-        let position =
-            characteristics.position(characteristics.spelt(self.rules.economy.sizing.as_ref()?.by.as_str())?)?;
-        Some(self.profile(id).characteristics[position])
     }
 
     pub(super) fn buy(&mut self, deal: &mut Deal) -> Result<()> {
@@ -99,23 +92,28 @@ impl Director<'_> {
     }
 
     fn buy_ware(&mut self, id: Id, ware: Ware, count: u32, deal: &Deal) -> Result<()> {
-        let (rules, place, size) = (self.rules, self.place_of(deal)?, self.size(id));
-        let ware = deal.particulars.making.apply(ware, &rules.economy)?;
+        let (rules, place) = (self.rules, self.place_of(deal)?);
+        let ware = self.cut_for(id, deal.particulars.making.apply(ware, &rules.economy)?);
         let (name, good) = (ware.name(&rules.economy), ware.listing(&rules.economy));
         let species = ware.good.and_then(|good| rules.species_for(good));
-        let idle = [("--spell", deal.spell.is_some()), ("--name", deal.name.is_some() && species.is_none())];
+        let idle = [
+            ("--spell", deal.spell.is_some()),
+            ("--name", deal.name.is_some() && species.is_none()),
+            ("--herd", deal.herd && species.is_none()),
+        ];
         refuse(format_args!("the {name}"), idle.into_iter().chain(deal.particulars.service_flags()))?;
         if !deal.anyway {
             self.ensure_on_offer(id, &ware, place)?;
         }
-        let listed = || deal.particulars.ware_price(&ware, size, (place, Dealing::Buying), rules);
+        let count = ware.item.map_or(count, |item| rules.gear.bundles(item, count));
+        let listed = || deal.particulars.ware_price(&ware, (place, Dealing::Buying), rules);
         let each = self.agreed(name, deal.price.as_ref(), listed)?;
-        self.purchase(id, &for_all(each, count), deal, Cause::new("purchases", format_args!("{count} {name}")))?;
-        if let Some(species) = species {
+        self.purchase(id, &for_all(each, count), deal, Cause::new("purchases", rules.so_many(count, name)))?;
+        if let Some(species) = species.filter(|_| !deal.herd) {
             return self.bring_beasts(id, (&ware, species), count, deal);
         }
 
-        let mut thing = ware.possession(count, rules)?;
+        let mut thing = self.refit(id, ware.possession(count, rules)?);
         if let Some(enc) = &deal.enc {
             thing.enc = Some(enc.parse()?);
         }
@@ -129,8 +127,7 @@ impl Director<'_> {
     }
 
     pub(super) fn take_delivery(&mut self, id: Id, thing: Possession) -> Result<()> {
-        let (name, is_armour) = (thing.name, self.rules.gear.item(thing.kind()).armour.is_some());
-        let what = format!("takes {} {name}{}", thing.count, if is_armour { " (`wear` puts it on)" } else { "" });
+        let what = format!("takes {}{}", self.rules.so_many(thing.count, thing.name), self.wearing_hint(id, &thing));
         self.receive(id, thing)?;
         self.tell_load(id, what);
         Ok(())
@@ -142,50 +139,81 @@ impl Director<'_> {
         let amount = self.quote(price, Dealing::Buying, place)?;
         if let Some(typed) = &deal.with {
             let (count, typed) = Possession::counted(typed)?;
-            let (name, ware) = self.holding(id, typed, &Deal::default())?;
+            let (beasts, held) = (self.beasts_called(id, typed), self.holding(id, typed, &Making::default()));
+            if held.is_err() && !beasts.is_empty() {
+                self.barter_beasts(id, &beasts, count, (amount, place))?;
+                return self.debit_at(id, amount, place, cause);
+            }
+            let (name, ware) = held?;
+            let count = self.count_of(id, name.as_str(), count)?;
             let each = self.in_kind(&ware, place)?;
             let enough = (ratio(amount) / each.exact).ceil().clamp(1, self.sheet(id).count(name).into());
             let count = self.part_with(id, name.as_str(), count.or(Some(enough as u32)))?.count;
             let worth = self.quote(&for_all(each, count), Dealing::Selling, place)?;
-            self.credit(id, worth, place, Cause::new("sales", format_args!("{count} {name} in barter")))?;
+            self.credit(
+                id,
+                worth,
+                place,
+                Cause::new("sales", format_args!("{} in barter", self.rules.so_many(count, name))),
+            )?;
         }
         self.debit_at(id, amount, place, cause)
     }
 
     /// What one of a ware passes for: its whole price where it is a standard of barter, and else what it would fetch.
-    fn in_kind(&self, ware: &Ware, place: Place) -> Result<Price> {
+    pub(super) fn in_kind(&self, ware: &Ware, place: Place) -> Result<Price> {
         let economy = &self.rules.economy;
         if let Some(coin) = economy.coin_at(place) {
             return Err(fault!("only the {coin} is taken here; leave out --with"));
         }
         let is_standard = economy.barter_at(place).any(|good| ware.good == Some(good));
         let dealing = if is_standard { Dealing::Buying } else { Dealing::Selling };
-        Deal::default().particulars.ware_price(ware, None, (place, dealing), self.rules)
+        Deal::default().particulars.ware_price(ware, (place, dealing), self.rules)
     }
 
-    /// Finds something of someone's, and the ware that it is.
-    pub(super) fn holding(&self, id: Id, typed: &str, deal: &Deal) -> Result<(Name, Ware)> {
-        let (rules, making) = (self.rules, &deal.particulars.making);
-        let named = Ware::read(typed, rules).and_then(|ware| making.apply(ware.ok()?, &rules.economy).ok());
-        if let Some(ware) = named.filter(|ware| self.sheet(id).count(ware.name(&rules.economy)) > 0) {
-            return Ok((ware.name(&rules.economy), ware));
+    /// Finds something of someone's, and the ware that it is. `making` picks one out, and cannot make it what it is not.
+    pub(super) fn holding(&mut self, id: Id, typed: &str, making: &Making) -> Result<(Name, Ware)> {
+        let (rules, economy) = (self.rules, &self.rules.economy);
+        let (gear, named) = (self.sheet(id).gear.clone(), self.owned(id, typed).cloned());
+        let mut held = |thing: &Possession| (thing.name, self.cut_for(id, Ware::of_thing(thing, rules)));
+        if *making == Making::default() {
+            return named.map(|thing| held(&thing));
         }
-        let thing = self.owned(id, typed)?;
-        let alike = || thing.like.map_or(Ware::unlisted(thing.name, None), |item| Ware::of_item(item, rules));
-        let mut ware = Ware::read(thing.name.as_str(), rules).and_then(Result::ok).unwrap_or_else(alike);
-        ware.metal = ware.metal.or(thing.metal.filter(|metal| rules.economy.metals.get(*metal).is_some()));
-        Ok((thing.name, making.apply(ware, &rules.economy)?))
+        let mut all: Vec<_> = gear.iter().map(held).collect();
+        let asked = match Ware::read(typed, rules) {
+            Some(ware) => ware?,
+            None => Ware::of_thing(&named.clone()?, rules),
+        };
+        let asked = making.apply(asked, economy)?;
+        let label = asked.label(economy);
+        all.retain(|(_, ware)| ware.answers(&asked));
+        let is_meant = |name: Name| name == label || named.as_ref().is_ok_and(|thing| thing.name == name);
+        if let Some(at) = all.iter().position(|(name, _)| is_meant(*name)).or((all.len() == 1).then_some(0)) {
+            return Ok(all.swap_remove(at));
+        }
+        ensure!(all.is_empty(), "that could be {}; type its name", either(all.iter().map(|(name, _)| name)));
+        Err(fault!(
+            "{} has no {label}; a thing sells as what it is, unless --price overrules that",
+            self.world.name(id)
+        ))
     }
 
     pub(super) fn sell(&mut self, deal: &mut Deal) -> Result<()> {
         let (ids, words) = (self.all(&mut deal.who)?, phrase(&mut deal.what).clone());
-        refuse("a sale", [("--name", deal.name.is_some()), ("--enc", deal.enc.is_some()), ("--anyway", deal.anyway)])?;
+        refuse(
+            "a sale",
+            [
+                ("--name", deal.name.is_some()),
+                ("--enc", deal.enc.is_some()),
+                ("--anyway", deal.anyway),
+                ("--herd", deal.herd),
+            ],
+        )?;
         let place = self.place_of(deal)?;
         ensure!(!self.rules.economy.is_wild(place), "there is nobody to sell to in {place}; `arrive` somewhere first");
         for id in ids {
             self.ensure_alive(id)?;
-            let beast = self.world.spelt(&words).filter(|it| !self.world.is_person(*it, self.rules));
-            let (what, price) = match beast {
+            let (what, price) = match self.beast(id, &words) {
                 Some(beast) => self.sell_beast(id, beast, deal)?,
                 None => self.sell_things(id, &words, deal)?,
             };
@@ -205,22 +233,33 @@ impl Director<'_> {
 
     /// Takes what is sold from its owner; it in words, and its price.
     fn sell_things(&mut self, id: Id, words: &str, deal: &Deal) -> Result<(String, Price)> {
-        if let Some(charm) = self.sheet(id).magic.charms.spelt(words) {
+        if let Some(charm) = self.charm(id, words) {
             return self.sell_charm(id, charm, deal);
         }
-        let (count, typed) = Possession::counted(words)?;
-        let count = count.unwrap_or(1);
-        ensure!(count > 0, "sell at least one");
-        let holding = self.holding(id, typed, deal);
-        let is_listed = holding.as_ref().is_ok_and(|(_, ware)| ware.good.is_some() || deal.price.is_some());
-        if let (Ok(Offer::Service(name)), false) = (Offer::find(typed, self.rules), is_listed) {
-            return self.sell_service(id, name, count, deal);
+        let (rules, (count, typed)) = (self.rules, Possession::counted(words)?);
+        ensure!(count != Some(0), "sell at least one");
+        let mut typed = typed.to_owned();
+        if let Ok(Offer::Service(name)) = Offer::find(&typed, rules) {
+            let service = &rules.economy.services[name];
+            if let Some(score) = service.sacrifice.filter(|_| self.sheet(id).gear.iter().all(|it| !it.name.is(&typed)))
+            {
+                return self.sell_sacrifice(id, (name, score), count.unwrap_or(1), deal);
+            }
+            if service.kept {
+                typed = self.keepsake_title(name, deal)?;
+            }
         }
-        let ((name, ware), at, size) = (holding?, (self.place_of(deal)?, Dealing::Selling), self.size(id));
-        let each =
-            self.agreed(name, deal.price.as_ref(), || deal.particulars.ware_price(&ware, size, at, self.rules))?;
+        let (name, ware) = self.holding(id, &typed, &deal.particulars.making)?;
+        let (count, at) =
+            (self.count_of(id, name.as_str(), count)?.unwrap_or(1), (self.place_of(deal)?, Dealing::Selling));
+        let listed = || match self.keepsake_price(name, deal) {
+            Some(price) => price,
+            None => refuse(format_args!("the {name}"), [("--spell", deal.spell.is_some())])
+                .and_then(|()| deal.particulars.ware_price(&ware, at, rules)),
+        };
+        let each = self.agreed(name, deal.price.as_ref(), listed)?;
         self.part_with(id, name.as_str(), Some(count))?;
-        Ok((format!("{count} {name}"), for_all(each, count)))
+        Ok((rules.so_many(count, name), for_all(each, count)))
     }
 
     /// Turns as much of a sale's takings as will go into the goods that pass for money here.
@@ -232,7 +271,7 @@ impl Director<'_> {
         let count = count.unwrap_or((ratio(amount) / each.exact).floor().try_into().unwrap_or(u32::MAX));
         ensure!(count > 0, "{} is not enough for one {name}; leave out --with", economy.told(amount));
         let cost = self.quote(&for_all(each, count), Dealing::Buying, place)?;
-        self.debit(id, cost, Cause::new("purchases", format_args!("{count} {name} in barter")))?;
+        self.debit(id, cost, Cause::new("purchases", format_args!("{} in barter", self.rules.so_many(count, name))))?;
         self.take_delivery(id, ware.possession(count, self.rules)?)
     }
 }

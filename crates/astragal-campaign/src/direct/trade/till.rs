@@ -2,10 +2,11 @@
 
 use astragal_rules::economy::{Place, Purse};
 use astragal_rules::gear::Possession;
+use astragal_rules::name::listed;
 use astragal_rules::sheet::label;
 use astragal_rules::{Note, Result, ensure, fault};
 
-use crate::action::{Earn, Give, Pay, Settle, Split};
+use crate::action::{Earn, Exchange, Give, Pay, Settle, Split};
 use crate::bazaar::Posting;
 use crate::direct::{Director, phrase};
 use crate::world::Id;
@@ -61,9 +62,18 @@ impl Director<'_> {
     pub(super) fn ensure_cash(&self, id: Id, amount: i64, tail: &str) -> Result<()> {
         let (economy, has, who) = (&self.rules.economy, self.cash(id), self.world.name(id));
         let [short, cost, has_told] = [amount - has, amount, has].map(|amount| economy.told(amount));
-        let home = if self.savings(id) > 0 { "; `fetch` brings savings from home" } else { "" };
-        ensure!(has >= amount, "{who} is {short} short of the {cost}{tail}, having {has_told}{home}");
+        ensure!(has >= amount, "{who} is {short} short of the {cost}{tail}, having {has_told}{}", self.other_money(id));
         Ok(())
+    }
+
+    /// The end of a refusal, which says where else someone has coins.
+    fn other_money(&self, id: Id) -> String {
+        let beasts = self.beasts_near(id).into_iter().map(|beast| (self.cash(beast), self.world.name(beast).as_str()));
+        let hoards = beasts.chain([(self.savings(id), "home")]).filter(|(amount, _)| *amount > 0);
+        match listed(hoards.map(|(amount, place)| format!("{} from {place}", self.rules.economy.told(amount)))) {
+            none if none.is_empty() => none,
+            some => format!("; `fetch` brings {some}"),
+        }
     }
 
     /// Takes an amount from someone's purse, with change; the coins that it came to.
@@ -93,7 +103,7 @@ impl Director<'_> {
         match economy.coin_at(place).filter(|coin| amount > 0 && amount % economy.value_of(*coin) == 0) {
             Some(coin) => self
                 .hand_over(id, &economy.count_out(amount, coin), "pays", cause)
-                .map_err(|why| fault!("only the {coin} is taken here, and {why}")),
+                .map_err(|why| fault!("only the {coin} is taken here, and {why}; `exchange` changes coins")),
             None => self.debit(id, amount, cause).map(drop),
         }
     }
@@ -101,7 +111,8 @@ impl Director<'_> {
     /// Takes exactly these coins from someone.
     fn hand_over(&mut self, id: Id, coins: &Purse, verb: &str, cause: Cause) -> Result<()> {
         let (economy, who) = (&self.rules.economy, self.world.name(id));
-        economy.take_out(&mut self.sheet_mut(id).purse, coins).map_err(|why| fault!("{who} is {why}"))?;
+        let taken = economy.take_out(&mut self.sheet_mut(id).purse, coins);
+        taken.map_err(|why| fault!("{who} is {why}{}", self.other_money(id)))?;
         self.post(id, -economy.worth(coins), format!("{verb} {}", economy.words(coins)), cause);
         Ok(())
     }
@@ -191,9 +202,38 @@ impl Director<'_> {
         Ok(())
     }
 
+    pub(super) fn exchange(&mut self, exchange: &mut Exchange) -> Result<()> {
+        let (economy, typed) = (&self.rules.economy, phrase(&mut exchange.coins).clone());
+        let largest = economy.coins.names().max_by_key(|coin| economy.value_of(*coin)).unwrap_or(economy.unit.0);
+        let into = exchange.into.as_ref().map_or(Ok(largest), |typed| economy.coin(typed))?;
+        let place = self.world.books.place;
+        ensure!(!economy.is_wild(place), "there is nobody to change coins in {place}; `arrive` somewhere first");
+        let mut changed = false;
+        for id in self.all(&mut exchange.who)? {
+            let (who, mut purse) = (self.world.name(id), self.sheet(id).purse.clone());
+            let old = if typed.is_empty() { purse.clone() } else { economy.purse(&typed)? };
+            let new = economy.count_out(economy.worth(&old), into);
+            economy.take_out(&mut purse, &old).map_err(|why| fault!("{who} is {why}{}", self.other_money(id)))?;
+            economy.put(&mut purse, &new)?;
+            let [old, new] = [&old, &new].map(|coins| economy.words(coins));
+            if old != new {
+                (self.sheet_mut(id).purse, changed) = (purse, true);
+                self.tell_load(id, format!("changes {old} into {new}"));
+            }
+        }
+        ensure!(changed, "{} would get the same coins back; --into names the largest to take", exchange.who);
+        Ok(())
+    }
+
     pub(super) fn give(&mut self, give: &mut Give) -> Result<()> {
         let (from, to, typed) = (self.one(&mut give.who)?, self.one(&mut give.to)?, phrase(&mut give.what).clone());
         ensure!(from != to, "{} has it already", give.who);
+        if let Some(beast) = self.beast(from, &typed) {
+            return self.give_beast(beast, (from, to));
+        }
+        if let Some(charm) = self.charm(from, &typed) {
+            return self.pass_charm(charm, from, Some(to));
+        }
         let counted = Possession::counted(&typed);
         let is_spelt = |name| self.sheet(from).gear.iter().any(|thing| thing.name.is(name));
         if self.rules.economy.amount(&typed).is_ok() && !counted.as_ref().is_ok_and(|(_, name)| is_spelt(name)) {
@@ -205,8 +245,10 @@ impl Director<'_> {
         }
         let (count, name) = counted?;
         ensure!(count != Some(0), "give at least one");
+        let count = self.count_of(from, name, count)?;
         let thing = self.part_with(from, name, count)?;
-        let what = format!("{} {}", thing.count, thing.name);
+        let thing = self.refit(to, thing);
+        let what = self.rules.so_many(thing.count, thing.name);
         self.receive(to, Possession { place: None, ..thing })?;
         self.tell_load(from, format!("gives {what} to {}", give.to));
         self.tell_load(to, "takes it".to_owned());

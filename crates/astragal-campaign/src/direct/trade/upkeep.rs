@@ -1,12 +1,12 @@
 //! What the clock does to purses. Days are tallied as they pass, and paid for at the end of each week.
 
-use astragal_rules::calendar::{DAY, NEVER, Time};
-use astragal_rules::economy::{Place, Tab};
+use astragal_rules::calendar::{NEVER, Time};
+use astragal_rules::economy::{Place, Tab, midnights, noons};
 use astragal_rules::formula::ratio;
-use astragal_rules::name::counted;
 use astragal_rules::routine::Effort;
-use astragal_rules::{Name, Result, Routine, Status};
+use astragal_rules::{Result, Routine, Status};
 
+use super::accounts::tally;
 use super::till::Cause;
 use crate::bazaar::books::Day;
 use crate::direct::Director;
@@ -15,8 +15,8 @@ use crate::world::Id;
 
 /// What each of the party's days count toward, while a stretch of time passes.
 pub(in crate::direct) struct Days {
-    from: Time,
-    each: Vec<(Id, Day)>,
+    pub(super) from: Time,
+    pub(super) each: Vec<(Id, Day)>,
     /// Those who may run up a tab.
     debtors: Vec<Id>,
 }
@@ -50,14 +50,13 @@ impl Director<'_> {
                     self.world.lifestyle(id, self.rules).filter(|_| !(economy.upkeep.spent_in_town && stays_in));
                 let living =
                     lifestyle.map_or(Day::Free, |name| Day::Living(name, self.world.members[&id].account.frugal));
-                let others = [routine.keep.lodging.map(Day::Lodging), routine.activity.earns.then_some(Day::Work)];
+                let work = routine.activity.earns.then(|| Day::Work(self.world.income(id, self.rules)));
+                let others = [routine.keep.lodging.map(Day::Lodging), work];
                 days.each.extend(others.into_iter().flatten().chain([living]).map(|day| (id, day)));
             }
         }
         let reckoning = self.world.tracking.upkeep.then(|| self.world.reckoning(now, self.rules));
-        // Fees are taken day by day, so that a long wait pays them as several short ones would.
-        let midnight = routines.values().any(is_taught).then(|| (self.world.today() + 1) * DAY);
-        let times = (reckoning.into_iter().chain(midnight))
+        let times = (reckoning.into_iter())
             .chain(books.orders.iter().map(|order| order.ready))
             .chain(books.contracts.iter().filter(|_| self.world.tracking.upkeep).map(|contract| contract.due))
             .chain(books.batches.iter().map(|batch| batch.spoils));
@@ -69,17 +68,25 @@ impl Director<'_> {
         let now = self.world.now;
         let is_solvent = |id: &Id| self.world.members[id].account.arrears == 0;
         let solvent: Vec<_> = self.world.party().filter(|_| self.world.tracking.upkeep).filter(is_solvent).collect();
-        for (id, day) in each {
-            // A day's work is counted at noon, and the rest at midnight.
-            let hour = if day == Day::Work { DAY / 2 } else { 0 };
-            self.tally(id, day, (now - hour).div_euclid(DAY) - (from - hour).div_euclid(DAY));
-        }
-        let mut broke = Vec::new();
+        let (mut broke, mut idle) = (Vec::new(), Vec::new());
         for id in debtors {
-            broke.extend(self.pay_tab(id)?.then_some(id));
+            let tab = self.pay_tab(id)?;
+            broke.extend(tab.turned_away.then_some(id));
+            idle.extend((tab.idle > 0).then_some((id, tab.idle)));
         }
-        if self.world.tracking.upkeep && now == self.world.reckoning(from, self.rules) {
-            self.settle_week()?;
+        for (id, day) in each {
+            let days = match day {
+                Day::Work(_) => noons(from, now) - idle.iter().find(|it| it.0 == id).map_or(0, |it| it.1),
+                _ => midnights(from, now),
+            };
+            tally(&mut self.member(id).account.tally, day, days);
+        }
+        if self.world.tracking.upkeep {
+            self.close_accounts()?;
+            if now == self.world.reckoning(from, self.rules) {
+                let party = self.world.party().map(|id| (id, self.world.payer(id, self.rules)));
+                self.settle_accounts(&party.collect::<Vec<_>>())?;
+            }
         }
         self.renew_contracts()?;
         self.deliver_orders()?;
@@ -90,86 +97,33 @@ impl Director<'_> {
         Ok((!broke.is_empty()).then(|| format!("the money has run out for {}", self.named(&broke))))
     }
 
-    fn tally(&mut self, id: Id, day: Day, days: i64) {
-        let tally = &mut self.member(id).account.tally;
-        match tally.iter_mut().find(|(other, _)| *other == day) {
-            Some((_, count)) => *count += days,
-            None if days > 0 => tally.push((day, days)),
-            None => {}
-        }
-    }
-
-    /// Pays what the dice have run up for someone; whether a teacher has turned them away.
-    pub(in crate::direct) fn pay_tab(&mut self, id: Id) -> Result<bool> {
+    /// Pays what the dice have run up for someone, and takes them out of the party if the dice have killed them.
+    pub(in crate::direct) fn pay_tab(&mut self, id: Id) -> Result<Tab> {
         let (tab, score) = (self.stage.close_tab(id), self.world.members[&id].standing.and_then(|it| it.at));
-        if tab == Tab::default() {
-            return Ok(false);
+        if tab.fees > 0 {
+            let course = score.map_or("a course".to_owned(), |score| format!("a course in {score}"));
+            self.charge(id, tab.fees, Cause::new("training", course).routine())?;
         }
-        let course = score.map_or("a course".to_owned(), |score| format!("a course in {score}"));
-        self.charge(id, tab.fees, Cause::new("training", course).routine())?;
-        self.charge(id, self.rules.economy.repairs(tab.repairs), Cause::new("repairs", "repairs to their kit"))?;
-        Ok(tab.turned_away)
-    }
-
-    pub(super) fn lives_above(&self, id: Id, lifestyle: Name) -> bool {
-        let lifestyles = &self.rules.economy.lifestyles;
-        lifestyles[self.world.class(id, self.rules)].wealth.is_some_and(|own| lifestyles[lifestyle].wealth > Some(own))
-    }
-
-    /// What some days of a lifestyle cost someone who saves so many percent. Above their class, every day is paid for.
-    pub(super) fn cost_of_living(&self, id: Id, (lifestyle, frugal): (Name, i32), days: i64) -> i64 {
-        let economy = &self.rules.economy;
-        let week = if self.lives_above(id, lifestyle) {
-            economy.upkeep.paid_days.get().into()
-        } else {
-            self.rules.units.week / DAY
-        };
-        let weekly = ratio(economy.sum(&economy.lifestyles[lifestyle].weekly));
-        (weekly * ratio(days) / ratio(week) * ratio(100 - frugal) / ratio(100)).ceil()
-    }
-
-    /// Income comes first, then old debts, and then the week's own.
-    fn settle_week(&mut self) -> Result<()> {
-        let (rules, upkeep, week) = (self.rules, &self.rules.economy.upkeep, self.rules.units.week / DAY);
-        let season = rules.calendar.day_of(self.world.now - 1).season;
-        let is_holiday = upkeep.holidays.iter().any(|it| it.is(season.as_str()));
-        let (party, mut bills) = (self.world.party().collect::<Vec<_>>(), Vec::new());
-        for &id in &party {
-            // A week that was tracked only in part is still paid for whole.
-            let own = self.world.lifestyle(id, rules).filter(|it| !upkeep.spent_in_town && !self.lives_above(id, *it));
-            let account = &self.world.members[&id].account;
-            let lived = account.tally.iter().filter(|(day, _)| matches!(day, Day::Living(..) | Day::Free));
-            let untallied = (week - lived.map(|(_, days)| days).sum::<i64>()).max(0);
-            own.map(|it| Day::Living(it, account.frugal)).into_iter().for_each(|day| self.tally(id, day, untallied));
-
-            let mut tally = std::mem::take(&mut self.member(id).account.tally);
-            tally.sort_by_key(|(day, _)| matches!(day, Day::Lodging(_)));
-            let payer = self.world.payer(id, rules);
-            let whose = if payer == id { String::new() } else { format!(" ({})", self.world.name(id)) };
-            for (day, days) in tally {
-                let part = |noun| if days < week { format!(", {}", counted(days, noun)) } else { String::new() };
-                match day {
-                    Day::Work if !is_holiday => {
-                        let paid_days = i64::from(upkeep.paid_days.get());
-                        let (days, weekly) = (days.min(paid_days), ratio(self.world.income(id, rules)));
-                        let cause = Cause::new("income", format_args!("{} of work", counted(days, "day"))).routine();
-                        self.credit(id, (weekly * ratio(days) / ratio(paid_days)).floor(), Place::default(), cause)?;
-                    }
-                    Day::Living(name, frugal) if !is_holiday || self.lives_above(id, name) => {
-                        let cause = Cause::new("living", format_args!("{name} living{}{whose}", part("day")));
-                        bills.push((payer, self.cost_of_living(id, (name, frugal), days), cause));
-                    }
-                    Day::Lodging(name) => {
-                        let heading = if self.world.is_person(id, rules) { "lodging" } else { "stabling" };
-                        let cause = Cause::new(heading, format_args!("{name}{}{whose}", part("night")));
-                        bills.push((payer, rules.economy.bill(name, days, week), cause));
-                    }
-                    _ => {}
-                }
+        match self.rules.economy.repairs(tab.repairs) {
+            0 => {}
+            cost @ 1.. => self.charge(id, cost, Cause::new("repairs", "repairs to their kit"))?,
+            cost => {
+                self.credit(id, cost.saturating_neg(), Place::default(), Cause::new("repairs", "needless repairs"))?
             }
         }
-        party.into_iter().try_for_each(|id| self.pay_arrears(id))?;
-        bills.into_iter().try_for_each(|(payer, amount, cause)| self.charge(payer, amount, cause.routine()))
+        if tab.dead {
+            self.member(id).status = Status::Dead;
+        }
+        Ok(tab)
+    }
+
+    /// Time is about to pass, and whoever has died since it last did has no part in its upkeep.
+    pub(in crate::direct) fn heed_deaths(&mut self) -> Result<()> {
+        if !self.world.tracking.upkeep {
+            return Ok(());
+        }
+        self.world.party().collect::<Vec<_>>().into_iter().try_for_each(|id| self.pay_tab(id).map(drop))?;
+        self.close_accounts()
     }
 
     /// A payment that falls while upkeep is not tracked is passed over.
@@ -194,7 +148,7 @@ impl Director<'_> {
             if self.world.members.contains_key(&order.who) {
                 // No cue is given, since its outcome would pass for that of whatever action the time is passing in.
                 let (who, thing) = (self.world.name(order.who), order.thing);
-                self.tell(format!("{who} takes delivery of {} {}.", thing.count, thing.name));
+                self.tell(format!("{who} takes delivery of {}.", self.rules.so_many(thing.count, thing.name)));
                 self.receive(order.who, thing)?;
                 self.date_perishables();
             }

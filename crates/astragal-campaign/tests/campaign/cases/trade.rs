@@ -11,7 +11,11 @@ const LODGER: &[&str] = &["add Orsa STR=13 CON=12 SIZ=12 DEX=14 INT=13 POW=12 AP
 
 pub const CASES: &[Case] = &[
     ("bronze", PAIR, &["arrive city --in prax", "buy Orsa chainmail", "sell Orsa pow --points 2", "tire Orsa --roll"]),
-    ("bronze", PAIR, &["earn Dunn 5L", "pay Orsa 7C --to Dunn", "split 1W", "give Orsa scimitar --to Dunn"]),
+    (
+        "bronze",
+        PAIR,
+        &["earn Dunn 5L", "pay Orsa 7C --to Dunn", "split 1W", "exchange Dunn", "give Orsa scimitar --to Dunn"],
+    ),
     ("bronze", PAIR, &["train Dunn climb --for 4d", "check Dunn climb"]),
     ("bronze", PAIR, &["wound Dunn 3 --location chest", "commission Orsa heal Dunn --points 2"]),
     ("bronze", PAIR, &["enchant Orsa heal --points 2 --own", "check Orsa POWx5"]),
