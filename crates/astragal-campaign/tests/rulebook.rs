@@ -263,3 +263,21 @@ fn a_sweep_counts_foes_and_finds_a_goal() {
     }
     assert!(table.refusal("odds wait 1d --vary CON=8..9 --until 'dead < 5'").contains("percentage"));
 }
+
+#[test]
+fn a_misspelt_row_is_never_taken_for_a_rule_that_changes_nothing() {
+    let mut table = Table::new("characters.skills.Clim.base = 90", &[ORSA]);
+    assert!(table.refusal("odds check Orsa climb --vary characters.skills.Climbing.base=10,90").contains("\"Climb\""));
+    for line in ["odds check Orsa climb --compare house.toml", "rules use house.toml"] {
+        assert!(table.say(line).to_string().contains("is a new row; did you mean"), "{line}");
+    }
+}
+
+#[test]
+fn a_file_that_is_used_again_comes_out_from_under_a_later_chapter() {
+    let uses = ["rules use house.toml", "rules use bronze/fatigue", "rules use house.toml"];
+    let mut table = Table::new("fatigue.hours_of_rest = 1", &uses);
+    assert_eq!(table.say("rules show fatigue.hours_of_rest")["values"][0]["value"], "1");
+    table.say("rules use --without ./house.toml");
+    assert_eq!(table.say("rules show fatigue.hours_of_rest")["values"][0]["value"], "4");
+}

@@ -254,7 +254,7 @@ impl Sheet {
             Field::Gear(name) => self.keep(name, number(0, MOST)?.unwrap_or(0) as u32),
             // Here "none" is a choice, of defence or of effects.
             Field::Tactic(name) if text.trim().eq_ignore_ascii_case("default") => self.tactics.remove(name),
-            Field::Tactic(name) => self.tactics.insert(name, rules.combat.choice(name, text.trim())?),
+            Field::Tactic(name) => self.tactics.insert(name, rules.tactic_choice(name, text.trim())?),
         }
         Ok(())
     }

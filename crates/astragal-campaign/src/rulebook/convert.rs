@@ -149,7 +149,7 @@ impl Conversion<'_> {
         condition.timers.sort_unstable();
         let member = self.carry(&member, who, &ON_SHEETS, &spared)?;
         let rules = self.new.clone();
-        for (tactic, choice) in member.sheet.tactics.iter().filter(|(name, it)| rules.combat.choice(*name, it).is_err())
+        for (tactic, choice) in member.sheet.tactics.iter().filter(|(name, it)| rules.tactic_choice(*name, it).is_err())
         {
             let cure = format!("`set WHO tactics.{tactic} default` first");
             self.hinder(who, format!("the tactic {tactic} = {choice}, which the new rules lack"), cure);

@@ -383,9 +383,10 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 self.tell(seat, |me| format!("{me} is down{}.", body.look(arena, why)));
             }
         }
-        self.bout.worst = self
-            .bout
-            .worst
-            .max(self.bout.fighters.iter().map(|fighter| fighter.body.damage).fold(0, i32::saturating_add));
+        // Only a solver asks how far the fight has got.
+        if self.bout.rounds.is_none() {
+            let damage = self.bout.fighters.iter().map(|fighter| fighter.body.damage).fold(0, i32::saturating_add);
+            self.bout.worst = self.bout.worst.max(damage);
+        }
     }
 }

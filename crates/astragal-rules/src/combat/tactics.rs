@@ -3,7 +3,7 @@
 use super::Combat;
 use crate::amount::whole;
 use crate::name::{find, listed, same};
-use crate::{Name, Result, Table, fault};
+use crate::{Name, Result, Rules, Table, fault};
 
 const KINDS: [&str; 10] =
     ["target", "weapon", "defence", "effects", "yield", "flee", "split", "spells", "heal", "luck"];
@@ -137,11 +137,6 @@ impl Combat {
         find("tactic", typed, KINDS.map(|kind| (kind, kind)).into_iter().chain([("defense", "defence")])).map(Name::new)
     }
 
-    /// Checks a choice for a kind of tactic.
-    pub fn choice(&self, tactic: Name, typed: &str) -> Result<String> {
-        Tactics::default().choose(self, tactic, typed).map(|()| typed.to_owned())
-    }
-
     /// Reads a list of special effects. Rules that have none ignore it, so that one sheet serves under any.
     pub fn effects(&self, typed: &str) -> Result<Vec<Name>> {
         let Some(special) = &self.special else { return Ok(Vec::new()) };
@@ -150,5 +145,15 @@ impl Combat {
             .filter(|name| !name.trim().is_empty() && !same(name, "none"))
             .map(|name| special.effects.find("special effect", name))
             .collect()
+    }
+}
+
+impl Rules {
+    /// Checks a choice for a kind of tactic.
+    pub fn tactic_choice(&self, tactic: Name, typed: &str) -> Result<String> {
+        let mut tactics = Tactics::default();
+        tactics.choose(&self.combat, tactic, typed)?;
+        tactics.spells.iter().flatten().try_for_each(|spell| self.magic.fit_for_tactics(spell.as_str()).map(drop))?;
+        Ok(typed.to_owned())
     }
 }
