@@ -88,7 +88,7 @@ impl Page {
         self.gap();
         self.heading(format_args!("{}, {}", sheet.name, about.into_iter().flatten().collect::<Vec<_>>().join(", ")));
         let weapons = sheet.weapons.iter().map(|weapon| {
-            format!("{} {}{}", weapon.name, weapon.damage, if weapon.with_bonus { " (with the bonus)" } else { "" })
+            format!("{} {}{}", weapon.name, weapon.damage, if weapon.with_bonus { " (no bonus added)" } else { "" })
         });
         let gear = sheet.gear.iter().filter(|(name, _)| !sheet.load.stows(*name)).map(|(name, count)| {
             match (count, sheet.packed.contains(&name)) {

@@ -19,6 +19,7 @@ use serde::de::DeserializeOwned;
 use super::Edition;
 use super::names::{AFFLICTIONS, COINS, Fate, ON_SHEETS, SKILLS, Trees, respelt};
 use crate::action::{Action, Date};
+use crate::bazaar::books;
 use crate::plan::Step;
 use crate::play::{Hitch, play, take_stock};
 use crate::world::{Id, Member, State, World};
@@ -209,7 +210,11 @@ impl Conversion<'_> {
         let sums = world.members.values_mut().flat_map(|Member { account, standing, .. }| {
             let price = account.bought_as.as_mut().and_then(|(_, price)| price.as_mut());
             let tuition = standing.as_mut().and_then(|it| it.schooling.as_mut()?.tuition.pay.as_mut());
-            [Some(&mut account.arrears), account.income.as_mut(), price, tuition].into_iter().flatten()
+            let wages = account
+                .tally
+                .iter_mut()
+                .filter_map(|(day, _)| if let books::Day::Work(weekly) = day { Some(weekly) } else { None });
+            [Some(&mut account.arrears), account.income.as_mut(), price, tuition].into_iter().flatten().chain(wages)
         });
         sums.chain(world.books.contracts.iter_mut().map(|it| &mut it.amount)).for_each(|sum| *sum = revalue(*sum));
         for condition in conditions.values_mut() {
