@@ -108,6 +108,8 @@ fn the_budget_runs_and_a_breach_may_be_allowed() {
     has(&draft, "<b>80</b> of 100 left");
     has(&draft, "may have at most 15");
     has(&table.post("/create", &form), "may have at most 15");
+    let quick = table.post("/create/draft", &[&form[..], &[("quick=", "yes")]].concat());
+    assert!(!quick.contains("class=\"fault\""), "{quick}");
 
     let allowed = [&form[..], &[("waive=", "cap")]].concat();
     let shown = table.post("/create/draft", &allowed);
@@ -239,5 +241,7 @@ fn a_sheet_and_a_fight_are_played_in_a_browser() {
     browser.sees("#winning", "side wins");
     browser.click(".turn button", "Attack");
     browser.sees(".lately", "attacks");
+    table.say("set Bandit status dead");
+    browser.sees("#winning", "first side wins 100%");
     assert_eq!(browser.errors(), [""; 0]);
 }

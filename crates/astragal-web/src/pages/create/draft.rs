@@ -169,14 +169,11 @@ fn typed(order: &Order, rules: &Rules) -> Result<Keys> {
     }
 
     let is_quick = value(&keys, QUICK).is_some();
-    let stages = creation
-        .backgrounds
-        .names()
-        .map(|stage| (format!("backgrounds.{stage}"), format!("points.{stage}."), is_quick));
-    for (key, rows, is_unused) in stages.chain([("calling".to_owned(), "magic.".to_owned(), false)]) {
+    let stages = creation.backgrounds.names().map(|stage| (format!("backgrounds.{stage}"), format!("points.{stage}.")));
+    for (key, rows) in stages.chain([("calling".to_owned(), "magic.".to_owned())]) {
         let shown = order.field(&format!("shown.{key}"));
         match value(&keys, &key) {
-            chosen if is_unused || (chosen.is_some() && shown.is_some() && chosen != shown) => {
+            Some(chosen) if shown.is_some_and(|shown| shown != chosen) => {
                 keys.retain(|(key, _)| !key.starts_with(&rows));
             }
             // Whoever spends points on what the lots drew has chosen it.
@@ -186,7 +183,9 @@ fn typed(order: &Order, rules: &Rules) -> Result<Keys> {
             _ => {}
         }
     }
-    keys.retain(|(key, _)| is_quick || !key.starts_with(&format!("points.{QUICK}.")));
+    if is_quick != order.field("shown.quick").is_some() {
+        keys.retain(|(key, _)| !key.starts_with("points."));
+    }
     Ok(keys)
 }
 

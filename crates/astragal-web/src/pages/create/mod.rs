@@ -37,7 +37,7 @@ pub async fn redraw(State(table): State<Table>, order: Order) -> Served {
         };
         let draft = Draft::new(&order, &drawn, &rules)?;
         let made = draft.faults().and_then(|()| tried(draft.line(), &mut copy));
-        Ok(form(&draft, &drawn, &order, made))
+        Ok(form(&draft, &drawn, made))
     })
     .await
 }
@@ -76,14 +76,14 @@ fn button(label: &str, deed: &str) -> Markup {
     }
 }
 
-fn form(draft: &Draft, drawn: &str, order: &Order, made: Result<SheetView>) -> Markup {
+fn form(draft: &Draft, drawn: &str, made: Result<SheetView>) -> Markup {
     let breaches = draft.build.breaches();
     html! {
         // Each key drops the request before it, whose answer would put back what has since been typed over.
         form.maker #maker hx-post="/create/draft" hx-trigger="input, submit" hx-swap="outerMorph"
             hx-sync="this:replace" autocomplete="off" novalidate {
             (hidden("seed", draft.seed)) (hidden("drawn", drawn))
-            div { (steps::all(draft, order)) }
+            div { (steps::all(draft)) }
             aside.panel.tally aria-label="So far" {
                 h2 { "Budget" }
                 @for budget in draft.budgets() { (budget) }

@@ -11,14 +11,14 @@ use maud::{Markup, html};
 use super::button;
 use super::draft::Draft;
 use crate::form::{field, hidden};
-use crate::order::Order;
+
 use crate::pages::parts::{self, id};
 
-pub fn all(draft: &Draft, order: &Order) -> Markup {
+pub fn all(draft: &Draft) -> Markup {
     html! {
         (outline(draft))
         (scores(draft))
-        @for pool in draft.pools() { (skills(draft, &pool, order)) }
+        @for pool in draft.pools() { (skills(draft, &pool)) }
         (magic(draft))
         (nature(draft))
     }
@@ -104,6 +104,7 @@ fn outline(draft: &Draft) -> Markup {
             (parts::suggestions("ages", creation.ages.names()))
             p.hint { "Ages: " (listed(ages)) "." }
             @if creation.quick.is_some() { (draft.switch("Use the quick method for skills", QUICK)) }
+            @if draft.own.quick { (hidden("shown.quick", "yes")) }
             (draft.switch("Outside the party", "npc"))
         }
     };
@@ -148,7 +149,7 @@ fn scores(draft: &Draft) -> Markup {
     step("scores", "Characteristics", fields)
 }
 
-fn skills(draft: &Draft, pool: &Pool, order: &Order) -> Markup {
+fn skills(draft: &Draft, pool: &Pool) -> Markup {
     let (build, name) = (&draft.build, pool.name);
     let (pack, spent) = (&build.rules.characters.skills, build.choices.spent(name));
     let mut rows: Vec<_> = match pool.background {
@@ -170,7 +171,8 @@ fn skills(draft: &Draft, pool: &Pool, order: &Order) -> Markup {
         _ => pool.terms(),
     };
     let more = format!("more.{name}");
-    let naming = order.field(&more).filter(|_| order.field("do") != Some("add"));
+    // Once a skill is added, the box is a new and empty one.
+    let box_id = id(&format!("{more}.{}", draft.own.spent(name).len()));
     let fields = html! {
         p.hint { (capitalised(&terms)) "." }
         @if let Some(budget) = draft.pool_budget(pool) { (budget) }
@@ -185,7 +187,7 @@ fn skills(draft: &Draft, pool: &Pool, order: &Order) -> Markup {
         }
         div.fields {
             (field("Another skill, or a speciality", html! {
-                input id=(id(&more)) name=(more) value=(naming.unwrap_or_default()) placeholder="Skill (speciality)";
+                input id=(box_id) name=(more) placeholder="Skill (speciality)";
             }))
             (button("Add it", "add"))
         }

@@ -84,6 +84,10 @@ fn in_force(layers: &[Layer]) -> Markup {
     };
     html! {
         (panel("In force", html! {
+            @let mut files = layers.iter().flat_map(Layer::files).peekable();
+            @if files.peek().is_some() && files.all(|(file, _)| file != NEW_FILE) {
+                p { a href=(url("/lab", &[("tab", "rules"), ("file", NEW_FILE)])) { "Start " (NEW_FILE) " beside these" } }
+            }
             ul.agenda {
                 @for (at, layer) in layers.iter().enumerate() {
                     @let name = layer.to_string();

@@ -77,7 +77,7 @@ pub fn price_list() -> Markup {
         }
         (field("Or upload a CSV file or a workbook", html! { input type="file" name="file"; }))
         (text("The coin of a bare number", "--coin", "the usual one"))
-        p.hint { "It becomes the house rule " (PRICES) ", which the laboratory can edit or take away." }
+        p.hint { "It becomes the house rule " (PRICES) ", in place of any earlier list. The laboratory can edit it." }
     };
     panel(
         "Load a price list",

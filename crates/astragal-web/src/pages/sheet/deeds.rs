@@ -46,6 +46,7 @@ fn errands(Leaf { view, rules, pen, .. }: &Leaf, world: &World) -> Markup {
     };
     let learn = html! {
         (words(["learn", who])) (select("Spell", "word", rules.magic.spells.names())) (number("Points", "--points", 1))
+        (form::switch("Privately, and not from a cult", "--privately"))
     };
     let improve =
         html! { (words(["improve", who])) (optional("Skill", "word", "all that are marked", view.skills.names())) };

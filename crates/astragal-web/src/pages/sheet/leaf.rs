@@ -29,14 +29,18 @@ fn or_blank(value: Option<impl ToString>) -> String {
 impl<'a> Leaf<'a> {
     pub fn new(id: Id, state: &State, rules: &'a Rules, roller: Roller, editing: bool) -> Self {
         let (world, view) = (&state.world, SheetView::new(id, state, rules));
-        let (written, untried) = world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| {
+        let (written, mut untried) = world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| {
             let open = rules
                 .characters
                 .skills
                 .iter()
                 .filter(|(name, it)| !it.professional && view.skills.get(*name).is_none());
-            (me.fair_copy(), open.map(|(name, _)| (name, me.skill(name))).filter(|(_, score)| *score > 0).collect())
+            (
+                me.fair_copy(),
+                open.map(|(name, _)| (name, me.skill(name))).filter(|(_, score)| *score > 0).collect::<Vec<_>>(),
+            )
         });
+        untried.sort_by_key(|(name, _)| name.as_str());
         Self { pen: Pen { who: view.name.as_str(), roller, editing }, view, rules, written, untried }
     }
 
