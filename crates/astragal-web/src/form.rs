@@ -69,10 +69,11 @@ pub fn button(label: impl Render, words: impl IntoIterator<Item = impl Display>)
     button_to("/play", label, self::words(words))
 }
 
-/// One button that sends some hidden fields to a route.
+/// One button that sends some hidden fields to a route. It aims at the notice, since a redrawing may take the button
+/// away before its answer comes.
 pub fn button_to(path: &str, label: impl Render, fields: Markup) -> Markup {
     html! {
-        form.tap hx-post=(path) hx-target="find .outcome" hx-sync="drop" { (fields) button { (label) } (receipt("notice")) }
+        form.tap hx-post=(path) hx-target="#notice" hx-sync="drop" { (fields) button { (label) } (receipt("notice")) }
     }
 }
 
@@ -88,13 +89,15 @@ fn stamp() -> Markup {
 /// The answer to a form, with a stamp for its next use.
 pub fn outcome(order: &Order, answer: Markup) -> Markup {
     html! {
-        (stamp())
-        @if order.field("reply") != Some("notice") {
-            (answer)
-        } @else if !answer.0.is_empty() {
+        @if order.field("reply") == Some("notice") {
+            hx-partial hx-target="find .outcome" { (stamp()) }
             hx-partial hx-target="#notice" {
-                div.slip { (answer) button.close hx-get="/assets/blank" hx-target="#notice" aria-label="Dismiss" { "×" } }
+                @if !answer.0.is_empty() {
+                    div.slip { (answer) button.close hx-get="/assets/blank" hx-target="#notice" aria-label="Dismiss" { "×" } }
+                }
             }
+        } @else {
+            (stamp()) (answer)
         }
     }
 }

@@ -48,7 +48,7 @@ fn choices(id: &str, me: &SeatView, buttons: Markup) -> Markup {
     // A field with a new id is drawn afresh, so a total is not used twice.
     let id = format!("{id}-{}", me.story.first().map_or(0, |passage| passage.entry));
     html! {
-        form hx-post="/seat/act" hx-target="find .outcome" hx-sync="drop" autocomplete="off" {
+        form hx-post="/seat/act" hx-target="#notice" hx-sync="drop" autocomplete="off" {
             // Enter in the field would otherwise press the first button.
             button disabled hidden {}
             label.row.hint { "Your own d100, if you rolled one" input.total name="total" inputmode="numeric" id=(id); }

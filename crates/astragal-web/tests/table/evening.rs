@@ -44,6 +44,7 @@ fn a_game_master_and_a_player_play_the_ambush() {
     master.sees(".entry", "= 05");
 
     player.click("#turn button", "Attack Bandit");
+    player.sees("#notice", "Arlia attacks Bandit");
     master.sees(".entry", "Arlia attacks Bandit");
     master.click(".journal button", "Undo");
     master.sees(".entry.undone", "attack Arlia Bandit");
@@ -63,7 +64,7 @@ fn a_game_master_and_a_player_play_the_ambush() {
     master.click("nav a", "Players");
     master.click("button", "Revoke");
     player.sees(".fault", "no longer good");
-    assert!(!player.text("body").contains("Scimitar"));
+    assert!(!player.text("main").contains("Scimitar"));
     assert_eq!([master.errors(), player.errors()].concat(), [""; 0]);
 }
 
@@ -81,6 +82,14 @@ fn the_sample_opens_and_a_slip_is_amended() {
     master.sees(".entry", "is now: wound Dunn");
     let unhurt = ["Ketta", "Dunn"].map(|name| table.say(&format!("show {name}"))).map(|it| it["hp"] == it["max_hp"]);
     assert_eq!(unhurt, [true, false]);
+
+    // A second press, once it can no longer be a double tap, is a second action.
+    for undone in ["amend 12", "wound Ketta"] {
+        master.click(".journal button", "Undo");
+        master.sees(".entry.undone b", undone);
+        master.sees("#notice", undone);
+        std::thread::sleep(std::time::Duration::from_millis(500));
+    }
 
     master.fill("#line", "check Ketta tr");
     master.sees("#completions option[value^='check Ketta'][value*=Track]", "");
