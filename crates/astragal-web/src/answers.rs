@@ -58,7 +58,7 @@ pub fn forecast(forecast: &Forecast) -> Markup {
                         h4 { (name.as_str()) }
                         dl {
                             @for Prospect { what, words, odds } in prospects {
-                                dt { (what.replace('_', " ")) }
+                                dt { (what) }
                                 dd { @if let Some(odds) = odds.filter(|odds| odds.len() > 1) { (shares(odds)) } @else { (words) } }
                             }
                         }

@@ -59,8 +59,6 @@ fn choices(id: &str, me: &SeatView, buttons: Markup) -> Markup {
 }
 
 fn sheet(me: &SeatView, calls: &[Call]) -> Markup {
-    let gear =
-        me.gear.iter().map(|(name, count)| if *count == 1 { name.to_string() } else { format!("{count} {name}") });
     html! {
         header {
             h1 { (me.name.as_str()) }
@@ -109,7 +107,7 @@ fn sheet(me: &SeatView, calls: &[Call]) -> Markup {
                 @if !me.spells.is_empty() {
                     dt { "Spells" } dd { (listed(me.spells.iter().map(|(name, it)| format!("{name} {} ({}%)", it.left, it.chance)))) }
                 }
-                dt { "Gear" } dd { (listed(gear)) }
+                dt { "Gear" } dd { (listed(me.gear.rows())) }
             }
         }
         section.panel #story {

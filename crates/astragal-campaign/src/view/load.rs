@@ -3,7 +3,7 @@
 use astragal_dice::Ratio;
 use astragal_rules::gear::Possession;
 use astragal_rules::name::listed;
-use astragal_rules::{Figure, Name, Table};
+use astragal_rules::{Figure, Name, Rules, Table};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -26,6 +26,8 @@ pub struct LoadView {
     /// Those in use.
     pub places: Table<PlaceView>,
     pub home: Table<u32>,
+    #[serde(skip)]
+    home_in_words: Vec<String>,
     /// The money at home, in the smallest coin.
     pub savings: i64,
     pub savings_in_words: String,
@@ -36,6 +38,8 @@ pub struct LoadView {
 pub struct PlaceView {
     pub says: Name,
     pub things: Table<u32>,
+    #[serde(skip)]
+    in_words: Vec<String>,
     pub used: f64,
     /// The most that it takes off them, if it takes any.
     pub holds: Option<f64>,
@@ -49,8 +53,12 @@ fn counts<'a>(things: impl Iterator<Item = &'a Possession>) -> Table<u32> {
     things.map(|thing| (thing.name, thing.count)).collect()
 }
 
-fn lots(things: &Table<u32>) -> impl Iterator<Item = String> {
-    things.iter().map(|(name, count)| Possession::new(name, *count).to_string())
+pub(super) fn lot(name: Name, count: u32, rules: &Rules) -> String {
+    if count == 1 { name.to_string() } else { rules.so_many(count, name) }
+}
+
+fn lots(things: &Table<u32>, rules: &Rules) -> Vec<String> {
+    things.iter().map(|(name, count)| lot(name, *count, rules)).collect()
 }
 
 impl LoadView {
@@ -60,8 +68,11 @@ impl LoadView {
             let things = counts(load.stowed(name, sheet));
             let used = burden.weight.places.get(name).copied().map_or(0.0, figure);
             let holds = place.holds.map(|holds| figure(holds.0));
-            (!things.is_empty() || used > 0.0).then_some((name, PlaceView { says: place.says, things, used, holds }))
+            let in_words = lots(&things, me.rules);
+            (!things.is_empty() || used > 0.0)
+                .then_some((name, PlaceView { says: place.says, things, in_words, used, holds }))
         });
+        let home = counts(sheet.stored.iter());
         Self {
             called: load.called,
             borne: figure(burden.weight.load),
@@ -74,7 +85,8 @@ impl LoadView {
             lighter: relief.as_ref().map(|relief| relief.step),
             drop: relief.map(|relief| relief.ways).unwrap_or_default(),
             places: places.collect(),
-            home: counts(sheet.stored.iter()),
+            home_in_words: lots(&home, me.rules),
+            home,
             savings: me.rules.economy.worth(&sheet.savings),
             savings_in_words: me.rules.economy.words(&sheet.savings),
             gait: sheet.gait,
@@ -110,9 +122,14 @@ impl LoadView {
     pub fn stowage(&self) -> Vec<String> {
         let places = self.places.rows().filter(|place| !place.things.is_empty()).map(|place| {
             let room = place.holds.map(|holds| format!(" ({} of {holds})", place.used)).unwrap_or_default();
-            format!("{}{room}: {}", place.says, lots(&place.things).collect::<Vec<_>>().join(", "))
+            format!("{}{room}: {}", place.says, place.in_words.join(", "))
         });
-        let home: Vec<_> = lots(&self.home).chain((self.savings > 0).then(|| self.savings_in_words.clone())).collect();
+        let home: Vec<_> = self
+            .home_in_words
+            .iter()
+            .cloned()
+            .chain((self.savings > 0).then(|| self.savings_in_words.clone()))
+            .collect();
         places.chain((!home.is_empty()).then(|| format!("at home: {}", home.join(", ")))).collect()
     }
 }

@@ -91,7 +91,7 @@ impl Forecast {
                     (_, Some(yes)) => {
                         lines.push(Prospect { what: key.replace('_', " "), words: percent(*yes), odds: None })
                     }
-                    _ => lines.push(Prospect { what: key.clone(), words: spread(odds), odds: Some(odds) }),
+                    _ => lines.push(Prospect { what: key.replace('_', " "), words: spread(odds), odds: Some(odds) }),
                 }
             }
             lines.extend((!hurt.is_empty()).then(|| Prospect {

@@ -38,7 +38,7 @@ pub struct SeatView {
     pub spells: Table<SpellView>,
     pub weapons: Vec<Weapon>,
     pub damage_bonus: String,
-    pub gear: Table<u32>,
+    pub gear: Table<String>,
     pub money: String,
     pub turn: Option<Turn>,
     /// Newest first.
@@ -114,7 +114,7 @@ impl SeatView {
             spells: sheet.magic.spells,
             weapons: sheet.weapons,
             damage_bonus: sheet.damage_bonus,
-            gear: sheet.gear,
+            gear: sheet.gear_in_words,
             money: sheet.money_in_words,
             turn: order.and_then(|order| Turn::new(name, &order)),
             story: story.collect(),

@@ -58,6 +58,9 @@ pub struct SheetView {
     pub wounds: Vec<Cut>,
     pub weapons: Vec<Weapon>,
     pub gear: Table<u32>,
+    /// Each of those with its count: "2 bundles of 20 arrows".
+    #[serde(skip)]
+    pub gear_in_words: Table<String>,
     /// Armour that is carried and not worn.
     pub packed: Vec<Name>,
     /// In the smallest coin.
@@ -154,6 +157,7 @@ impl SheetView {
             growth: super::GrowthView::new(me),
             traits: me.species().traits.iter().chain(&sheet.traits).copied().collect(),
             gear: sheet.gear.iter().map(|thing| (thing.name, thing.count)).collect(),
+            gear_in_words: sheet.gear.iter().map(|it| (it.name, super::load::lot(it.name, it.count, rules))).collect(),
             packed: sheet.gear.iter().filter(|thing| thing.packed).map(|thing| thing.name).collect(),
             money: rules.economy.worth(&sheet.purse),
             purse: sheet.purse.clone(),
