@@ -91,11 +91,8 @@ impl Page {
             format!("{} {}{}", weapon.name, weapon.damage, if weapon.with_bonus { " (no bonus added)" } else { "" })
         });
         let gear = sheet.gear.iter().filter(|(name, _)| !sheet.load.stows(*name)).map(|(name, count)| {
-            match (count, sheet.packed.contains(&name)) {
-                (1, false) => name.to_string(),
-                (1, true) => format!("{name} (not worn)"),
-                _ => format!("{count} {name}"),
-            }
+            let is_off = *count == 1 && sheet.packed.contains(&name);
+            format!("{}{}", sheet.gear_in_words[name], if is_off { " (not worn)" } else { "" })
         });
         let attributes = sheet.attributes.iter().map(|(name, pool)| match pool.now == pool.most {
             true => format!("{name} {}", pool.most),

@@ -192,6 +192,9 @@ fn a_character_is_made_in_each_core_in_a_browser() {
         browser.go(&format!("{}/create", table.url));
         browser.fill("[name='name=']", "Tavra");
         browser.sees("#make", "Make Tavra");
+        // An age drawn by lot may take a point of STR.
+        browser.fill("[name='age=']", "21");
+        browser.sees(".summary", "21");
         browser.fill("[name='characteristics.STR=']", "19");
         browser.sees("#breaches", "STR is 19");
         browser.fill("[name='characteristics.STR=']", "16");

@@ -32,7 +32,7 @@ fn buffeted(stack: &str, seed: u64) -> Table {
     let rules = table.campaign.rules().clone();
     let (characters, spells) = (&rules.characters, &rules.magic.spells);
     let mut lines = vec![format!("add Foe \"species={}\"", lots.among(characters.species.names()))];
-    if seed % 3 == 0 {
+    if seed.is_multiple_of(3) {
         lines.extend(["add Nag species=horse", "set Ana mount Nag", "gait Nag trot"].map(String::from));
     }
     for _ in 0..3 {
@@ -61,7 +61,7 @@ fn buffeted(stack: &str, seed: u64) -> Table {
             format!("wound {who} {}", lots.up_to(5)),
         ]);
     }
-    lines.extend((seed % 2 == 0).then(|| "wait 3d --no-stop".to_owned()));
+    lines.extend(seed.is_multiple_of(2).then(|| "wait 3d --no-stop".to_owned()));
     lines.iter().for_each(|line| drop(table.try_say(line)));
     table
 }
