@@ -18,7 +18,7 @@ pub struct Event {
     /// For the game master alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
-    /// What the players hear in its place, if it tells of a foe. It may be nothing.
+    /// What the players hear in its place, if that is something else. It may be nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub heard: Option<String>,
     /// The money that it tells of.

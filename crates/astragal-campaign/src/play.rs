@@ -1,11 +1,13 @@
 //! Plays one step on a state, with no file involved.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use astragal_dice::chance::{Entered, Seeded, Trouble};
 use astragal_rules::calendar::Time;
+use astragal_rules::clock::Due;
 use astragal_rules::combat::Melee;
-use astragal_rules::{DONE, Fault, Note, REFUSED, Rules, UNABLE};
+use astragal_rules::{Condition, DONE, Fault, Name, Note, REFUSED, Rules, UNABLE};
 
 use crate::action::Action;
 use crate::direct::perform;
@@ -13,7 +15,7 @@ use crate::journal::{Entry, Event, Standing};
 use crate::live::Live;
 use crate::plan::Step;
 use crate::view::veil;
-use crate::world::State;
+use crate::world::{Id, State};
 
 /// Why a step was not played.
 pub enum Hitch {
@@ -57,6 +59,7 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     let State { world, conditions, melee } = state;
     let (at, mut action) = (world.now, step.action.clone());
 
+    let in_force = effects(conditions);
     let mut live = Live::new(rules, conditions, melee, dice);
     perform(&mut action, rules, world, &mut live, step.stops)?;
     let Live { dice, mut events, outcomes, causes, total, stopped, prompt, .. } = live;
@@ -73,10 +76,19 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     let rolls = dice.finish().map_err(Hitch::Dice)?;
 
     events.iter_mut().for_each(|event| event.secret |= step.secret);
-    veil(&mut events, &action, world);
+    let now_in_force = effects(conditions);
+    world.hushed.extend(now_in_force.difference(&in_force).filter(|_| step.secret));
+    veil(&mut events, &action, world, rules);
+    world.hushed.retain(|label| now_in_force.contains(label));
     take_stock(state, rules);
     let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
     Ok(Entry { rolls, events, ..step.entry(number, at, &action, total.map_or(outcome.into(), Into::into)) })
+}
+
+/// The names of the effects that are on anyone.
+fn effects(conditions: &BTreeMap<Id, Condition>) -> BTreeSet<Name> {
+    let timers = conditions.values().flat_map(|condition| &condition.timers);
+    timers.filter_map(|timer| if let Due::Expire(effect) = timer.due { Some(effect.label) } else { None }).collect()
 }
 
 /// Tells the world how everyone has been left.

@@ -46,6 +46,8 @@ pub struct World {
     pub reminders: Vec<Reminder>,
     /// Later ones lie over earlier ones.
     pub weather: Vec<Spell>,
+    /// The effects in force that were laid in secret.
+    pub hushed: Vec<Name>,
     pub books: Books,
 }
 
@@ -189,6 +191,7 @@ impl World {
             fight: None,
             reminders: Vec::new(),
             weather: Vec::new(),
+            hushed: Vec::new(),
             books: Books::default(),
         }
     }

@@ -33,7 +33,7 @@ pub(crate) struct Waiting {
 struct Debt {
     id: String,
     roll: Made,
-    /// What it is for could give away a diagnosis, or some other secret that befalls them.
+    /// What it is for could give away a diagnosis, a foe, or some other secret that befalls them.
     secret: bool,
     sent: bool,
 }
@@ -62,7 +62,8 @@ impl Waiting {
     /// Puts the totals in the order that they are wanted in, and finds the next roll that each character owes.
     fn rehearse(&mut self, campaign: &Campaign) -> Result<Vec<String>> {
         // In a fight each roll hangs on the one before, whoever makes it.
-        let in_turn = campaign.state()?.world.fight.is_some();
+        let world = campaign.state()?.world;
+        let in_turn = world.fight.is_some();
         let (mut given, mut dice, mut owed) =
             (self.given.clone(), self.order.line()?.0.options.dice, Vec::<Made>::new());
         let entry = 'rehearsal: loop {
@@ -83,6 +84,7 @@ impl Waiting {
         let (events, before) = (entry.map(|entry| entry.events).unwrap_or_default(), std::mem::take(&mut self.owed));
         for roll in owed {
             let secret = undiagnosed(&roll.purpose, campaign.rules()) != roll.purpose
+                || world.members.values().any(|it| it.sheet.npc && roll.purpose.contains(it.sheet.name.as_str()))
                 || events.iter().any(|event| event.secret && event.who.is_some_and(|who| who.as_str() == roll.who));
             self.owed.push(match before.iter().find(|debt| alike(&debt.roll, &roll)) {
                 Some(debt) => Debt { secret: secret || debt.secret, ..debt.clone() },

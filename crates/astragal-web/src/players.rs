@@ -146,7 +146,8 @@ async fn invite(State(table): State<Table>, order: Order) -> Markup {
 
 async fn revoke(State(table): State<Table>, order: Order) -> Markup {
     lock(&table.seats).retain(|seat| order.field("who") != Some(seat.name.as_str()));
-    done(&table, &order, Ok(()))
+    // A seat that a new name has ended must not come back if that is undone.
+    done(&table, &order, table.seat(|_| false).await)
 }
 
 async fn recap(State(table): State<Table>) -> Served<impl IntoResponse> {

@@ -31,10 +31,20 @@ pub fn undiagnosed(text: &str, rules: &Rules) -> String {
         poisons.chain(rules.hazards.disease.kinds.names().map(|it| (it.as_str(), "illness"))).collect();
     // One name may be part of another.
     kinds.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
-    let mut text = text.to_owned();
-    for (name, kind) in kinds {
-        let found: Vec<_> = places(&text.to_ascii_lowercase(), &name.to_ascii_lowercase()).collect();
-        found.into_iter().rev().for_each(|at| text.replace_range(at..at + name.len(), kind));
+    kinds.into_iter().fold(text.to_owned(), |text, (name, kind)| masked(text, name, kind))
+}
+
+/// The same words, without the name of any effect that was laid in secret.
+pub(super) fn hushed(text: String, world: &World) -> String {
+    world.hushed.iter().fold(text, |text, label| masked(text, label.as_str(), "something unseen"))
+}
+
+/// A name is spelt as it is written, or opens a sentence; "shakes off" is no diagnosis.
+fn masked(mut text: String, name: &str, mask: &str) -> String {
+    let opening = text.get(..name.len()).filter(|start| start.eq_ignore_ascii_case(name)).map(str::to_owned);
+    for spelling in opening.as_deref().into_iter().chain([name]) {
+        let found: Vec<_> = places(&text, spelling).collect();
+        found.into_iter().rev().for_each(|at| text.replace_range(at..at + name.len(), mask));
     }
     text
 }
@@ -57,9 +67,23 @@ fn without_figures(text: &str, names: &[&str]) -> Option<String> {
     names.iter().any(|name| heard.contains(**name)).then(|| heard.replace("  ", " ").replace(" ,", ",") + ".")
 }
 
-/// Settles what the players hear of each event that tells of a foe. That is done as it is played, since the foe may
-/// have left the campaign by the time that anyone reads it.
-pub(crate) fn veil(events: &mut [Event], action: &Action, world: &World) {
+/// Settles what the players hear of each event. That is done as it is played, since a foe or a disease may have left
+/// the campaign by the time that anyone reads it.
+pub(crate) fn veil(events: &mut [Event], action: &Action, world: &World, rules: &Rules) {
+    if matches!(action, Action::Add { .. } | Action::Creation(_)) {
+        return;
+    }
+    veil_foes(events, action, world);
+    for event in events.iter_mut().filter(|event| !event.secret) {
+        let said = event.heard.as_ref().unwrap_or(&event.text);
+        // Nobody knows how long what ails them will last.
+        let timeless = said.split_once(", until ").filter(|_| event.who.is_some()).map(|(what, _)| format!("{what}."));
+        let heard = hushed(undiagnosed(timeless.as_ref().unwrap_or(said), rules), world);
+        event.heard = Some(heard).filter(|heard| *heard != event.text);
+    }
+}
+
+fn veil_foes(events: &mut [Event], action: &Action, world: &World) {
     let foes = || world.members.values().filter(|member| member.sheet.npc);
     if foes().next().is_none() {
         return;
@@ -75,10 +99,14 @@ pub(crate) fn veil(events: &mut [Event], action: &Action, world: &World) {
     let mut names: Vec<_> = world.names().map(|(name, _)| name).collect();
     names.sort_by_key(|name| std::cmp::Reverse(name.len()));
     let is_open = matches!(action, Action::Fight(_) | Action::Reinforce(_) | Action::Attack(_) | Action::Act(_));
+    // Where a foe has a part in any other action, even a line that names nobody may tell of them.
+    let asked = if is_open { String::new() } else { serde_json::json!(action).to_string() };
+    let is_named = |name: &Name| mentions(&asked, serde_json::json!(name).to_string().trim_matches('"'));
+    let (has_a_foe, is_hidden) = (all.iter().any(is_named), unseen.iter().any(is_named));
     for event in events.iter_mut().filter(|event| !event.secret) {
         let is_ours = event.who.is_some_and(|who| !all.contains(&who));
-        if (event.who.is_some() && !is_ours) || stems.iter().any(|stem| mentions(&event.text, stem)) {
-            let is_seen = is_ours || (is_open && !event.who.is_some_and(|who| unseen.contains(&who)));
+        if has_a_foe || (event.who.is_some() && !is_ours) || stems.iter().any(|stem| mentions(&event.text, stem)) {
+            let is_seen = (is_ours && !is_hidden) || (is_open && !event.who.is_some_and(|who| unseen.contains(&who)));
             event.heard = Some(is_seen.then(|| without_figures(&event.text, &names)).flatten().unwrap_or_default());
         }
     }

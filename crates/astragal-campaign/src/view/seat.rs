@@ -4,7 +4,7 @@ use astragal_rules::combat::Standing as Place;
 use astragal_rules::{Name, Result, Status, Table};
 use serde::Serialize;
 
-use super::hearsay::{mentions, undiagnosed};
+use super::hearsay::{hushed, mentions, undiagnosed};
 use super::magic::SpellView;
 use super::overview::order;
 use super::sheet::{Pool, Weapon, conditions};
@@ -101,13 +101,13 @@ impl SeatView {
             weather: world.tracking.weather.then(|| DayView::new(world.today(), world, rules).text),
             name,
             status: sheet.status,
-            status_in_words: undiagnosed(&sheet.status_in_words(), rules),
+            status_in_words: hushed(undiagnosed(&sheet.status_in_words(), rules), world),
             hp: sheet.hp,
             max_hp: sheet.max_hp,
             locations: sheet.locations,
             fatigue: sheet.fatigue_in_words,
             load: sheet.load,
-            conditions: felt.iter().map(|condition| undiagnosed(condition, rules)).collect(),
+            conditions: felt.iter().map(|condition| hushed(undiagnosed(condition, rules), world)).collect(),
             characteristics: sheet.characteristics,
             attributes: sheet.attributes,
             skills: sheet.skills,

@@ -235,10 +235,6 @@ fn symptom(due: Due, rules: &Rules) -> Option<String> {
     }
 }
 
-fn is_diagnosis(name: Name, rules: &Rules) -> bool {
-    rules.hazards.poison.kinds.get(name).is_some() || rules.hazards.disease.kinds.get(name).is_some()
-}
-
 /// Unless `frank`, a poison or a disease shows only by its symptoms.
 pub(super) fn conditions(me: Figure, frank: bool) -> Vec<String> {
     if me.condition.dead {
@@ -248,7 +244,9 @@ pub(super) fn conditions(me: Figure, frank: bool) -> Vec<String> {
     let timers = me.condition.timers.iter().filter_map(|timer| match timer.due {
         due if due.is_secret() && !frank => symptom(due, me.rules),
         Due::Convalesce { .. } if !frank => Some("convalescing".to_owned()),
-        Due::Expire(effect) if !frank && is_diagnosis(effect.label, me.rules) => Some(effect.to_string()),
+        Due::Expire(effect) if !frank && !matches!(effect.target, astragal_rules::effects::Target::Spell(_)) => {
+            Some(effect.to_string())
+        }
         Due::Expire(effect) if timer.at == NEVER => Some(effect.to_string()),
         Due::Expire(effect) => Some(format!("{effect} until {}", when(timer.at))),
         Due::Disease { disease, stage: Stage::Taking { degree, .. } } => Some(format!("{disease} ({degree})")),

@@ -78,6 +78,15 @@ fn no_secret_reaches_a_player() {
         "carry Zzspy 2 dagger",
         "oppose Arlia scan Zzspy hide",
         "resist Arlia POW \"Bandit 1\"",
+        "set Arlia spells.Befuddle 2",
+        "cast Arlia befuddle \"Bandit 1\" --dice 5,90",
+        "add Zzghost npc=true POW=321 --group zzcrypt",
+        "resist Arlia POW Zzghost --ask",
+    ]);
+    table.post("/owed/finish", &[]);
+    player.watches(&[
+        "sell Zzspy dagger --price \"763 L\"",
+        "effect Arlia \"skills -10\" --name zz-curse --for 1min --secret",
         "remind zz-tide --in 1min",
         "remind zz-moon --in 9d",
         "forget zz-moon",
@@ -100,6 +109,33 @@ fn no_secret_reaches_a_player() {
     player.has_seen_no_marker();
     // They do hear what is theirs to hear.
     ["a dry cough", "Arlia attacks Bandit", "A fight starts"].iter().for_each(|heard| has(&player.sent, heard));
+}
+
+#[test]
+fn a_player_is_not_told_how_long_a_poison_will_last() {
+    let lines = [ARLIA, "poison Arlia \"sleeping draught\" --pot 99", "wait 5min --no-stop --dice 1"];
+    let table = Table::new("bronze", &lines);
+    let page = table.get_as(&table.seat("Arlia"), "/seat").text;
+    assert!(page.contains("drugged asleep") && !page.contains("until"), "{page}");
+}
+
+#[test]
+fn a_diagnosis_stays_secret_once_the_rules_have_lost_it() {
+    let table = Table::new("bronze", &[ARLIA]);
+    table.api(json!({ "line": "rules use bronze,zz.toml", "files": { "zz.toml": HOUSE } }));
+    let mut player = Player { token: table.seat("Arlia"), table: &table, sent: String::new() };
+    player.watches(&["infect Arlia zzrot --degree mild", "cure Arlia zzrot", "wait 9w --no-stop", "rules use bronze"]);
+    player.has_seen_no_marker();
+}
+
+#[test]
+fn a_seat_that_is_revoked_under_a_new_name_stays_revoked() {
+    let table = Table::new("bronze", &[ARLIA]);
+    let seat = table.seat("Arlia");
+    table.say("set Arlia name Orsolya");
+    table.post("/players/revoke", &[("who", "Orsolya")]);
+    table.say("undo");
+    assert_ne!(table.get_as(&seat, "/seat").status, 200);
 }
 
 #[test]
