@@ -155,7 +155,7 @@ fn an_encounter_brings_its_party_and_their_spirits() {
 #[test]
 fn printed_figures_decide_a_fight() {
     let folder = Folder::new(&["new here --rules bronze", "add samples/layouts.txt --only Hesk --only Orlo"]);
-    says(&folder.json("fight Hesk vs Orlo")["text"][1], "Hesk One-Ear 7");
+    says(&folder.json("fight Hesk vs Orlo")["text"][1], "Hesk One-Ear on 7");
     let folder = Folder::new(&["new here --rules saga", "add samples/bestiary.md"]);
     says(&folder.json("wound Lamp 3 --dice 8,1")["text"][0], "to the lure (0 of 3");
 }

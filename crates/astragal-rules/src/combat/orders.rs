@@ -184,7 +184,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         self.meet_formations();
         let bout = &*self.bout;
         self.log.note(|| {
-            let order = bout.standings(arena).into_iter().map(|it| format!("{} {}", it.name, it.rank));
+            let order = bout.standings(arena).into_iter().map(|it| format!("{} on {}", it.name, it.rank));
             Report::Note(None, Note::news(format!("By {}: {}.", turns.called, listed(order))))
         });
         DONE
