@@ -10,10 +10,6 @@ fn scores(table: &Table<i32>, between: &str) -> String {
     table.iter().map(|(name, score)| format!("{name} {score}")).collect::<Vec<_>>().join(between)
 }
 
-fn points(armour: &serde_json::Value) -> String {
-    armour.as_str().map_or(armour.to_string(), str::to_owned)
-}
-
 impl Page {
     pub(super) fn overview(&mut self, overview: &Overview) {
         self.heading(&overview.date);
@@ -111,7 +107,7 @@ impl Page {
             ("Attributes", attributes.collect::<Vec<_>>().join(", ")),
             ("Traits", listed(&sheet.traits)),
             ("Weapons", weapons.collect::<Vec<_>>().join(", ")),
-            ("Armour", sheet.armour.as_ref().map(points).unwrap_or_default()),
+            ("Armour", sheet.armour.as_ref().map(ToString::to_string).unwrap_or_default()),
             ("Damage bonus", sheet.damage_bonus.clone()),
             ("Gear", gear.collect::<Vec<_>>().join(", ")),
             ("Stowed", sheet.load.stowage().join("\n")),
@@ -135,7 +131,7 @@ impl Page {
                 vec![
                     name.to_string(),
                     format!("{}/{}", at.hp, at.max_hp),
-                    points(&at.armour),
+                    at.armour.to_string(),
                     at.state.clone().unwrap_or_default(),
                 ]
             });

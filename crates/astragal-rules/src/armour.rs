@@ -75,6 +75,16 @@ impl Figure<'_> {
         self.piece_over(site).map_or(0, |piece| piece.padding.min(left(piece)).max(0))
     }
 
+    /// The thickest piece that tells on the order of a fight.
+    pub fn hindering_armour(self) -> i32 {
+        let (sheet, rules) = (&self.profile.sheet, self.rules);
+        // A printed figure has the armour that was printed with it counted already.
+        let is_printed = rules.combat.turns.bonus.is_some_and(|name| sheet.attributes.get(name.0).is_some());
+        let is_listed = |item| sheet.gear.iter().any(|it| it.name == item && rules.gear.items.get(it.kind()).is_some());
+        let counted = self.profile.worn.iter().filter(|piece| !is_printed || is_listed(piece.item));
+        counted.map(|piece| bounded(piece.points.max())).max().unwrap_or(0)
+    }
+
     /// Magical protection, which counts against every hazard.
     pub fn protection(self) -> i32 {
         self.boost(Target::Protection).max(0)

@@ -42,7 +42,7 @@ pub fn diagram(locations: &Table<LocationView>) -> Markup {
             svg.body viewBox="4 0 92 120" role="img" aria-label={ "Hit points: " (words.join(", ")) } {
                 @for ((location, [x, y, width, height]), words) in locations.rows().zip(shapes).zip(&words) {
                     g.hurt[location.hp < location.max_hp].lost[location.hp <= 0 || location.state.is_some()] {
-                        title { (words) ", armour " (location.armour.to_string().trim_matches('"')) }
+                        title { (words) ", armour " (location.armour) }
                         rect x=(x) y=(y) width=(width) height=(height) rx=(if width == height { 12 } else { 7 }) {}
                         text x=(x as f64 + width as f64 / 2.0) y=(y + height / 2 + 4) { (location.hp) }
                     }

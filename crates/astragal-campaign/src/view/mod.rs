@@ -20,5 +20,5 @@ pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
 pub use self::recount::EntryView;
 pub(crate) use self::recount::recount;
 pub use self::seat::{Passage, SeatView, Turn};
-pub use self::sheet::{LocationView, SheetView};
+pub use self::sheet::{ArmourView, LocationView, SheetView};
 pub use self::vocabulary::Vocabulary;

@@ -1,5 +1,7 @@
 //! One character, as they are now.
 
+use std::fmt;
+
 use astragal_dice::Dice;
 use astragal_rules::calendar::NEVER;
 use astragal_rules::clock::Due;
@@ -53,7 +55,7 @@ pub struct SheetView {
     pub locations: Table<LocationView>,
     /// Over the whole body, where there are no locations.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub armour: Option<serde_json::Value>,
+    pub armour: Option<ArmourView>,
     /// The blows that are not yet healed, and the care that each has had.
     pub wounds: Vec<Cut>,
     pub weapons: Vec<Weapon>,
@@ -80,12 +82,28 @@ pub struct SheetView {
     pub notes: String,
 }
 
+/// A number, or the dice of armour that is rolled.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum ArmourView {
+    Fixed(i64),
+    Rolled(String),
+}
+
+impl fmt::Display for ArmourView {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Fixed(points) => points.fmt(f),
+            Self::Rolled(dice) => dice.fmt(f),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LocationView {
     pub hp: i32,
     pub max_hp: i32,
-    /// A number, or the dice of armour that is rolled.
-    pub armour: serde_json::Value,
+    pub armour: ArmourView,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
 }
@@ -202,14 +220,13 @@ fn characteristics(me: Figure) -> Table<i32> {
         .collect()
 }
 
-/// A number, or the dice of armour that is rolled.
-fn armour(me: Figure, site: Site) -> serde_json::Value {
+fn armour(me: Figure, site: Site) -> ArmourView {
     let natural = i64::from(me.natural_armour(site) + me.added_armour());
-    let Some(Piece { item, points, .. }) = me.piece_over(site) else { return natural.into() };
+    let Some(Piece { item, points, .. }) = me.piece_over(site) else { return ArmourView::Fixed(natural) };
     match (points.as_constant(), i64::from(me.corrosion(*item, site))) {
-        (Some(points), eaten) => ((points - eaten).max(0) + natural).into(),
-        (None, eaten) if eaten == natural => points.to_string().into(),
-        (None, eaten) => format!("{points}{:+}", natural - eaten).into(),
+        (Some(points), eaten) => ArmourView::Fixed((points - eaten).max(0) + natural),
+        (None, eaten) if eaten == natural => ArmourView::Rolled(points.to_string()),
+        (None, eaten) => ArmourView::Rolled(format!("{points}{:+}", natural - eaten)),
     }
 }
 

@@ -24,14 +24,8 @@ pub fn protection(me: Figure, site: Site) -> Dice {
 
 /// What worn armour takes off the attribute that turns go by.
 pub fn hindrance(me: Figure) -> i32 {
-    let (turns, gear) = (&me.rules.combat.turns, &me.rules.gear);
-    let is_stated = turns.bonus.is_some_and(|it| me.profile.sheet.attributes.get(it.0).is_some());
-    let is_listed =
-        |name| me.profile.sheet.gear.iter().any(|it| it.name == name && gear.items.get(it.kind()).is_some());
-    let counted = me.profile.worn.iter().filter(|piece| !is_stated || is_listed(piece.item));
-    let thickest = counted.map(|piece| piece.points.max()).max().unwrap_or(0);
-    let rank = |armour: i64| turns.rank.of(me, &[ratio(0), ratio(0), ratio(0), ratio(0), armour.into()]);
-    rank(0) - rank(thickest)
+    let rank = |armour| me.rules.combat.turns.rank.of(me, &[0, 0, 0, 0, armour].map(ratio));
+    rank(0) - rank(me.hindering_armour())
 }
 
 impl<C: Chance> Fitting<'_, C> {

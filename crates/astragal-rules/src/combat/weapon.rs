@@ -5,13 +5,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Combat, OfBonus};
-use crate::amount::{Distance, bounded};
+use crate::amount::Distance;
 use crate::burden::Reach;
 use crate::characters::CharacteristicName;
 use crate::formula::{Formula, ratio};
 use crate::gear::Possession;
 use crate::name::folded;
-use crate::profile::Piece;
 use crate::{Figure, Name, Profile, Rules, Table};
 
 /// How many kinds of thrown weapon are counted apart; any more share the last count.
@@ -200,20 +199,7 @@ impl Weapon {
     /// What the formulas for the order of a fight are given.
     pub fn timing(&self, me: Figure, chance: i32, chill: i32) -> [Ratio; 5] {
         let bonus = me.rules.combat.turns.bonus.map_or(0, |name| me.attribute(name.0));
-        // A printed figure has the armour that was printed with it counted already.
-        let is_printed =
-            me.rules.combat.turns.bonus.is_some_and(|name| me.profile.sheet.attributes.get(name.0).is_some());
-        let is_listed = |piece: &&Piece| {
-            me.profile.sheet.gear.iter().any(|it| it.name == piece.item && me.rules.gear.items.get(it.kind()).is_some())
-        };
-        let armour = me
-            .profile
-            .worn
-            .iter()
-            .filter(|piece| !is_printed || is_listed(piece))
-            .map(|piece| bounded(piece.points.max()))
-            .max()
-            .unwrap_or(0);
+        let armour = me.hindering_armour();
         let missile = !self.arms.ranges.is_empty();
         [bonus + me.fatigue().1.initiative + chill, self.arms.rank, missile.into(), chance, armour].map(ratio)
     }

@@ -182,3 +182,7 @@ pub fn download(name: &str, text: String) -> Response {
     let saved = format!("attachment; filename=\"{name}\"");
     ([(CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()), (CONTENT_DISPOSITION, saved)], text).into_response()
 }
+
+pub fn or_blank(value: Option<impl Display>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

@@ -12,7 +12,7 @@ use super::button;
 use super::draft::Draft;
 use crate::form::{field, hidden};
 
-use crate::pages::parts::{self, id};
+use crate::pages::parts::{self, id, or_blank};
 
 pub fn all(draft: &Draft) -> Markup {
     html! {
@@ -26,10 +26,6 @@ pub fn all(draft: &Draft) -> Markup {
 
 fn step(name: &str, heading: impl Display, content: Markup) -> Markup {
     html! { section.panel id={ "step-" (id(name)) } { h2 { (heading.to_string()) } (content) } }
-}
-
-fn or_blank(value: Option<impl Display>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 impl Draft<'_> {

@@ -7,10 +7,10 @@ use astragal_rules::sheet::capitalised;
 use astragal_rules::{Name, Rules, Sheet, Status};
 use maud::{Markup, Render, html};
 
-use super::{Pen, about, points};
+use super::{Pen, about};
 use crate::body;
 
-use crate::pages::parts::{self, Roller, facts};
+use crate::pages::parts::{self, Roller, facts, or_blank};
 
 pub struct Leaf<'a> {
     pub view: SheetView,
@@ -20,10 +20,6 @@ pub struct Leaf<'a> {
     written: Sheet,
     /// The skills that anyone may try, and that are not on their sheet.
     untried: Vec<(Name, i32)>,
-}
-
-fn or_blank(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 impl<'a> Leaf<'a> {
@@ -72,7 +68,7 @@ impl<'a> Leaf<'a> {
                     }
                     @if let Some(armour) = &view.armour {
                         dt { "Armour" }
-                        dd { (pen.figure("armour", points(armour), "armour", or_blank(self.written.armour))) }
+                        dd { (pen.figure("armour", armour.to_string(), "armour", or_blank(self.written.armour))) }
                     }
                     dt { "Fatigue" }
                     dd {
@@ -114,7 +110,7 @@ impl<'a> Leaf<'a> {
                         th scope="row" {
                             (name.as_str()) @if let Some(state) = &at.state { " " span.tag.bad { (state) } }
                         }
-                        td.number { (pen.figure(&armour, points(&at.armour), &armour, points(&at.armour))) }
+                        td.number { (pen.figure(&armour, at.armour.to_string(), &armour, at.armour.to_string())) }
                         td.number {
                             (pen.figure(&hp, at.hp, &now, at.hp)) " of "
                             (pen.figure(&most, at.max_hp, &most, at.max_hp))

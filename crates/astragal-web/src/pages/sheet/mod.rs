@@ -20,7 +20,7 @@ use self::leaf::Leaf;
 use self::pen::Pen;
 pub use self::pen::set;
 pub use self::reasons::why;
-use super::parts::{self, Roller, facts};
+use super::parts::{self, Roller, facts, or_blank};
 use crate::layout::{live, url};
 use crate::order::Order;
 use crate::table::Table;
@@ -97,10 +97,6 @@ fn about(sheet: &SheetView) -> String {
     words.collect::<Vec<_>>().join(", ")
 }
 
-fn points(armour: &serde_json::Value) -> String {
-    armour.as_str().map_or(armour.to_string(), str::to_owned)
-}
-
 /// A sheet in a few lines, for someone who is not in the campaign yet.
 pub fn summary(sheet: &SheetView) -> Markup {
     fn line(words: impl Iterator<Item = String>) -> String {
@@ -110,11 +106,8 @@ pub fn summary(sheet: &SheetView) -> Markup {
     let gear = sheet.gear.iter().filter(|(name, _)| sheet.weapons.iter().all(|weapon| weapon.name != *name));
     let lines = [
         ("Hit points", sheet.max_hp.to_string()),
-        ("Armour", sheet.armour.as_ref().map(points).unwrap_or_default()),
-        (
-            "Armour/HP",
-            line(sheet.locations.iter().map(|(name, at)| format!("{name} {}/{}", points(&at.armour), at.max_hp))),
-        ),
+        ("Armour", or_blank(sheet.armour.as_ref())),
+        ("Armour/HP", line(sheet.locations.iter().map(|(name, at)| format!("{name} {}/{}", at.armour, at.max_hp)))),
         ("Weapons", line(sheet.weapons.iter().map(|weapon| format!("{} {}", weapon.name, weapon.damage)))),
         ("Damage bonus", sheet.damage_bonus.clone()),
         ("Skills", line(sheet.skills.iter().map(|(name, score)| format!("{name}\u{a0}{score}")))),
