@@ -22,8 +22,9 @@ pub(crate) fn document(title: &str, events: Option<&str>, body: Markup) -> Marku
                 link rel="stylesheet" href="/assets/table.css";
                 link rel="stylesheet" href="/assets/screen.css";
                 link rel="stylesheet" href="/assets/pages.css";
-                script src="/assets/htmx.js" defer {}
-                script src="/assets/sse.js" defer {}
+                // Deferred, htmx may start before its extension has come, and the page would never hear of a change.
+                script src="/assets/htmx.js" {}
+                script src="/assets/sse.js" {}
             }
             body {
                 @if let Some(events) = events { div hx-sse:connect=(events) {} }
