@@ -2,6 +2,7 @@
 
 mod desk;
 mod page;
+mod patience;
 mod shell;
 mod table;
 
@@ -37,6 +38,7 @@ fn respond(line: Line, words: &[String], desk: &mut Desk) -> bool {
         Some(Command::Files(FileQuery::Completions { shell })) => completions(shell),
         Some(Command::Files(FileQuery::Man)) => man_page(),
         Some(Command::About) => Ok(about()),
+        Some(Command::Odds(_)) => patience::watched(|door| answer(line, line_of(words), desk, door)),
         _ => answer(line, line_of(words), desk, &mut Terminal),
     };
     answered.and_then(|answer| print(&answer, json)).unwrap_or_else(complain)

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use astragal_dice::Dice;
+pub use astragal_odds::{Progress, Watch};
 use astragal_rules::load::Layer;
 use astragal_rules::{Fault, Place, Result, Rules, ensure, fault};
 
@@ -36,6 +37,11 @@ pub trait Door {
     /// Makes a new file. One that exists is never touched.
     fn write(&mut self, path: &Path, _text: &str) -> Result<()> {
         Err(fault!("{} cannot be written from here", path.display()))
+    }
+
+    /// What shows the progress of the forecast that is about to begin, and may stop it.
+    fn watch(&mut self) -> Watch {
+        Watch::default()
     }
 
     /// Asks for the total of a roll, or for a choice. An empty answer leaves it to the program.

@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use astragal_dice::chance::{Ask, Chance};
-//! use astragal_odds::{Limits, Procedure, Trials, margin, run, simulate, solve};
+//! use astragal_odds::{Limits, Procedure, Trials, Watch, margin, run, simulate, solve};
 //!
 //! /// A gambler with 3 coins stakes one at a time, at evens, until she has none or 10.
 //! struct Gamble;
@@ -25,21 +25,24 @@
 //!     }
 //! }
 //!
-//! let exact = solve(&Gamble, Limits { branches: 1_000, states: 100 })?;
+//! let exact = solve(&Gamble, Limits { branches: 1_000, states: 100 }, &Watch::default())?;
 //! let rich: f64 = exact.ends.iter().filter(|(coins, _)| *coins == 10).map(|(_, p)| p).sum();
 //! assert!((rich - 0.3).abs() < 1e-12);
 //! assert!((exact.mean_steps - 21.0).abs() < 1e-12);
 //!
 //! let trials = Trials { count: 10_000, seed: 1, threads: None };
-//! let wins = simulate(trials, |chance, wins: &mut u64| *wins += u64::from(run(&Gamble, chance) == 10));
-//! assert!((wins as f64 / 10_000.0 - rich).abs() < 2.0 * margin(10_000));
+//! let play = |chance: &mut _, wins: &mut u64| *wins += u64::from(run(&Gamble, chance) == 10);
+//! let (wins, played) = simulate(trials, &Watch::default(), play);
+//! assert!((wins as f64 / played as f64 - rich).abs() < 2.0 * margin(played));
 //! # Ok::<(), astragal_odds::TooLarge>(())
 //! ```
 
 mod procedure;
 mod simulate;
 mod solve;
+mod watch;
 
 pub use procedure::{Leap, Procedure, run};
 pub use simulate::{Tally, Trials, margin, simulate};
 pub use solve::{Limits, Solution, TooLarge, solve};
+pub use watch::{Progress, Watch};

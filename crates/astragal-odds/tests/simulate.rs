@@ -2,7 +2,7 @@
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log, Seeded, Silent, SubRule};
-use astragal_odds::{Limits, Procedure, Tally, Trials, margin, run, simulate, solve};
+use astragal_odds::{Limits, Procedure, Tally, Trials, Watch, margin, run, simulate, solve};
 
 /// The damage of one attack at some skill.
 struct Attack;
@@ -58,16 +58,17 @@ impl Tally for Score {
 
 fn score(trials: Trials) -> Score {
     let duel = duel();
-    simulate(trials, |chance, score: &mut Score| {
+    let (score, _) = simulate(trials, &Watch::default(), |chance, score: &mut Score| {
         let ([first, _], _) = run(&duel, chance);
         score.merge(Score { wins: u64::from(first > 0), vigour: (first as f64).sqrt() });
-    })
+    });
+    score
 }
 
 #[test]
 fn exact_simulated_and_played_odds_agree() {
     let (duel, count) = (duel(), 100_000);
-    let solution = solve(&duel, Limits { branches: 10_000, states: 1_000 }).unwrap();
+    let solution = solve(&duel, Limits { branches: 10_000, states: 1_000 }, &Watch::default()).unwrap();
     let exact: f64 = solution.ends.iter().filter(|(([first, _], _), _)| *first > 0).map(|(_, p)| p).sum();
 
     let mut seeded = Seeded::new(1, 0);
@@ -92,7 +93,10 @@ fn the_answer_depends_on_the_seed_and_not_on_the_threads() {
 #[test]
 fn every_trial_is_run_once() {
     for count in [0, 1, 63, 64, 65, 1_000] {
-        assert_eq!(simulate(Trials { count, seed: 0, threads: None }, |_, runs: &mut u64| *runs += 1), count);
+        assert_eq!(
+            simulate(Trials { count, seed: 0, threads: None }, &Watch::default(), |_, runs: &mut u64| *runs += 1),
+            (count, count)
+        );
     }
 }
 
@@ -100,4 +104,16 @@ fn every_trial_is_run_once() {
 fn the_margin_is_a_point_at_ten_thousand_trials() {
     assert!((margin(10_000) - 0.0098).abs() < 1e-6);
     assert_eq!(margin(0), 1.0);
+}
+
+#[test]
+fn a_simulation_that_is_stopped_gives_what_it_has() {
+    let watch = Watch::default();
+    let (runs, done) = simulate(Trials { count: 1 << 40, seed: 0, threads: Some(1) }, &watch, |_, runs: &mut u64| {
+        *runs += 1;
+        if *runs == 1000 {
+            watch.stop();
+        }
+    });
+    assert_eq!((runs, done), (1000, 1000));
 }

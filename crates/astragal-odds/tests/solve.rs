@@ -5,9 +5,13 @@ use std::collections::BTreeMap;
 use astragal_dice::Dice;
 use astragal_dice::Faces;
 use astragal_dice::chance::{Ask, Chance, Seeded};
-use astragal_odds::{Limits, Procedure, Solution, TooLarge, solve};
+use astragal_odds::{Limits, Procedure, Solution, TooLarge, Watch};
 
 const ASK: Ask = Ask { who: "Ada", purpose: &"luck" };
+fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::State>, TooLarge> {
+    astragal_odds::solve(procedure, limits, &Watch::default())
+}
+
 const AMPLE: Limits = Limits { branches: 10_000_000, states: 1_000_000 };
 
 #[track_caller]
@@ -83,6 +87,9 @@ fn a_procedure_may_be_over_at_the_start() {
 fn limits_are_exact() {
     let gamble = Ruin { coins: 3, goal: 10, win: 50 };
     assert!(solve(&gamble, Limits { branches: 18, states: 11 }).is_ok());
+    let stopped = Watch::default();
+    stopped.stop();
+    assert_eq!(astragal_odds::solve(&gamble, AMPLE, &stopped), Err(TooLarge::Stopped));
     assert_eq!(solve(&gamble, Limits { branches: 17, states: 11 }), Err(TooLarge::Branches));
     assert_eq!(solve(&gamble, Limits { branches: 18, states: 10 }), Err(TooLarge::States));
 }

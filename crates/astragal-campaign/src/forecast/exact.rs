@@ -21,7 +21,7 @@ pub fn exactly(strand: &Strand, reader: &Reader, limits: Limits) -> Result<Solve
     loop {
         let (blind, mut arrears, mut totals) =
             (Blind::to(unread.iter().copied()), Arrears::default(), Totals::default());
-        let solution = solve(&strand.blind_to(&blind), limits)?;
+        let solution = solve(&strand.blind_to(&blind), limits, strand.watch)?;
         for (scene, probability) in &solution.ends {
             reader.tally(scene, *probability, &blind, &mut arrears, &mut totals);
         }

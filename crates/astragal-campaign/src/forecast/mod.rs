@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use astragal_dice::chance::Sampling;
-use astragal_odds::{Limits, Procedure, Tally, Trials, run, simulate};
+use astragal_odds::{Limits, Procedure, Tally, Trials, Watch, run, simulate};
 use astragal_rules::clock::Due;
 use astragal_rules::combat::Arena;
 use astragal_rules::{Blind, DONE, REFUSED, Result, Rules, UNABLE, ensure, fault};
@@ -42,6 +42,8 @@ const USUAL_TRIALS: u64 = 40_000;
 const FEWEST_TRIALS: u64 = 100;
 /// The steps that a simulation takes unless told how many trials, and the most that it may be told to.
 const USUAL_STEPS: u64 = 6_000_000;
+/// For a side figure, and for an answer in place of one that was stopped before it had any.
+const FEW_STEPS: u64 = USUAL_STEPS / 16;
 /// What each fighter in a fight to the end counts as.
 const STEPS_A_FIGHTER: usize = 8;
 const MOST_STEPS: u64 = 2_000_000_000;
@@ -52,13 +54,14 @@ pub enum Method {
     Simulate,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// Left out, it is exact where that is quick.
     pub method: Option<Method>,
     pub trials: Option<u64>,
     pub threads: Option<usize>,
     pub seed: u64,
+    pub watch: Watch,
 }
 
 impl Settings {
@@ -87,16 +90,17 @@ pub fn actions(steps: &[Step], state: &State, rules: &Arc<Rules>, settings: &Set
         let question = Question::new(steps, state, rules)?;
         let (totals, basis) = match settings.method {
             Some(Method::Simulate) => question.simulate(settings, USUAL_STEPS)?,
-            Some(Method::Exact) => {
-                question.solve(THOROUGH, settings).map_err(|why| fault!("{why}; leave out --method exact"))?
-            }
+            Some(Method::Exact) => match question.solve(THOROUGH, settings) {
+                Err(_) if settings.watch.is_stopped() => question.simulate(settings, USUAL_STEPS)?,
+                solved => solved.map_err(|why| fault!("{why}; leave out --method exact"))?,
+            },
             None if !question.script.fought_out().all(Arena::is_simple) => question.simulate(settings, USUAL_STEPS)?,
             None => question.solve(QUICK, settings).or_else(|_| question.simulate(settings, USUAL_STEPS))?,
         };
         let party = match basis {
             _ if question.after.party().count() < 2 => None,
             Basis::Exact { .. } if question.script.rolls_weather => {
-                let (together, basis) = question.simulate(settings, USUAL_STEPS / 16)?;
+                let (together, basis) = question.simulate(settings, FEW_STEPS)?;
                 Some(party(&together, basis))
             }
             _ => Some(party(&totals, basis)),
@@ -177,7 +181,7 @@ impl<'a> Question<'a> {
 
     fn solve(&self, limits: Limits, settings: &Settings) -> Result<(Totals, Basis)> {
         let group = |cast: &Vec<Id>| {
-            let strand = Strand::new(self.rules, &self.script, self.before, cast);
+            let strand = Strand::new(self.rules, &self.script, self.before, cast, &settings.watch);
             exactly(&strand, &Reader::new(cast, &self.after, self.rules), limits)
         };
         let groups = self.script.groups(&self.after);
@@ -202,9 +206,12 @@ impl<'a> Question<'a> {
 
     /// Plays everyone together, for about `steps` in all unless the settings say how many trials.
     fn simulate(&self, settings: &Settings, steps: u64) -> Result<(Totals, Basis)> {
+        if settings.watch.is_stopped() {
+            return self.simulate(&Settings { trials: None, watch: Watch::default(), ..*settings }, FEW_STEPS);
+        }
         let mut cast = self.script.groups(&self.after).concat();
         cast.sort_unstable();
-        let strand = Strand::new(self.rules, &self.script, self.before, &cast);
+        let strand = Strand::new(self.rules, &self.script, self.before, &cast, &settings.watch);
         let reader = Reader::new(&cast, &self.after, self.rules);
 
         let fights: usize = self.script.fought_out().map(|arena| arena.ids().count()).sum();
@@ -212,15 +219,15 @@ impl<'a> Question<'a> {
         let trials = settings.trials((steps / cost.max(1)).clamp(FEWEST_TRIALS, USUAL_TRIALS));
         let most = MOST_STEPS / cost.max(1);
         ensure!(trials.count <= most, "{} trials of this would take too long; ask for at most {most}", trials.count);
-        let mut totals: Totals = simulate(trials, |chance, totals| {
+        let (mut totals, trials) = simulate(trials, &settings.watch, |chance, totals: &mut Totals| {
             let blind = Blind::default();
             reader.tally(&run(&strand.blind_to(&blind), chance), 1.0, &blind, &mut Arrears::default(), totals);
         });
         let columns =
             totals.subjects.values_mut().flatten().chain(totals.counts.values_mut()).chain([&mut totals.fought]);
         let weights = columns.flat_map(Column::weights).chain([&mut totals.rounds]);
-        weights.chain(&mut totals.spared).for_each(|weight| *weight /= trials.count as f64);
-        Ok((totals, Basis::simulated(trials.count)))
+        weights.chain(&mut totals.spared).for_each(|weight| *weight /= trials as f64);
+        Ok((totals, Basis::simulated(trials)))
     }
 
     fn report(&self, totals: &Totals, basis: Basis) -> Forecast {

@@ -34,25 +34,19 @@ pub fn dice(dice: &Dice, settings: &Settings) -> Result<Forecast> {
             (basis, odds(exact.probabilities()), odds(exact.at_least()), exact.mean(), exact.deviation())
         } else {
             ensure!(settings.method != Some(Method::Exact), "{dice} is too large to solve exactly; leave out --method");
-            let trials = settings.trials(USUAL_TRIALS);
-            let Counts(counts) = simulate(trials, |chance, Counts(counts)| {
-                *counts.entry(chance.roll(Ask { who: "", purpose: &"roll" }, dice)).or_default() += 1;
-            });
-            let share = |count: u64| count as f64 / trials.count as f64;
+            let (Counts(counts), trials) =
+                simulate(settings.trials(USUAL_TRIALS), &settings.watch, |chance, Counts(counts)| {
+                    *counts.entry(chance.roll(Ask { who: "", purpose: &"roll" }, dice)).or_default() += 1;
+                });
+            let share = |count: u64| count as f64 / trials as f64;
             let expect =
                 |of: &dyn Fn(f64) -> f64| counts.iter().map(|(total, n)| of(*total as f64) * share(*n)).sum::<f64>();
             let mean = expect(&|total| total);
-            let at_least = counts.iter().scan(trials.count, |left, (total, count)| {
-                Some((total, share(std::mem::replace(left, *left - count))))
-            });
+            let at_least = counts
+                .iter()
+                .scan(trials, |left, (total, count)| Some((total, share(std::mem::replace(left, *left - count)))));
             let result = odds(counts.iter().map(|(total, count)| (total, share(*count))));
-            (
-                Basis::simulated(trials.count),
-                result,
-                odds(at_least),
-                mean,
-                expect(&|total| (total - mean).powi(2)).sqrt(),
-            )
+            (Basis::simulated(trials), result, odds(at_least), mean, expect(&|total| (total - mean).powi(2)).sqrt())
         };
         let dice = Some(DiceOdds { dice: dice.to_string(), mean, deviation, at_least });
         Ok(Forecast { dice, ..Forecast::new(basis, result) })

@@ -1,7 +1,7 @@
 //! A script as some of the characters live it: a procedure that can be solved or simulated.
 
 use astragal_dice::chance::{Chance, Enumerating, Seeded, Silent};
-use astragal_odds::{Leap, Limits, Procedure, TooLarge, solve};
+use astragal_odds::{Leap, Limits, Procedure, TooLarge, Watch, solve};
 use astragal_rules::calendar::Time;
 use astragal_rules::combat::{Arena, Bout, Ending, MOST_ROUNDS, Melee, Order};
 use astragal_rules::weather::{Outlook, Sky};
@@ -59,11 +59,12 @@ pub struct Strand<'a> {
     moves: Vec<Move<'a>>,
     opening: SmallVec<[Part; 1]>,
     melee: Melee,
+    pub watch: &'a Watch,
 }
 
 impl<'a> Strand<'a> {
     /// `cast` is in order, and holds all or none of any who share a joint cue.
-    pub fn new(rules: &'a Rules, script: &'a Script, state: &State, cast: &'a [Id]) -> Self {
+    pub fn new(rules: &'a Rules, script: &'a Script, state: &State, cast: &'a [Id], watch: &'a Watch) -> Self {
         let part = |id: &Id| cast.binary_search(id).ok();
         let mut moves = Vec::new();
         for (position, beat) in script.beats.iter().enumerate() {
@@ -86,6 +87,7 @@ impl<'a> Strand<'a> {
             rules,
             cast,
             moves,
+            watch,
             melee: state.melee.clone(),
             opening: cast.iter().map(|id| Part::opening(*id, state)).collect(),
         }
@@ -215,7 +217,7 @@ impl Procedure for Run<'_> {
         let Move::Fight { arena, order: Order::Auto, counts } = self.strand.moves[scene.next] else { return Ok(None) };
         let mut opening = self.enter(scene, arena, &mut Seeded::new(0, 0));
         let long = opening.stop_counting(arena);
-        let solution = solve(&ToTheEnd { arena, opening, long }, limits)?;
+        let solution = solve(&ToTheEnd { arena, opening, long }, limits, self.strand.watch)?;
         // A fight that may never end is called off in play, after more rounds than the solver counts.
         if solution.cut_off > 1e-9 || solution.mean_steps > MOST_ROUNDS as f64 / 10.0 {
             return Err(TooLarge::Branches);

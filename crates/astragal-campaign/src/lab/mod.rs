@@ -98,6 +98,7 @@ pub(crate) fn answer(odds: Odds, options: &Options, venue: &mut dyn Venue, door:
         threads: odds.threads.map(usize::from),
         // Every forecast of one question has this seed, and so meets the same luck.
         seed: options.seed.map_or_else(fresh_seed, Ok)?,
+        watch: door.watch(),
     };
     let mut lab = Lab { options, settings, venue, door };
     ensure!(odds.until.is_none() || odds.vary.is_some(), "--until needs something to vary, as in --vary Bandit=1..6");

@@ -78,7 +78,9 @@ impl Lab<'_> {
             let run = self.point(odds, vary, value, grammar);
             runs.push(run.map_err(|fault| at_point(fault, vary, value, grammar.slip_for(&odds.words, &vary.name)))?);
             goal = odds.until.as_ref().map(|until| judge(until, &runs, &values)).transpose()?;
-            if goal.as_ref().is_some_and(|goal| goal.met_at_first != goal.met_at_last) {
+            if goal.as_ref().is_some_and(|goal| goal.met_at_first != goal.met_at_last)
+                || self.settings.watch.is_stopped()
+            {
                 break;
             }
         }

@@ -11,7 +11,7 @@ use astragal_dice::chance::{self, Enumerating};
 use self::flow::Flow;
 use self::graph::Graph;
 use self::stages::{Place, Stages};
-use crate::Procedure;
+use crate::{Procedure, Watch};
 
 /// A state less likely than this is dropped, so that a tail over ever later stages comes to an end.
 const NEGLIGIBLE: f64 = 1e-30;
@@ -57,6 +57,9 @@ pub enum TooLarge {
     /// It rolls these dice, which have no table of odds.
     #[error("{0} has too many totals for exact odds")]
     Dice(String),
+    /// See [`Watch::stop`].
+    #[error("it was stopped")]
+    Stopped,
 }
 
 impl From<chance::TooLarge> for TooLarge {
@@ -72,7 +75,8 @@ impl From<chance::TooLarge> for TooLarge {
 ///
 /// Stages are taken in order. Within one, equal states are merged, each is expanded once, and loops are solved as
 /// linear equations. Nothing depends on hash values, so the result is the same to the last bit each time.
-pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::State>, TooLarge> {
+pub fn solve<P: Procedure>(procedure: &P, limits: Limits, watch: &Watch) -> Result<Solution<P::State>, TooLarge> {
+    watch.begin_solving();
     let (start, stage) = procedure.start();
     let mut stages = Stages::new(limits.states, procedure.counts_up_to() + 1);
     let place = stages.place(stage, &start)?;
@@ -81,6 +85,7 @@ pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::
     let mut solver = Solver {
         procedure,
         limits,
+        watch,
         chance: Enumerating::with_budget(limits.branches),
         stages,
         scratch: start,
@@ -117,6 +122,7 @@ pub fn solve<P: Procedure>(procedure: &P, limits: Limits) -> Result<Solution<P::
 struct Solver<'a, P: Procedure> {
     procedure: &'a P,
     limits: Limits,
+    watch: &'a Watch,
     chance: Enumerating,
     stages: Stages<P::Stage, P::State>,
     /// Each branch is run on this, so that only a new state need be cloned.
@@ -139,10 +145,14 @@ struct Exit {
 impl<P: Procedure> Solver<'_, P> {
     /// Finds every step from every state of the open stage, including the states that those steps add to it.
     fn expand(&mut self) -> Result<(), TooLarge> {
-        let Self { procedure, chance, stages, scratch, graph, exits, limits, solution, .. } = self;
+        let Self { procedure, chance, stages, scratch, graph, exits, limits, watch, solution, .. } = self;
         graph.clear();
         while graph.len() < stages.open_states().len() {
+            if watch.is_stopped() {
+                return Err(TooLarge::Stopped);
+            }
             let from = graph.len();
+            watch.tick((solution.states + from + 1) as u64);
             let mut leaving = 0.0;
             let mut exit = |to, probability| {
                 leaving += probability;
