@@ -97,6 +97,9 @@ pub struct Species {
     /// What one carries when it is added as a foe.
     #[serde(default)]
     pub gear: Vec<crate::gear::ItemName>,
+    /// The spells that one knows when it is added as a foe; any that the rules lack are left out.
+    #[serde(default)]
+    pub spells: Vec<Name>,
     /// The species' natural armour.
     #[serde(default)]
     pub hide: i32,

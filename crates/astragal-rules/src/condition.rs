@@ -92,6 +92,8 @@ pub enum Mark {
     Broken(Name),
     /// The times that a hook has been set off by the rule now running.
     Sprung(Name),
+    /// The seconds that what they have just done takes, which have yet to pass.
+    Occupied,
     /// A skill used since their last birthday.
     Used(Name),
     /// Ageing rolls that a forecast has put off.
@@ -112,6 +114,13 @@ impl Condition {
 
     pub fn add_mark(&mut self, mark: Mark, points: i32) {
         self.set_mark(mark, self.mark(mark) + points);
+    }
+
+    /// Hands over the seconds that their last task takes, for the clock to pass.
+    pub fn time_taken(&mut self) -> i64 {
+        let seconds = self.mark(Mark::Occupied);
+        self.set_mark(Mark::Occupied, 0);
+        seconds.into()
     }
 
     pub fn wound(&self, site: Site) -> Wound {

@@ -38,6 +38,8 @@ pub enum Target {
     Harder,
     /// They are down.
     Helpless,
+    /// They are down, and have no air.
+    Engulfed,
     /// They can neither parry nor dodge.
     Defenceless,
     /// The label is a spell and the amount its points; this is the weapon, characteristic or location that it is on.
@@ -80,6 +82,7 @@ impl Effect {
             Target::Grade(grade) => return Some(format!("skills {grade}")),
             Target::Harder => "grades harder",
             Target::Helpless => return Some("helpless".to_owned()),
+            Target::Engulfed => return Some("helpless, and without air".to_owned()),
             Target::Defenceless => return Some("no defence".to_owned()),
             Target::Spell(_) | Target::Nothing => return None,
         };
@@ -127,7 +130,8 @@ impl<'a> Figure<'a> {
     pub(crate) fn helpless(self) -> Option<Reason> {
         let sleep = self.rules.survival.sleep.as_ref();
         let asleep = sleep.filter(|_| self.condition.awaits(|due| due == Due::Wake)).map(|sleep| sleep.overcome);
-        let says = self.effects().find(|(effect, _)| effect.target == Target::Helpless).map(|(effect, _)| effect.label);
+        let fells = |(effect, _): &(Effect, Time)| matches!(effect.target, Target::Helpless | Target::Engulfed);
+        let says = self.effects().find(fells).map(|(effect, _)| effect.label);
         says.or(asleep).map(|says| Reason { says, from: None })
     }
 }

@@ -116,6 +116,16 @@ pub struct Possession {
     pub fights: crate::combat::Make,
 }
 
+/// Whether a number before these words is a size, as in "10 foot pole", and no count, as in "10 foot soldiers".
+fn is_measure(words: &str) -> bool {
+    const UNITS: [&str; 16] = [
+        "foot", "feet", "ft", "inch", "yard", "metre", "meter", "m", "pint", "quart", "gallon", "litre", "liter",
+        "pound", "lb", "oz",
+    ];
+    let is_unit = |word: &str| UNITS.iter().any(|unit| word.trim_end_matches('.').eq_ignore_ascii_case(unit));
+    words.trim().split_once(' ').is_some_and(|(unit, thing)| is_unit(unit) && !head(thing).0.ends_with('s'))
+}
+
 fn one() -> u32 {
     1
 }
@@ -150,7 +160,8 @@ impl Possession {
         };
         let text = text.trim();
         let last = text.rsplit_once(' ').map(|(name, count)| (count.trim_start_matches(['x', '×']), name));
-        match text.split_once(' ').into_iter().chain(last).find(|(count, _)| numeral(count)) {
+        let first = text.split_once(' ').filter(|(_, rest)| !is_measure(rest));
+        match first.into_iter().chain(last).find(|(count, _)| numeral(count)) {
             Some((count, name)) => Ok((Some(whole(count, 0..=MOST)? as u32), name.trim())),
             None => Ok((None, text)),
         }

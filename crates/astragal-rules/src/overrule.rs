@@ -150,8 +150,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.revive();
         }
         if status == Status::Up {
-            self.condition
-                .cancel(|due| matches!(due, Due::Wake | Due::Expire(Effect { target: Target::Helpless, .. })));
+            self.condition.cancel(|due| {
+                matches!(due, Due::Wake | Due::Expire(Effect { target: Target::Helpless | Target::Engulfed, .. }))
+            });
         }
         match (status, self.figure().why_down()) {
             (Status::Up, Some(reason)) => {

@@ -15,6 +15,11 @@ pub enum JointCue {
 }
 
 impl JointCue {
+    /// Whether a thing has left a sheet for it already, which only a refusal takes back.
+    pub fn uses_a_thing(&self) -> bool {
+        matches!(self, Self::Load(_))
+    }
+
     /// The same in a fight: with its parts so far apart, unless the game master has said how far, and countered only
     /// by someone who has the action for it.
     pub fn placed(mut self, distance: Option<Distance>, can_counter: bool) -> Self {

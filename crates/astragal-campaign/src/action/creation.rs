@@ -1,5 +1,6 @@
 //! Making characters and foes.
 
+use astragal_dice::chance::Made;
 use astragal_rules::Sheet;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,8 @@ pub struct Enrolment {
     /// What to say of each after their name, and then of them all.
     pub each: Vec<String>,
     pub account: Vec<String>,
+    /// The dice that made them.
+    pub rolls: Vec<Made>,
 }
 
 arguments! {

@@ -99,6 +99,16 @@ pub enum Action {
     FixWeather(FixWeather),
 }
 
+impl Action {
+    /// The dice that were rolled for it when it was planned, which belong in its journal entry.
+    pub fn rolled(&self) -> &[astragal_dice::chance::Made] {
+        match self {
+            Self::Creation(CreationAction::Enrol(enrolment)) => &enrolment.rolls,
+            _ => &[],
+        }
+    }
+}
+
 /// Declares the arguments of an action.
 macro_rules! arguments {
     ($($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* })*) => {$(

@@ -37,7 +37,7 @@ fn location(typed: &str, profile: &Profile, rules: &Rules) -> Result<Name> {
     locations.find(&format!("location of {}'s", profile.sheet.name), typed)
 }
 
-fn site(typed: Option<&str>, profile: &Profile, rules: &Rules) -> Result<Option<Site>> {
+pub(super) fn site(typed: Option<&str>, profile: &Profile, rules: &Rules) -> Result<Option<Site>> {
     let site =
         |typed| if same(typed, "general") { Ok(Site::General) } else { location(typed, profile, rules).map(Site::At) };
     typed.map(site).transpose()

@@ -5,7 +5,7 @@ mod adding;
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use astragal_dice::chance::{Entered, Seeded, Trouble};
+use astragal_dice::chance::{Entered, Made, Seeded, Trouble};
 use astragal_rules::creation::{self, Choices, Created};
 use astragal_rules::name::folded;
 use astragal_rules::{Fault, Name, Result, fault};
@@ -114,33 +114,33 @@ struct Stream {
 }
 
 impl Stream {
-    /// Runs `rolls` with the table's dice, again each time that one more has to be asked for, and says whose they were.
+    /// Runs `rolls` with the table's dice, again each time that one more has to be asked for, and gives the rolls too.
     fn roll<T>(
         &self,
         (mut given, asks): (Given, bool),
         door: &mut dyn Door,
         mut rolls: impl FnMut(&mut Entered) -> T,
-    ) -> Result<(T, Option<String>)> {
+    ) -> Result<(T, Vec<Made>)> {
         loop {
             let mut chance = Entered::new(Seeded::new(self.seed, self.number), given.clone(), asks);
             let rolled = rolls(&mut chance);
             match chance.finish() {
-                Ok(made) => {
-                    let whose = match made.iter().filter(|roll| roll.entered).count() {
-                        0 => "by the program".to_owned(),
-                        all if all == made.len() => "at the table".to_owned(),
-                        some => format!("by the program, but for {some} at the table"),
-                    };
-                    return Ok((
-                        rolled,
-                        (!made.is_empty()).then(|| format!("The characteristics were rolled {whose}.")),
-                    ));
-                }
+                Ok(made) => return Ok((rolled, made)),
                 Err(Trouble::Missing { who, purpose, dice }) => given.push(ask(door, &who, &purpose, &dice)?),
                 Err(trouble) => return Err(Fault::new(trouble)),
             }
         }
     }
+}
+
+/// Says who rolled some characteristics.
+fn whose(made: &[Made]) -> Option<String> {
+    let whose = match made.iter().filter(|roll| roll.entered).count() {
+        0 => "by the program".to_owned(),
+        all if all == made.len() => "at the table".to_owned(),
+        some => format!("by the program, but for {some} at the table"),
+    };
+    (!made.is_empty()).then(|| format!("The characteristics were rolled {whose}."))
 }
 
 impl Planner<'_> {
@@ -187,7 +187,7 @@ impl Planner<'_> {
         }
         // The table's own dice stand, whatever they come to.
         let again = dice.is_empty() && !asks;
-        let (sets, whose) = stream.roll((std::mem::take(dice), asks), self.door, |chance| {
+        let (sets, made) = stream.roll((std::mem::take(dice), asks), self.door, |chance| {
             (0..count.unwrap_or(1)).map(|_| creation::roll(&choices, again, rules, chance)).collect::<Vec<_>>()
         })?;
         if create.guided {
@@ -198,8 +198,9 @@ impl Planner<'_> {
         let mut enrolment = Enrolment { numbered, group: waiting, ..Enrolment::default() };
         for rolls in &sets {
             let taken = |name: Name| stream.names.contains(&folded(name.as_str()));
-            let Created { sheet, mut account } = creation::create(&choices, rolls, taken, rules, &mut lots)?;
+            let Created { sheet, mut account, rolls } = creation::create(&choices, rolls, taken, rules, &mut lots)?;
             let summary = account.remove(0);
+            enrolment.rolls.extend(rolls);
             // Of several, the log has a line each and any waivers.
             account.retain(|line| sets.len() == 1 || (enrolment.sheets.is_empty() && line.contains("Waived")));
             enrolment.account.extend(account);
@@ -207,7 +208,8 @@ impl Planner<'_> {
             stream.names.insert(folded(sheet.name.as_str()));
             enrolment.sheets.push(sheet);
         }
-        enrolment.account.extend(whose);
+        enrolment.account.extend(whose(&made));
+        enrolment.rolls.splice(..0, made);
         Ok(Action::Creation(CreationAction::Enrol(enrolment)))
     }
 }

@@ -1,6 +1,6 @@
 //! A character in the making.
 
-use astragal_dice::Faces;
+use astragal_dice::{Dice, Faces};
 
 use super::lots::Lots;
 use super::pools::row;
@@ -15,6 +15,8 @@ pub struct Build<'r> {
     pub rules: &'r Rules,
     pub choices: Choices,
     pub age: i32,
+    /// The dice that the lots have thrown for them, each with its purpose and total.
+    pub(super) thrown: Vec<(&'r str, &'r Dice, i64)>,
 }
 
 impl Years {
@@ -37,7 +39,7 @@ impl<'r> Build<'r> {
         rules: &'r Rules,
         lots: &mut impl Faces,
     ) -> Self {
-        let mut build = Self { rules, choices: choices.clone(), age: 0 };
+        let mut build = Self { rules, choices: choices.clone(), age: 0, thrown: Vec::new() };
         build.settle_backgrounds(lots);
         build.settle_calling(attempt, lots);
         build.settle_age(lots);
@@ -84,7 +86,13 @@ impl<'r> Build<'r> {
             Some(Age::Time(time)) => &ages[time],
             None => ages.rows().find(|time| *time.ages().end() >= least).unwrap_or(ages.nth(0).1),
         };
-        self.age = bounded(time.years.total(lots)).max(least.min(*time.ages().end()));
+        self.age = self.throw("age", &time.years, lots).max(least.min(*time.ages().end()));
+    }
+
+    pub(super) fn throw(&mut self, purpose: &'r str, dice: &'r Dice, lots: &mut impl Faces) -> i32 {
+        let total = dice.total(lots);
+        self.thrown.extend(dice.as_constant().is_none().then_some((purpose, dice, total)));
+        bounded(total)
     }
 
     fn settle_passions(&mut self, lots: &mut impl Faces) {

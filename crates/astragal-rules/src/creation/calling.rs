@@ -4,7 +4,7 @@ use astragal_dice::Faces;
 
 use super::Build;
 use super::lots::Lots;
-use crate::amount::bounded;
+
 use crate::formula::ratio;
 use crate::magic::Known;
 use crate::name::find;
@@ -117,8 +117,9 @@ impl Build<'_> {
         if calling.rank.is_some() && self.choices.cult.is_none() {
             self.choices.cult = lots.one(self.rules.magic.cults.names());
         }
-        let rolled = calling.companion.as_ref().map(|it| bounded(it.mind.total(lots)).max(1));
-        self.choices.companion = self.choices.companion.or(rolled);
+        if let (Some(companion), None) = (&calling.companion, self.choices.companion) {
+            self.choices.companion = Some(self.throw(companion.name.as_str(), &companion.mind, lots).max(1));
+        }
         let (least, most) = self.magic_budget();
         let pool = self.free_pool();
         let unspent = pool.points.unwrap_or(0) - self.choices.spent(pool.name).rows().sum::<i32>();

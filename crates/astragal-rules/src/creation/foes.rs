@@ -10,7 +10,7 @@ use crate::gear::Possession;
 use crate::{Name, Rules, Sheet};
 
 /// Fills in a sheet from its species: the characteristics that it lacks, rolled or with no `chance` the average; the
-/// skills, which move with those; and the gear, if it has none.
+/// skills, which move with those; and the spells and gear, if it has none.
 pub fn foe(mut sheet: Sheet, mut chance: Option<&mut impl Chance>, rules: &Rules) -> Created {
     let (characters, species) = (&rules.characters, &rules.characters.species[sheet.species]);
     let mut score = |name: Name| {
@@ -37,8 +37,12 @@ pub fn foe(mut sheet: Sheet, mut chance: Option<&mut impl Chance>, rules: &Rules
     for (name, percent) in skills {
         sheet.skills.insert(name, percent);
     }
+    if sheet.magic.spells.is_empty() {
+        let listed = species.spells.iter().filter_map(|spell| rules.magic.spells.spelt(spell.as_str()));
+        sheet.magic.spells = listed.map(|spell| (spell, rules.magic.usual_points(spell, 1))).collect();
+    }
     if sheet.gear.is_empty() {
         sheet.gear = species.gear.iter().map(|item| Possession::new(item.0, 1)).collect();
     }
-    Created { account: vec![figures(&sheet.characteristics)], sheet }
+    Created { account: vec![figures(&sheet.characteristics)], sheet, rolls: Vec::new() }
 }

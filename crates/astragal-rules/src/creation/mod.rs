@@ -15,7 +15,8 @@ mod pools;
 mod scores;
 mod spend;
 
-use astragal_dice::Faces;
+use astragal_dice::chance::Made;
+use astragal_dice::{Dice, Faces};
 
 pub use self::build::Build;
 pub use self::calling::{Sort, Ware};
@@ -36,6 +37,8 @@ pub struct Created {
     pub sheet: Sheet,
     /// Words to follow their name, and then lines of detail.
     pub account: Vec<String>,
+    /// The dice that were thrown among the lots, such as those for age and money.
+    pub rolls: Vec<Made>,
 }
 
 /// Completes some choices: legally if the lots can find a way, and else with as few breaches as they can.
@@ -63,7 +66,7 @@ pub fn create(
     rules: &Rules,
     lots: &mut impl Faces,
 ) -> Result<Created> {
-    let build = draft(choices, rolls, rules, lots);
+    let mut build = draft(choices, rolls, rules, lots);
     let breaches = build.unwaived();
     if let Some(first) = breaches.first() {
         let who = choices.name.map_or("this character", Name::as_str);
@@ -75,5 +78,13 @@ pub fn create(
     }
     let name = choices.name.unwrap_or_else(|| rules.creation.names.draw(taken, lots));
     let sheet = build.sheet(name, lots)?;
-    Ok(Created { account: build.account(&sheet, choices, rolls), sheet })
+    let made = |&(purpose, dice, total): &(&str, &Dice, i64)| {
+        let (who, purpose, dice) = (name.to_string(), purpose.to_owned(), dice.to_string());
+        Made { who, purpose, dice, total, entered: false, reused: false, faces: None }
+    };
+    Ok(Created {
+        account: build.account(&sheet, choices, rolls),
+        sheet,
+        rolls: build.thrown.iter().map(made).collect(),
+    })
 }

@@ -31,7 +31,7 @@ impl Build<'_> {
         self.rules.gear.items.iter().find(is_wielded).map(|(name, _)| name).into_iter().collect()
     }
 
-    pub(super) fn sheet(&self, name: Name, lots: &mut impl Faces) -> Result<Sheet> {
+    pub(super) fn sheet(&mut self, name: Name, lots: &mut impl Faces) -> Result<Sheet> {
         let (rules, choices) = (self.rules, &self.choices);
         let mut sheet = Sheet::new(name.as_str(), rules)?;
         sheet.species = choices.species(rules).0;
@@ -45,15 +45,16 @@ impl Build<'_> {
         skills.sort_by_key(|skill| skill.as_str());
         skills.dedup();
         sheet.skills = skills.into_iter().map(|skill| (skill, self.skill(skill))).collect();
-        self.equip(&mut sheet, lots)?;
+        self.equip(&mut sheet)?;
         self.write_magic(&mut sheet);
         self.write_nature(&mut sheet);
         sheet.notes = self.outline() + ".";
-        choices.extras.iter().try_for_each(|(field, text)| sheet.write(*field, text, rules))?;
+        self.fill_purse(&mut sheet, lots);
+        self.choices.extras.iter().try_for_each(|(field, text)| sheet.write(*field, text, rules))?;
         Ok(sheet)
     }
 
-    fn equip(&self, sheet: &mut Sheet, lots: &mut impl Faces) -> Result<()> {
+    fn equip(&self, sheet: &mut Sheet) -> Result<()> {
         let (creation, backgrounds) = (&self.rules.creation, || self.backgrounds().map(|(.., background)| background));
         let mut skills: Vec<_> =
             sheet.skills.iter().map(|(skill, percent)| (-percent, skill.as_str(), skill)).collect();
@@ -74,13 +75,17 @@ impl Build<'_> {
             }
         }
         sheet.wealth = backgrounds().find_map(|background| background.wealth);
-        let coins = creation.purse.iter().chain(backgrounds().flat_map(|background| background.purse.iter()));
-        // Another pack's economy may have been laid over this one's.
-        let economy = &self.rules.economy;
-        for (coin, dice) in economy.purse.iter().chain(coins).filter(|(coin, _)| economy.coins.get(*coin).is_some()) {
-            sheet.purse.insert(coin, bounded(dice.total(lots)).max(0).into());
-        }
         Ok(())
+    }
+
+    fn fill_purse(&mut self, sheet: &mut Sheet, lots: &mut impl Faces) {
+        let (creation, economy) = (&self.rules.creation, &self.rules.economy);
+        let own = self.backgrounds().flat_map(|(.., background)| background.purse.iter());
+        let coins: Vec<_> = economy.purse.iter().chain(creation.purse.iter()).chain(own).collect();
+        // Another pack's economy may have been laid over this one's.
+        for (coin, dice) in coins.into_iter().filter(|(coin, _)| economy.coins.get(*coin).is_some()) {
+            sheet.purse.insert(coin, self.throw(coin.as_str(), dice, lots).max(0).into());
+        }
     }
 
     fn write_magic(&self, sheet: &mut Sheet) {

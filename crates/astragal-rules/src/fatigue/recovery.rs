@@ -91,7 +91,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             let me = self.figure();
             let goes_on = || match cure {
                 Cure::Blood => me.condition.awaits(|due| due == Due::Ooze) || me.is_paying(|symptom| symptom.bleeds),
-                _ => me.routine.airless.is_some() || me.is_paying(|symptom| symptom.suffocates),
+                _ => me.lacks_air().is_some() || me.is_paying(|symptom| symptom.suffocates),
             };
             let returns = me.needs(cure) && !goes_on();
             self.condition.keep(returns, self.after(every), Due::Return(cure));

@@ -8,10 +8,11 @@ use serde::Deserialize;
 use crate::characters::ScoreName;
 use crate::checks::Multiple;
 use crate::clock::Due;
+use crate::effects::Target;
 use crate::fatigue::Cause;
 use crate::formula::{Formula, ratio, scope};
 use crate::name::counted;
-use crate::{Actor, Name, Note, Table};
+use crate::{Actor, Figure, Name, Note, Table};
 
 scope!(InRound, personal: true, "round");
 scope!(OfLungs, personal: false, "skill", "surprised", "exerting");
@@ -66,9 +67,21 @@ fn is_breathless(due: Due) -> bool {
     matches!(due, Due::Breath { .. } | Due::Suffocate)
 }
 
+impl Figure<'_> {
+    pub(crate) fn is_engulfed(self) -> bool {
+        self.effects().any(|(effect, _)| effect.target == Target::Engulfed)
+    }
+
+    /// If they have no air, whether they were surprised by that, and whether hard at work.
+    pub(crate) fn lacks_air(self) -> Option<(bool, bool)> {
+        let engulfed = || (self.rules.hazards.air.lungs.is_some() && self.is_engulfed()).then_some((true, true));
+        self.routine.airless.as_ref().map(|it| (it.surprised, it.exerting)).or_else(engulfed)
+    }
+}
+
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn heed_air(&mut self) {
-        let Some(airless) = &self.routine.airless else {
+        let Some((surprised, exerting)) = self.figure().lacks_air() else {
             if self.condition.cancel(is_breathless) {
                 self.note(|me| format!("{me} has air again."));
             }
@@ -79,14 +92,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         let rules = &self.rules.hazards.air;
         if let Some(lungs) = &rules.lungs {
-            let exerting = airless.exerting || (airless.surprised && self.routine.activity.exerts);
-            let given = [ratio(self.figure().score(lungs.skill.0)), ratio(airless.surprised), ratio(exerting)];
+            let exerting = exerting || (surprised && self.routine.activity.exerts);
+            let given = [ratio(self.figure().score(lungs.skill.0)), ratio(surprised), ratio(exerting)];
             let (seconds, round) = (i64::from(lungs.seconds.given(&given).max(0)), self.rules.units.round);
             self.note(|me| format!("{me} has breath for {}.", counted(seconds, "second")));
             return self.condition.schedule(self.next_round() + seconds / round * round, Due::Suffocate);
         }
         let mut round = 1;
-        if let Some(luck) = rules.luck.as_ref().filter(|_| airless.surprised || airless.exerting) {
+        if let Some(luck) = rules.luck.as_ref().filter(|_| surprised || exerting) {
             let target = self.figure().multiple(luck, &[]);
             let roll = self.attempt(&"a breath in time", target.chance());
             self.note(|me| format!("{me}, to have taken a breath ({target}): {roll}."));
@@ -110,10 +123,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn suffocate(&mut self) {
-        if let Some(airless) = &self.routine.airless {
+        if self.figure().lacks_air().is_some() {
             self.condition.schedule(self.next_round(), Due::Suffocate);
             self.gasp();
-            if airless.damage.max() > 0 {
+            if let Some(airless) = self.routine.airless.as_ref().filter(|it| it.damage.max() > 0) {
                 self.suffer(&airless.medium, &airless.damage);
             }
         }

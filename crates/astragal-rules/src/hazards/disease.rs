@@ -98,9 +98,9 @@ impl SubRule for Misses {
             let ask = Ask { who, purpose: &format_args!("avoiding {disease}") };
             let roll = rules.checks.attempt(chance, ask, target.chance(), handicap);
             log.note(|| Note {
-                text: format!("{who}, against {disease} ({target}): {roll}."),
                 routine: true,
                 secret: true,
+                ..Note::news(format!("{who}, against {disease} ({target}): {roll}."))
             });
             !roll.made
         };

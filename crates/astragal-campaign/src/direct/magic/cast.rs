@@ -3,12 +3,13 @@
 use astragal_rules::gear::Possession;
 use astragal_rules::magic::spell::Enchantment;
 use astragal_rules::magic::{self, Aim, Casting};
-use astragal_rules::name::{counted, find, listed, same};
-use astragal_rules::wounds::Site;
+use astragal_rules::name::{counted, find, listed};
+
 use astragal_rules::{JointCue, Name, Profile, Result, Rules, Sheet, ensure, fault};
 
 use crate::action::Cast;
 use crate::direct::Director;
+use crate::direct::harm::site;
 use crate::direct::passage::Duties;
 use crate::world::Id;
 
@@ -96,15 +97,6 @@ fn aim(
     Ok(Aim { spell, on })
 }
 
-fn site(typed: &str, target: &Profile, rules: &Rules) -> Result<Site> {
-    let locations = target.locations(rules);
-    ensure!(!locations.is_empty(), "these rules have no hit locations; leave out --location");
-    match same(typed, "general") {
-        true => Ok(Site::General),
-        false => locations.find(&format!("location of {}'s", target.sheet.name), typed).map(Site::At),
-    }
-}
-
 impl Director<'_> {
     pub(super) fn cast_spell(&mut self, cast: &mut Cast) -> Result<()> {
         let caster = self.one(&mut cast.caster)?;
@@ -172,7 +164,7 @@ impl Director<'_> {
             harder: cast.unseen.into(),
             own: cast.own,
             willing: cast.willing,
-            site: cast.location.as_ref().map(|typed| site(typed, &target, rules)).transpose()?,
+            site: site(cast.location.as_deref(), &target, rules)?,
             distance: cast.distance.as_deref().map(str::parse).transpose()?,
             lasts: cast.lasting.as_ref().map(|span| rules.units.parse(span)).transpose()?,
             ..Casting::of(first, points(cast.points, name, sheet, rules)?)

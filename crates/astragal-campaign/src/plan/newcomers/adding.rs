@@ -10,7 +10,7 @@ use astragal_rules::sheet::{capitalised, label};
 use astragal_rules::{Name, Result, Rules, Sheet, ensure, fault};
 use clap::Args;
 
-use super::{Given, Party};
+use super::{Given, Party, whose};
 use crate::action::{Action, CreationAction, Enrolment};
 use crate::plan::Planner;
 
@@ -103,12 +103,13 @@ impl Planner<'_> {
 
         let copies = sheets.iter().flat_map(|sheet| std::iter::repeat_n(sheet, count.unwrap_or(1) as usize));
         if species.is_some() {
-            let (foes, whose) = self.stream()?.roll((std::mem::take(dice), asks), self.door, |chance| {
+            let (foes, rolls) = self.stream()?.roll((std::mem::take(dice), asks), self.door, |chance| {
                 let foe = |sheet: &Sheet| creation::foe(sheet.clone(), (!add.average).then_some(&mut *chance), rules);
                 copies.clone().map(foe).collect::<Vec<_>>()
             })?;
             (enrolment.sheets, enrolment.each) = foes.into_iter().map(|foe| (foe.sheet, foe.account.concat())).unzip();
-            enrolment.account.extend(whose);
+            enrolment.account.extend(whose(&rolls));
+            enrolment.rolls = rolls;
         } else {
             ensure!(!add.average, "--average goes with a species or a stat block, as in `add wolf --average`");
             if let ([sheet], None) = (&sheets[..], &enrolment.group) {
@@ -155,7 +156,7 @@ impl Planner<'_> {
             (_, true) => Rolled::All,
             _ => Rolled::Bare,
         };
-        let (made, whose) = self.stream()?.roll(dice, self.door, |chance| {
+        let (made, rolls) = self.stream()?.roll(dice, self.door, |chance| {
             let each = picked.iter().flat_map(|block| std::iter::repeat_n(block, count));
             each.map(|block| block.sheets(rules, rolled, chance)).collect::<Result<Vec<_>>>()
         })?;
@@ -170,7 +171,8 @@ impl Planner<'_> {
                 enrolment.sheets.extend(copies.iter().map(|copy| copy[person].sheet.clone()));
             }
         }
-        enrolment.account.extend(whose);
+        enrolment.account.extend(whose(&rolls));
+        enrolment.rolls = rolls;
         enrolment.sheets.iter_mut().try_for_each(|sheet| add.overrule(sheet, rules))?;
         if enrolment.numbered { Ok(()) } else { tell_apart(&mut enrolment.sheets) }
     }
