@@ -18,17 +18,28 @@ pub struct Event {
     /// For the game master alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
-    /// What the players hear in its place, if that is something else. It may be nothing.
+    /// What the party hears of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub heard: Option<String>,
+    pub heard: Option<Heard>,
+    /// What one of the party is seen to do by the others, if that has fewer words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seen: Option<String>,
     /// The money that it tells of.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub posting: Option<crate::bazaar::Posting>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Heard {
+    All,
+    Only(String),
+}
+
 impl Event {
-    pub(crate) fn new(at: Time, who: Option<Name>, Note { text, routine, secret }: Note) -> Self {
-        Self { at, who, text, routine, secret, heard: None, posting: None }
+    /// A line that no player hears.
+    pub(crate) fn new(at: Time, who: Option<Name>, Note { text, routine, secret, .. }: Note) -> Self {
+        Self { at, who, text, routine, secret, heard: None, seen: None, posting: None }
     }
 }
 

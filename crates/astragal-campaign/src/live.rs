@@ -1,7 +1,7 @@
 //! The stage for play: real dice, and a log of everything.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Entered};
@@ -10,11 +10,12 @@ use astragal_rules::combat::{Arena, Bout, Melee, Order, Report};
 use astragal_rules::magic::UNDECIDED;
 use astragal_rules::weather::Sky;
 use astragal_rules::{
-    Actor, Blind, Condition, DONE, Figure, Note, Outcome, REFUSED, Result, Rules, Setting, Status, UNABLE, ensure,
+    Actor, Blind, Condition, DONE, Figure, Name, Note, Outcome, REFUSED, Result, Rules, Setting, Status, UNABLE,
+    ensure, seen,
 };
 
-use crate::journal::Event;
 use crate::stage::{Call, Halt, Joint, Stage, Stretch};
+use crate::view::{Said, Scope};
 use crate::world::{Id, Role, World};
 
 /// The most things that may fall due in one action.
@@ -27,7 +28,9 @@ pub struct Live<'a> {
     /// Whose turn it is, after an order in a fight.
     pub prompt: Option<String>,
     pub dice: Entered,
-    pub events: Vec<Event>,
+    pub said: Vec<Said>,
+    /// Those who had a part in a fight.
+    pub fighters: BTreeSet<Name>,
     /// How each cue came out, in order.
     pub outcomes: Vec<Outcome>,
     /// Why each cue that came to nothing did so.
@@ -47,15 +50,15 @@ impl<'a> Live<'a> {
         melee: &'a mut Melee,
         dice: Entered,
     ) -> Self {
-        let (events, outcomes) = (Vec::new(), Vec::new());
         Self {
             rules,
             conditions,
             melee,
             prompt: None,
             dice,
-            events,
-            outcomes,
+            said: Vec::new(),
+            fighters: BTreeSet::new(),
+            outcomes: Vec::new(),
             causes: Vec::new(),
             total: None,
             stopped: false,
@@ -69,7 +72,7 @@ impl<'a> Live<'a> {
         &mut self,
         who: Id,
         role: &Role,
-        now: Time,
+        (now, scope): (Time, Scope),
         rule: impl FnOnce(&mut Actor<Entered, Vec<Note>>) -> T,
     ) -> (T, [Status; 2]) {
         let (blind, mut notes) = (Blind::default(), Vec::new());
@@ -83,50 +86,57 @@ impl<'a> Live<'a> {
         let change = change(me, before);
         let who = Some(role.profile.sheet.name);
         let notes = notes.into_iter().chain(change);
-        self.events.extend(notes.map(|note| Event::new(at, who, note)));
+        self.said.extend(notes.map(|note| Said::new(at, who, note, scope)));
         (result, [before, after])
     }
 
     /// Keeps the last word of a rule that came to nothing. What it said before that may be taken back.
     fn heed_refusal(&mut self, outcome: Outcome) {
         if [REFUSED, UNABLE].contains(&outcome) {
-            let cause = self.events.iter().rfind(|event| event.who.is_some() && !event.routine);
-            self.causes.extend(cause.map(|event| event.text.clone()));
+            let cause = self.said.iter().rfind(|said| said.who.is_some() && !said.note.routine);
+            self.causes.extend(cause.map(|said| said.note.text.clone()));
         }
+    }
+
+    /// Tells of the time or the weather, which is the same for everyone.
+    fn announce(&mut self, at: Time, note: Note) {
+        self.said.push(Said::new(at, None, note, Scope::Own));
     }
 }
 
 /// The news that someone has gone down or got up, if they have.
 fn change(me: Figure, before: Status) -> Option<Note> {
     match (before, me.status(), me.why_down()) {
-        (Status::Up, Status::Down, Some(reason)) => Some(Note::news(format!("{me} is down: {reason}."))),
-        (Status::Down, Status::Up, _) => Some(Note::news(format!("{me} is up again."))),
+        (Status::Up, Status::Down, Some(reason)) => Some(seen!("{} is down: {}.", me, reason).into()),
+        (Status::Down, Status::Up, _) => Some(seen!("{} is up again.", me).into()),
         _ => None,
     }
 }
 
 impl Stage for Live<'_> {
     fn cue(&mut self, Call { who, role, now, cue }: Call) {
-        let (outcome, _) = self.act(who, &role, now, |actor| actor.take(&cue));
+        let (outcome, _) = self.act(who, &role, (now, Scope::Action), |actor| actor.take(&cue));
         self.outcomes.push(outcome);
         self.heed_refusal(outcome);
     }
 
     fn join(&mut self, joint: Joint) {
+        let has_foe = joint.parts.iter().any(|(_, role)| role.profile.sheet.npc);
+        let scope = if has_foe { Scope::Foe } else { Scope::Action };
         let before: Vec<_> =
-            joint.parts.iter().map(|(who, role)| self.act(*who, role, joint.now, |_| ()).1[0]).collect();
+            joint.parts.iter().map(|(who, role)| self.act(*who, role, (joint.now, scope), |_| ()).1[0]).collect();
         let (setting, mut notes) =
             ((self.rules, self.sky.map(|(_, sky)| sky), &Blind::default(), &*self.melee), Vec::new());
         let cast = self.conditions.iter_mut().map(|(id, condition)| (*id, condition));
         let outcome = joint.run(setting, cast, &mut self.dice, &mut notes);
         self.outcomes.push(outcome);
         let name = |part: usize| Some(joint.parts[part].1.profile.sheet.name);
-        self.events.extend(notes.into_iter().map(|(part, note)| Event::new(joint.now, name(part), note)));
+        self.said.extend(notes.into_iter().map(|(part, note)| Said::new(joint.now, name(part), note, scope)));
         self.heed_refusal(outcome);
         for (part, (who, role)) in joint.parts.iter().enumerate() {
             let is_first = joint.parts.iter().position(|(other, _)| other == who) == Some(part);
             let change = role.look(self.rules, joint.now, &self.conditions[who], |me| change(me, before[part]));
-            self.events.extend(change.filter(|_| is_first).map(|note| Event::new(joint.now, name(part), note)));
+            self.said.extend(change.filter(|_| is_first).map(|note| Said::new(joint.now, name(part), note, scope)));
         }
     }
 
@@ -150,6 +160,7 @@ impl Stage for Live<'_> {
         let (outcome, rounds) = bout.obey(&arena, &order, &mut self.dice, &mut reports);
         let (melee, conditions) = bout.leave(&arena, rounds);
         *self.melee = melee;
+        self.fighters.extend((0..arena.ids().count()).map(|seat| arena.name(seat)));
         self.conditions.extend(arena.ids().zip(conditions));
         self.prompt = bout.ending.is_none().then(|| bout.prompt(&arena));
         if order.has_outcome() || outcome != DONE {
@@ -171,9 +182,10 @@ impl Stage for Live<'_> {
                         } else {
                             "A new round.".to_owned()
                         };
-                        self.tell(at, Note { routine: true, ..Note::news(heading) });
+                        self.announce(at, Note { routine: true, ..Note::news(heading) });
                     }
-                    self.events.push(Event::new(at, seat.map(|seat| arena.name(seat)), note));
+                    let scope = if note.alone { Scope::Own } else { Scope::Fight };
+                    self.said.push(Said::new(at, seat.map(|seat| arena.name(seat)), note, scope));
                 }
             }
         }
@@ -187,7 +199,7 @@ impl Stage for Live<'_> {
         let mut clocks = vec![from; roles.len()];
         let mut queue = BinaryHeap::new();
         for (turn, (who, role)) in roles.iter().enumerate() {
-            let (due, _) = self.act(*who, role, from, |actor| {
+            let (due, _) = self.act(*who, role, (from, Scope::Own), |actor| {
                 actor.resume();
                 next_due(actor)
             });
@@ -199,7 +211,8 @@ impl Stage for Live<'_> {
             self.met += 1;
             ensure!(self.met <= MOST_EVENTS, "more than {MOST_EVENTS} things would fall due; pass less time at once");
             let (who, role) = &roles[turn];
-            let (due, [before, after]) = self.act(*who, role, std::mem::replace(&mut clocks[turn], at), |actor| {
+            let since = std::mem::replace(&mut clocks[turn], at);
+            let (due, [before, after]) = self.act(*who, role, (since, Scope::Own), |actor| {
                 actor.advance(at);
                 actor.meet();
                 next_due(actor)
@@ -217,7 +230,7 @@ impl Stage for Live<'_> {
             }
         }
         for ((who, role), clock) in roles.iter().zip(clocks) {
-            self.act(*who, role, clock, |actor| actor.advance(end));
+            self.act(*who, role, (clock, Scope::Own), |actor| actor.advance(end));
         }
         Ok(halt.or((end < until).then(|| Halt::pause(end))))
     }
@@ -230,7 +243,7 @@ impl Stage for Live<'_> {
             let weather = world.weather_on(day, self.rules).words(&self.rules.weather);
             let going =
                 if sky.foul { " It is foul going: rolls for travel come as on ground one step worse." } else { "" };
-            self.tell(world.now, Note { routine: true, ..Note::news(format!("Weather: {weather}.{going}")) });
+            self.announce(world.now, Note { routine: true, ..Note::news(format!("Weather: {weather}.{going}")) });
         }
     }
 
@@ -241,11 +254,15 @@ impl Stage for Live<'_> {
     }
 
     fn tell(&mut self, at: Time, note: Note) {
-        self.events.push(Event::new(at, None, note));
+        self.said.push(Said::new(at, None, note, Scope::Action));
+    }
+
+    fn tell_time(&mut self, now: Time, time: &str) {
+        self.announce(now, Note::news(format!("It is {time}.")));
     }
 
     fn post(&mut self, at: Time, note: Note, posting: crate::bazaar::Posting) {
-        self.events.push(Event { posting: Some(posting), ..Event::new(at, None, note) });
+        self.said.push(Said { posting: Some(posting), ..Said::new(at, None, note, Scope::Action) });
     }
 
     fn close_tab(&mut self, who: Id) -> astragal_rules::economy::Tab {

@@ -1,21 +1,19 @@
 //! Plays one step on a state, with no file involved.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use astragal_dice::chance::{Entered, Seeded, Trouble};
 use astragal_rules::calendar::Time;
-use astragal_rules::clock::Due;
 use astragal_rules::combat::Melee;
-use astragal_rules::{Condition, DONE, Fault, Name, Note, REFUSED, Rules, UNABLE};
+use astragal_rules::{DONE, Fault, Note, REFUSED, Rules, UNABLE};
 
 use crate::action::Action;
 use crate::direct::perform;
 use crate::journal::{Entry, Event, Standing};
 use crate::live::Live;
 use crate::plan::Step;
-use crate::view::veil;
-use crate::world::{Id, State};
+use crate::view::{Earshot, hushable};
+use crate::world::State;
 
 /// Why a step was not played.
 pub enum Hitch {
@@ -59,11 +57,10 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     let State { world, conditions, melee } = state;
     let (at, mut action) = (world.now, step.action.clone());
 
-    let in_force = effects(conditions);
+    let before = hushable(world, conditions);
     let mut live = Live::new(rules, conditions, melee, dice);
     perform(&mut action, rules, world, &mut live, step.stops)?;
-    let Live { dice, mut events, outcomes, causes, total, stopped, prompt, .. } = live;
-    events.extend(prompt.filter(|_| world.fight.is_some()).map(|text| Event::new(world.now, None, Note::news(text))));
+    let Live { dice, said, fighters, outcomes, causes, total, stopped, prompt, .. } = live;
     if world.fight.is_none() {
         *melee = Melee::default();
     }
@@ -75,20 +72,19 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     }
     let rolls = dice.finish().map_err(Hitch::Dice)?;
 
-    events.iter_mut().for_each(|event| event.secret |= step.secret);
-    let now_in_force = effects(conditions);
-    world.hushed.extend(now_in_force.difference(&in_force).filter(|_| step.secret));
-    veil(&mut events, &action, world, rules);
-    world.hushed.retain(|label| now_in_force.contains(label));
+    let after = hushable(world, conditions);
+    world.hushed.extend(after.difference(&before).filter(|_| step.secret));
+    let mut entry = step.entry(number, at, &action, Default::default());
+    entry.events = match step.secret {
+        true => said.into_iter().map(|said| Event { secret: true, ..said.unheard() }).collect(),
+        false => Earshot::new(&action, &entry.action, fighters, world, rules).hear(said),
+    };
+    let prompt = prompt.filter(|_| world.fight.is_some()).map(|text| Note { secret: step.secret, ..Note::news(text) });
+    entry.events.extend(prompt.map(|note| Event::new(world.now, None, note)));
+    world.hushed.retain(|name| after.contains(name));
     take_stock(state, rules);
     let outcome = if stopped { "stopped" } else { outcomes.first().copied().unwrap_or(DONE) };
-    Ok(Entry { rolls, events, ..step.entry(number, at, &action, total.map_or(outcome.into(), Into::into)) })
-}
-
-/// The names of the effects that are on anyone.
-fn effects(conditions: &BTreeMap<Id, Condition>) -> BTreeSet<Name> {
-    let timers = conditions.values().flat_map(|condition| &condition.timers);
-    timers.filter_map(|timer| if let Due::Expire(effect) = timer.due { Some(effect.label) } else { None }).collect()
+    Ok(Entry { rolls, result: total.map_or(outcome.into(), Into::into), ..entry })
 }
 
 /// Tells the world how everyone has been left.

@@ -9,9 +9,10 @@ use crate::amount::bounded;
 use crate::calendar::{Span, Time};
 use crate::clock::Due;
 use crate::figure::Reason;
-use crate::{Condition, Figure, Outcome, Setting};
+use crate::{Condition, Figure, Outcome, Seen, Setting, seen};
 
-/// A line of the log, in the game's words.
+/// A line of the log, in the game's words. A rule gives it as a `String`, as a [`Seen`] if it has no figure, or as a pair
+/// of them: the working, and what an onlooker sees of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
     pub text: String,
@@ -19,6 +20,12 @@ pub struct Note {
     pub routine: bool,
     /// For the game master alone.
     pub secret: bool,
+    /// What the party is told in place of a text that knows a diagnosis or a hidden time.
+    pub felt: Option<Seen>,
+    /// What an onlooker sees. Where a foe has a part, the players hear this or nothing.
+    pub seen: Option<Seen>,
+    /// It was written by a rule for one character, which knew nobody else's figures.
+    pub alone: bool,
 }
 
 impl Setting<'_> {
@@ -37,7 +44,30 @@ impl Setting<'_> {
 
 impl Note {
     pub fn news(text: String) -> Self {
-        Self { text, routine: false, secret: false }
+        Self { text, routine: false, secret: false, felt: None, seen: None, alone: false }
+    }
+
+    /// A line that knows more than the one whom it is about.
+    pub fn undiagnosed(text: String, felt: Seen) -> Self {
+        Self { felt: Some(felt), ..Self::news(text) }
+    }
+}
+
+impl From<String> for Note {
+    fn from(text: String) -> Self {
+        Self::news(text)
+    }
+}
+
+impl From<Seen> for Note {
+    fn from(seen: Seen) -> Self {
+        Self { seen: Some(seen.clone()), ..Self::undiagnosed(seen.to_string(), seen) }
+    }
+}
+
+impl From<(String, Seen)> for Note {
+    fn from((text, seen): (String, Seen)) -> Self {
+        Self { seen: Some(seen), ..Self::news(text) }
     }
 }
 
@@ -66,18 +96,18 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         bounded(self.chance.roll(self.ask(purpose), dice)).max(0)
     }
 
-    fn write(&mut self, routine: bool, secret: bool, text: impl FnOnce(Figure) -> String) {
+    fn write<N: Into<Note>>(&mut self, routine: bool, secret: bool, text: impl FnOnce(Figure) -> N) {
         let figure = Figure { setting: &self.setting, condition: self.condition };
-        self.log.note(|| Note { text: text(figure), routine, secret });
+        self.log.note(|| Note { routine, secret, alone: true, ..text(figure).into() });
     }
 
     /// Logs the everyday working of a rule.
-    pub(crate) fn note(&mut self, text: impl FnOnce(Figure) -> String) {
+    pub(crate) fn note<N: Into<Note>>(&mut self, text: impl FnOnce(Figure) -> N) {
         self.write(true, false, text);
     }
 
     /// Logs what the table should hear however long the skip.
-    pub(crate) fn tell(&mut self, text: impl FnOnce(Figure) -> String) {
+    pub(crate) fn tell<N: Into<Note>>(&mut self, text: impl FnOnce(Figure) -> N) {
         self.write(false, false, text);
     }
 
@@ -92,7 +122,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     /// Gives up on a cue, saying why.
-    pub(crate) fn decline(&mut self, outcome: Outcome, why: impl FnOnce(Figure) -> String) -> Outcome {
+    pub(crate) fn decline<N: Into<Note>>(&mut self, outcome: Outcome, why: impl FnOnce(Figure) -> N) -> Outcome {
         self.tell(why);
         outcome
     }
@@ -123,7 +153,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     pub(crate) fn die(&mut self, reason: &dyn Display) {
-        self.tell(|me| format!("{me} is dead: {reason}."));
+        self.tell(|me| Note { text: format!("{me} is dead: {reason}."), ..seen!("{} is dead.", me).into() });
         // Only what a sheet shows, or would matter to someone brought back, is kept.
         self.condition.cancel(|due| !matches!(due, Due::Birthday | Due::Convalesce { .. }));
         let Condition { age, wounds, wasted, fatigue, marks, timers, .. } = std::mem::take(self.condition);

@@ -1,126 +1,166 @@
-//! What the players may hear of the journal: no secret, no figure of a foe's, and no name of a poison or a disease.
+//! What the players hear of each line. That is settled as it is played, since a foe or a disease may have left the
+//! campaign by the time that anyone reads it.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
-use astragal_rules::{Name, Rules};
+use astragal_rules::calendar::Time;
+use astragal_rules::{Name, Note, Rules, Seen};
+use serde_json::Value;
 
 use super::EntryView;
+use super::wording::{hushed, mentions, undiagnosed, without_figures};
 use crate::action::Action;
-use crate::journal::{Entry, Event};
+use crate::bazaar::Posting;
+use crate::journal::{Entry, Event, Heard};
 use crate::world::World;
 
-/// Actions that only the game master knows of.
-const BACKSTAGE: [&str; 10] =
-    ["add", "creation", "set", "remove", "rules", "roll", "remind", "forget", "track", "fix-weather"];
-
-/// Where a name stands in a text as a word of its own.
-fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let apart = |next: Option<char>| !next.is_some_and(char::is_alphanumeric);
-    let all = text.match_indices(name).map(|(at, _)| at);
-    all.filter(move |at| apart(text[..*at].chars().next_back()) && apart(text[at + name.len()..].chars().next()))
+/// A line as it was written, before anyone has heard it.
+pub struct Said {
+    pub at: Time,
+    pub who: Option<Name>,
+    pub note: Note,
+    pub scope: Scope,
+    pub posting: Option<Posting>,
 }
 
-pub(super) fn mentions(text: &str, name: &str) -> bool {
-    places(text, name).next().is_some()
+/// Whose figures the writer of a line could see.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    /// Only those of the one whom it is about.
+    Own,
+    /// Those of anyone whom the action names.
+    Action,
+    /// Those of anyone in the fight.
+    Fight,
+    /// A foe's, for certain.
+    Foe,
 }
 
-/// The same words, with each poison and disease called by its kind.
-pub fn undiagnosed(text: &str, rules: &Rules) -> String {
-    let poisons = rules.hazards.poison.kinds.names().map(|name| (name.as_str(), "poison"));
-    let mut kinds: Vec<_> =
-        poisons.chain(rules.hazards.disease.kinds.names().map(|it| (it.as_str(), "illness"))).collect();
-    // One name may be part of another.
-    kinds.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
-    kinds.into_iter().fold(text.to_owned(), |text, (name, kind)| masked(text, name, kind))
-}
-
-/// The same words, without the name of any effect that was laid in secret.
-pub(super) fn hushed(text: String, world: &World) -> String {
-    world.hushed.iter().fold(text, |text, label| masked(text, label.as_str(), "something unseen"))
-}
-
-/// A name is spelt as it is written, or opens a sentence; "shakes off" is no diagnosis.
-fn masked(mut text: String, name: &str, mask: &str) -> String {
-    let opening = text.get(..name.len()).filter(|start| start.eq_ignore_ascii_case(name)).map(str::to_owned);
-    for spelling in opening.as_deref().into_iter().chain([name]) {
-        let found: Vec<_> = places(&text, spelling).collect();
-        found.into_iter().rev().for_each(|at| text.replace_range(at..at + name.len(), mask));
+impl Said {
+    pub fn new(at: Time, who: Option<Name>, note: Note, scope: Scope) -> Self {
+        Self { at, who, note, scope, posting: None }
     }
-    text
-}
 
-/// "Bandit 2 parries with the spear (45): 01: critical." is heard as "Bandit 2 parries with the spear: critical."
-fn without_figures(text: &str, names: &[&str]) -> Option<String> {
-    let (mut bare, mut depth) = (String::new(), 0_u32);
-    for c in text.trim_end_matches('.').chars() {
-        depth += u32::from(c == '(');
-        bare.extend((depth == 0).then_some(c));
-        depth = depth.saturating_sub(u32::from(c == ')'));
-    }
-    let names: Vec<_> = names.iter().filter(|name| mentions(&bare, name)).collect();
-    let has_figure = |clause: &str| {
-        names.iter().fold(clause.to_owned(), |rest, name| rest.replace(**name, "")).contains(char::is_numeric)
-    };
-    let mut clauses = bare.split(": ").flat_map(|part| part.split("; ")).map(str::trim);
-    let first = clauses.next().filter(|first| !has_figure(first))?;
-    let heard = std::iter::once(first).chain(clauses.filter(|it| !has_figure(it))).collect::<Vec<_>>().join(": ");
-    names.iter().any(|name| heard.contains(**name)).then(|| heard.replace("  ", " ").replace(" ,", ",") + ".")
-}
-
-/// Settles what the players hear of each event. That is done as it is played, since a foe or a disease may have left
-/// the campaign by the time that anyone reads it.
-pub(crate) fn veil(events: &mut [Event], action: &Action, world: &World, rules: &Rules) {
-    if matches!(action, Action::Add { .. } | Action::Creation(_)) {
-        return;
-    }
-    veil_foes(events, action, world);
-    for event in events.iter_mut().filter(|event| !event.secret) {
-        let said = event.heard.as_ref().unwrap_or(&event.text);
-        // Nobody knows how long what ails them will last.
-        let timeless = said.split_once(", until ").filter(|_| event.who.is_some()).map(|(what, _)| format!("{what}."));
-        let heard = hushed(undiagnosed(timeless.as_ref().unwrap_or(said), rules), world);
-        event.heard = Some(heard).filter(|heard| *heard != event.text);
+    pub fn unheard(self) -> Event {
+        Event { posting: self.posting, ..Event::new(self.at, self.who, self.note) }
     }
 }
 
-fn veil_foes(events: &mut [Event], action: &Action, world: &World) {
-    let foes = || world.members.values().filter(|member| member.sheet.npc);
-    if foes().next().is_none() {
-        return;
+/// Whether an action has a name among its arguments, where the director has spelt it out.
+pub(super) fn names(action: &Value, name: &str) -> bool {
+    match action {
+        Value::String(list) => list == name || list.split(',').any(|one| one == name),
+        Value::Array(all) => all.iter().any(|one| names(one, name)),
+        Value::Object(all) => all.values().any(|one| names(one, name)),
+        _ => false,
     }
-    let stem = |name: &'static str| {
-        name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(name, |it| it.0)
-    };
-    let stems: HashSet<_> = foes().map(|foe| stem(foe.sheet.name.as_str())).collect();
-    let (all, unseen): (HashSet<Name>, HashSet<Name>) = (
-        foes().map(|foe| foe.sheet.name).collect(),
-        foes().filter(|foe| foe.waiting.is_some()).map(|foe| foe.sheet.name).collect(),
-    );
-    let mut names: Vec<_> = world.names().map(|(name, _)| name).collect();
-    names.sort_by_key(|name| std::cmp::Reverse(name.len()));
-    let is_open = matches!(action, Action::Fight(_) | Action::Reinforce(_) | Action::Attack(_) | Action::Act(_));
-    // Where a foe has a part in any other action, even a line that names nobody may tell of them.
-    let asked = if is_open { String::new() } else { serde_json::json!(action).to_string() };
-    let is_named = |name: &Name| mentions(&asked, serde_json::json!(name).to_string().trim_matches('"'));
-    let (has_a_foe, is_hidden) = (all.iter().any(is_named), unseen.iter().any(is_named));
-    for event in events.iter_mut().filter(|event| !event.secret) {
-        let is_ours = event.who.is_some_and(|who| !all.contains(&who));
-        if has_a_foe || (event.who.is_some() && !is_ours) || stems.iter().any(|stem| mentions(&event.text, stem)) {
-            let is_seen = (is_ours && !is_hidden) || (is_open && !event.who.is_some_and(|who| unseen.contains(&who)));
-            event.heard = Some(is_seen.then(|| without_figures(&event.text, &names)).flatten().unwrap_or_default());
+}
+
+/// What the party is placed to notice of one action.
+pub struct Earshot<'a> {
+    world: &'a mut World,
+    rules: &'a Rules,
+    /// It is the game master's housekeeping, and nothing that happens in the story.
+    backstage: bool,
+    party: BTreeSet<&'static str>,
+    /// The foes who are not in a fight with any of the party.
+    distant: BTreeSet<&'static str>,
+    names_a_foe: bool,
+    fights_a_foe: bool,
+}
+
+impl<'a> Earshot<'a> {
+    /// `spelt` is the action as the journal has it, and `fought` are those who had a part in a fight in it.
+    pub fn new(action: &Action, spelt: &Value, fought: BTreeSet<Name>, world: &'a mut World, rules: &'a Rules) -> Self {
+        use Action::{Add, Creation, FixWeather, Forget, Remind, Remove, Roll, Set, Track};
+        let backstage = matches!(
+            action,
+            Add { .. } | Creation(_) | Set(_) | Remove(_) | Roll(_) | Remind(_) | Forget(_) | Track(_) | FixWeather(_)
+        );
+        let [party, foes] = [false, true].map(|npc| -> BTreeSet<_> {
+            world.members.values().filter(|it| it.sheet.npc == npc).map(|it| it.sheet.name.as_str()).collect()
+        });
+        let fighters: BTreeSet<_> = fought.into_iter().chain(world.fighters()).map(Name::as_str).collect();
+        Self {
+            backstage,
+            names_a_foe: !backstage && foes.iter().any(|foe| names(spelt, foe)),
+            fights_a_foe: !foes.is_disjoint(&fighters),
+            distant: if party.is_disjoint(&fighters) { foes } else { &foes - &fighters },
+            party,
+            world,
+            rules,
         }
+    }
+
+    pub fn hear(mut self, said: Vec<Said>) -> Vec<Event> {
+        said.into_iter().map(|said| self.event(said)).collect()
+    }
+
+    fn event(&mut self, said: Said) -> Event {
+        if self.backstage || said.note.secret {
+            return said.unheard();
+        }
+        let is_ours = said.who.is_none_or(|who| self.party.contains(who.as_str()));
+        let has_a_foe = match said.scope {
+            Scope::Own => false,
+            Scope::Action => self.names_a_foe,
+            Scope::Fight => self.fights_a_foe,
+            Scope::Foe => true,
+        };
+        let seen = said.note.seen.as_ref().and_then(|seen| self.witness(said.who, seen));
+        let heard = match &said.note.felt {
+            _ if (has_a_foe || !is_ours) && said.note.seen.is_none() => self.filtered(&said).map(Heard::Only),
+            _ if has_a_foe || !is_ours => seen.clone().map(Heard::Only),
+            Some(felt) => Some(Heard::Only(self.told(felt))),
+            None if self.distant.iter().any(|foe| mentions(&said.note.text, foe)) => None,
+            None => {
+                let text = &said.note.text;
+                let timeless =
+                    text.split_once(", until ").filter(|_| said.who.is_some()).map(|it| format!("{}.", it.0));
+                let heard = hushed(undiagnosed(timeless.as_ref().unwrap_or(text), self.rules), self.world);
+                Some(if heard == *text { Heard::All } else { Heard::Only(heard) })
+            }
+        };
+        Event { heard, seen: seen.filter(|_| is_ours), ..said.unheard() }
+    }
+
+    fn filtered(&self, said: &Said) -> Option<String> {
+        let names: Vec<_> = self.world.names().map(|(name, _)| name).collect();
+        let text = &said.note.text;
+        let is_hidden = names.iter().any(|name| self.is_unseen(name) && mentions(text, name));
+        without_figures(text, &names).filter(|_| !is_hidden).map(|text| undiagnosed(&text, self.rules))
+    }
+
+    fn is_unseen(&self, name: &str) -> bool {
+        let is_lurking = |foe: &Name| foe.as_str() == name && self.world.is_foe(*foe);
+        self.distant.contains(name) || self.world.hushed.iter().any(is_lurking)
+    }
+
+    /// What the party sees of a deed, unless it is done out of their sight.
+    fn witness(&mut self, who: Option<Name>, seen: &Seen) -> Option<String> {
+        let touches_us = seen.names().any(|name| self.party.contains(name));
+        if touches_us && who.is_some() {
+            // One who has crept into a fight is seen once they have to do with any of the party.
+            let shown: Vec<_> = seen.names().map(Name::new).filter(|name| self.world.is_foe(*name)).collect();
+            self.world.hushed.retain(|name| !shown.contains(name));
+        }
+        let mut parts = who.map(Name::as_str).into_iter().chain(seen.names());
+        (touches_us || !parts.any(|name| self.is_unseen(name))).then(|| self.told(seen))
+    }
+
+    fn told(&self, seen: &Seen) -> String {
+        seen.told(|name| self.is_unseen(name).then_some("someone").or_else(|| self.world.mask(name, self.rules)))
     }
 }
 
 impl EntryView {
     /// An entry with only the events that the players hear, in the words that they hear, if there are any.
     pub fn heard(mut entry: Entry, rules: &Rules) -> Option<Self> {
-        if BACKSTAGE.iter().any(|action| entry.action.get(action).is_some()) {
-            return None;
-        }
         entry.events.retain_mut(|event| {
-            event.text = undiagnosed(event.heard.as_ref().unwrap_or(&event.text), rules);
-            !event.secret && !event.text.is_empty()
+            if let Some(Heard::Only(words)) = &event.heard {
+                event.text.clone_from(words);
+            }
+            event.heard.is_some()
         });
         (!entry.events.is_empty()).then(|| Self::new(entry, rules))
     }

@@ -2,6 +2,7 @@
 
 mod growth;
 mod hearsay;
+mod hush;
 mod load;
 mod magic;
 pub mod odds;
@@ -10,10 +11,11 @@ mod recount;
 mod seat;
 mod sheet;
 mod vocabulary;
+mod wording;
 
 pub use self::growth::GrowthView;
-pub use self::hearsay::undiagnosed;
-pub(crate) use self::hearsay::veil;
+pub(crate) use self::hearsay::{Earshot, Said, Scope};
+pub(crate) use self::hush::hushable;
 pub use self::load::LoadView;
 pub use self::magic::MagicView;
 pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
@@ -22,3 +24,4 @@ pub(crate) use self::recount::recount;
 pub use self::seat::{Passage, SeatView, Turn};
 pub use self::sheet::{ArmourView, LocationView, SheetView};
 pub use self::vocabulary::Vocabulary;
+pub use self::wording::undiagnosed;

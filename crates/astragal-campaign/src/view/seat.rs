@@ -4,10 +4,10 @@ use astragal_rules::combat::Standing as Place;
 use astragal_rules::{Name, Result, Status, Table};
 use serde::Serialize;
 
-use super::hearsay::{hushed, mentions, undiagnosed};
 use super::magic::SpellView;
 use super::overview::order;
 use super::sheet::{Pool, Weapon, conditions};
+use super::wording::{hushed, mentions, undiagnosed};
 use super::{DayView, EntryView, LoadView, LocationView, SheetView};
 use crate::Campaign;
 use crate::amend::history;

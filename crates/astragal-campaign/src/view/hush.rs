@@ -1,0 +1,49 @@
+//! What a secret action leaves behind, which the players are not shown for as long as it lasts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use astragal_rules::clock::Due;
+use astragal_rules::condition::Mark;
+use astragal_rules::growth::Trace;
+use astragal_rules::{Condition, Name, Rules};
+
+use crate::world::{Id, World};
+
+/// All that would be hushed, had a secret action brought it about: effects, experience checks, and foes in a fight.
+pub fn hushable(world: &World, conditions: &BTreeMap<Id, Condition>) -> BTreeSet<Name> {
+    let timers = conditions.values().flat_map(|condition| &condition.timers);
+    let effects = timers.filter_map(|it| if let Due::Expire(effect) = it.due { Some(effect.label) } else { None });
+    let ticks = conditions.iter().flat_map(|(id, condition)| {
+        condition.marks.iter().filter_map(|(mark, _)| match *mark {
+            Mark::Growth(Trace::Ticked(score)) => Some(tick(*id, score)),
+            _ => None,
+        })
+    });
+    effects.chain(ticks).chain(world.fighters().filter(|name| world.is_foe(*name))).collect()
+}
+
+/// What someone's experience check is hushed as.
+pub(super) fn tick(id: Id, score: Name) -> Name {
+    Name::new(&format!("check of {id} in {score}"))
+}
+
+impl World {
+    pub(super) fn fighters(&self) -> impl Iterator<Item = Name> {
+        self.fight.iter().flat_map(|fight| fight.sides.iter().flatten()).map(|id| self.name(*id))
+    }
+
+    pub(super) fn is_foe(&self, name: Name) -> bool {
+        self.members.values().any(|member| member.sheet.name == name && member.sheet.npc)
+    }
+
+    /// What the players call something whose name they don't know: a poison, a disease, or what was laid in secret.
+    pub(super) fn mask(&self, name: &str, rules: &Rules) -> Option<&'static str> {
+        let is = |other: Name| other.as_str() == name;
+        let masks = [
+            (rules.hazards.poison.kinds.names().any(is), "poison"),
+            (rules.hazards.disease.kinds.names().any(is), "illness"),
+            (self.hushed.iter().copied().any(is), "something unseen"),
+        ];
+        masks.into_iter().find_map(|(applies, mask)| applies.then_some(mask))
+    }
+}
