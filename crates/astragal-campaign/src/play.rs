@@ -70,7 +70,7 @@ pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &
     if !outcomes.is_empty() && outcomes.iter().all(fruitless) {
         return Err(Fault::new(causes.join(" ")).into());
     }
-    let rolls = dice.finish().map_err(Hitch::Dice)?;
+    let rolls = [action.rolled(), &dice.finish().map_err(Hitch::Dice)?].concat();
 
     let after = hushable(world, conditions);
     world.hushed.extend(after.difference(&before).filter(|_| step.secret));
