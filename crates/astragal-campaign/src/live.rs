@@ -21,7 +21,17 @@ use crate::world::{Id, Role, World};
 /// The most things that may fall due in one action.
 pub const MOST_EVENTS: usize = 500_000;
 
+/// What has befallen anyone at some time, and may not show at the end.
+#[derive(Default)]
+pub struct Setbacks {
+    /// They have been down or dead.
+    pub fell: BTreeSet<Id>,
+    /// They have been out of money.
+    pub short: BTreeSet<Id>,
+}
+
 pub struct Live<'a> {
+    setbacks: &'a mut Setbacks,
     rules: &'a Rules,
     conditions: &'a mut BTreeMap<Id, Condition>,
     melee: &'a mut Melee,
@@ -49,8 +59,10 @@ impl<'a> Live<'a> {
         conditions: &'a mut BTreeMap<Id, Condition>,
         melee: &'a mut Melee,
         dice: Entered,
+        setbacks: &'a mut Setbacks,
     ) -> Self {
         Self {
+            setbacks,
             rules,
             conditions,
             melee,
@@ -84,6 +96,7 @@ impl<'a> Live<'a> {
         let (me, at) = (actor.figure(), actor.now);
         let after = me.status();
         let change = change(me, before);
+        self.setbacks.fell.extend((before.max(after) != Status::Up).then_some(who));
         let who = Some(role.profile.sheet.name);
         let notes = notes.into_iter().chain(change);
         self.said.extend(notes.map(|note| Said::new(at, who, note, scope)));
@@ -160,6 +173,7 @@ impl Stage for Live<'_> {
         let (outcome, rounds) = bout.obey(&arena, &order, &mut self.dice, &mut reports);
         let (melee, conditions) = bout.leave(&arena, rounds);
         *self.melee = melee;
+        self.setbacks.fell.extend(arena.ids().zip(bout.fates()).filter(|(_, (fell, _))| *fell).map(|(id, _)| id));
         self.fighters.extend((0..arena.ids().count()).map(|seat| arena.name(seat)));
         self.conditions.extend(arena.ids().zip(conditions));
         self.prompt = bout.ending.is_none().then(|| bout.prompt(&arena));
@@ -266,7 +280,13 @@ impl Stage for Live<'_> {
     }
 
     fn close_tab(&mut self, who: Id) -> astragal_rules::economy::Tab {
-        self.conditions.get_mut(&who).map(Condition::close_tab).unwrap_or_default()
+        let tab = self.conditions.get_mut(&who).map(Condition::close_tab).unwrap_or_default();
+        self.setbacks.short.extend((tab.turned_away || tab.ran_short).then_some(who));
+        tab
+    }
+
+    fn time_taken(&mut self, who: Id) -> i64 {
+        self.conditions.get_mut(&who).map_or(0, Condition::time_taken)
     }
 
     fn stop(&mut self) {

@@ -10,7 +10,7 @@ use astragal_rules::{DONE, Fault, Note, REFUSED, Rules, UNABLE};
 use crate::action::Action;
 use crate::direct::perform;
 use crate::journal::{Entry, Event, Standing};
-use crate::live::Live;
+use crate::live::{Live, Setbacks};
 use crate::plan::Step;
 use crate::view::{Earshot, hushable};
 use crate::world::State;
@@ -54,11 +54,22 @@ impl Step {
 
 /// Plays a step as journal entry `number`. After a hitch, `state` is not to be kept.
 pub fn play(step: &Step, number: i64, dice: Entered, state: &mut State, rules: &Arc<Rules>) -> Result<Entry, Hitch> {
+    play_noting(step, number, dice, state, rules, &mut Setbacks::default())
+}
+
+pub fn play_noting(
+    step: &Step,
+    number: i64,
+    dice: Entered,
+    state: &mut State,
+    rules: &Arc<Rules>,
+    setbacks: &mut Setbacks,
+) -> Result<Entry, Hitch> {
     let State { world, conditions, melee } = state;
     let (at, mut action) = (world.now, step.action.clone());
 
     let before = hushable(world, conditions);
-    let mut live = Live::new(rules, conditions, melee, dice);
+    let mut live = Live::new(rules, conditions, melee, dice, setbacks);
     perform(&mut action, rules, world, &mut live, step.stops)?;
     let Live { dice, said, fighters, outcomes, causes, total, stopped, prompt, .. } = live;
     if world.fight.is_none() {
@@ -92,8 +103,9 @@ pub fn take_stock(State { world, conditions, .. }: &mut State, rules: &Rules) {
     conditions.retain(|id, _| world.members.contains_key(id));
     for (id, condition) in conditions.iter() {
         let role = world.role(*id, rules);
-        let left = role.look(rules, world.now, condition, |me| (me.status(), me.is_lame(), me.is_beaten()));
-        world.members.entry(*id).and_modify(|member| (member.status, member.lame, member.beaten) = left);
+        let left =
+            role.look(rules, world.now, condition, |me| (me.status(), me.is_lame(), me.is_beaten(), me.is_dying()));
+        world.members.entry(*id).and_modify(|member| (member.status, member.lame, member.beaten, member.dying) = left);
         world.members.entry(*id).and_modify(|member| member.remember(condition));
     }
 }

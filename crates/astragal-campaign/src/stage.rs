@@ -7,6 +7,8 @@ use astragal_rules::combat::{Arena, HINDERED, Melee, Order};
 use astragal_rules::weather::Sky;
 use astragal_rules::{Blind, Condition, Cue, JointCue, Note, Outcome, REFUSED, Result, Rules, Setting, Troupe};
 
+use crate::bazaar::Posting;
+use crate::bazaar::books::Visit;
 use crate::world::{Id, Role, World};
 
 /// Something done to someone at once.
@@ -40,7 +42,7 @@ impl Joint {
         let (first, last) = (self.parts[0].0, self.parts[self.parts.len() - 1].0);
         if self.in_turn && !melee.is_busy(first) {
             // What is thrown or fetched has left its place on the sheet already, which only a refusal takes back.
-            return if matches!(self.cue, JointCue::Load(_)) { REFUSED } else { HINDERED };
+            return if self.cue.uses_a_thing() { REFUSED } else { HINDERED };
         }
         let can_counter =
             || self.parts.get(1).is_some_and(|(id, _)| melee.is_busy(*id) || melee.distance(first, *id).is_none());
@@ -107,13 +109,21 @@ pub trait Stage {
     fn tell(&mut self, now: Time, note: Note);
 
     /// Tells of money that came or went, which the ledger reads back from the journal.
-    fn post(&mut self, now: Time, note: Note, _: crate::bazaar::Posting) {
-        self.tell(now, note);
+    fn post(&mut self, now: Time, note: Note, posting: Posting);
+
+    /// Whether a ware that may be missing from a market is taken to be there, since its roll is not known yet.
+    fn supposes_stock(&mut self, _market: Visit) -> bool {
+        false
     }
 
     /// Hands over what the dice have run up for someone. A forecast leaves it in their condition, and counts it at the end.
     fn close_tab(&mut self, _: Id) -> astragal_rules::economy::Tab {
         Default::default()
+    }
+
+    /// The seconds that someone's last task has turned out to take. That is up to the dice, so a forecast counts none.
+    fn time_taken(&mut self, _: Id) -> i64 {
+        0
     }
 
     /// Says what the time has come to.

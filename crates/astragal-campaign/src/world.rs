@@ -61,13 +61,14 @@ pub struct Tracking {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub sheet: Sheet,
-    /// These three are as the last action left them. A forecast holds them fixed, whoever falls.
+    /// These four are as the last action left them. A forecast holds them fixed, whoever falls.
     pub status: Status,
     pub lame: bool,
     /// They are dying or out of hit points, even if awake.
-    #[serde(default)]
     pub beaten: bool,
-    /// What they had learnt and lost for good when the last action left them, which says how long a course takes.
+    /// They will die of their wounds unless tended.
+    pub dying: bool,
+    /// What they had learnt and lost when the last action left them, which sets their pace and how long a course takes.
     pub schooling: Vec<(Mark, i32)>,
     /// They are off stage, where no time passes for them.
     pub waiting: Option<Waiting>,
@@ -147,6 +148,7 @@ impl Member {
             status: Status::Up,
             lame: false,
             beaten: false,
+            dying: false,
             schooling: Vec::new(),
             waiting: None,
             standing: None,
@@ -161,7 +163,8 @@ impl Member {
 
     /// Keeps what the director may know of the condition that an action left them in.
     pub fn remember(&mut self, condition: &Condition) {
-        let lasts = |mark: &Mark| matches!(mark, Mark::Gained(_) | Mark::Lost(_) | Mark::Growth(_));
+        let lasts =
+            |mark: &Mark| matches!(mark, Mark::Gained(_) | Mark::Lost(_) | Mark::Sapped { .. } | Mark::Growth(_));
         self.schooling = condition.marks.iter().filter(|(mark, _)| lasts(mark)).copied().collect();
     }
 

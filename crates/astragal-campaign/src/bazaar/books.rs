@@ -241,6 +241,16 @@ impl World {
         self.now - (self.now - since).rem_euclid(rules.economy.restocks.0)
     }
 
+    /// The market here, with its present stock.
+    pub fn market(&self, rules: &Rules) -> Visit {
+        Visit { place: self.books.place, since: self.stocked(rules) }
+    }
+
+    /// Those whose stock the party has been able to see.
+    pub fn known_markets(&self, rules: &Rules) -> Vec<Visit> {
+        self.books.visits.iter().copied().chain([self.market(rules)]).collect()
+    }
+
     /// The market's d100 for a ware, which is the same whenever it is asked for until the next stock comes.
     pub fn market_roll(&self, ware: &Ware, rules: &Rules) -> u8 {
         let Place { name, settlement, region } = self.books.place;

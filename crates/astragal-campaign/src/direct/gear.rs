@@ -12,7 +12,7 @@ use astragal_rules::burden::{self, Reach};
 use astragal_rules::gear::Possession;
 use astragal_rules::name::{either, find, listed};
 use astragal_rules::sheet::label;
-use astragal_rules::{Cue, Name, Result, Sheet, Status, ensure, fault};
+use astragal_rules::{Cue, Name, Note, Result, Seen, Sheet, Status, ensure, fault};
 
 use super::{Director, phrase};
 use crate::action::{Carry, GearAction, Things};
@@ -97,6 +97,11 @@ impl Director<'_> {
 
     /// Says what they did, and what their load now is.
     pub(super) fn tell_load(&mut self, id: Id, what: String) {
+        self.show_load(id, what, None);
+    }
+
+    /// The same, with what an onlooker sees of it.
+    pub(super) fn show_load(&mut self, id: Id, what: String, seen: Option<Seen>) {
         let (profile, called) = (self.profile(id), self.rules.load.called);
         let burden::Weight { load, total, .. } = profile.burden.weight;
         let remark = match self.sheet(id).enc {
@@ -104,7 +109,9 @@ impl Director<'_> {
             None if total != load => format!(", or {total} with what is stowed"),
             None => String::new(),
         };
-        self.tell(format!("{} {what}. {called} {load}{remark}.", self.world.name(id)));
+        let text = format!("{} {what}. {called} {load}{remark}.", self.world.name(id));
+        let note = if seen.is_some() { Note { seen, ..Note::news(text) } } else { self.news_of(&[id], text) };
+        self.stage.tell(self.world.now, note);
         self.cue_living(id, burden::Cue::Feel);
     }
 

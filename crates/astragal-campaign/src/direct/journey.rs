@@ -5,7 +5,7 @@ use astragal_rules::amount::Distance;
 use astragal_rules::calendar::DAY;
 use astragal_rules::routine::Sleep;
 use astragal_rules::travel::{Leg, Terrain};
-use astragal_rules::{Condition, Note, Result, Routine, Status, ensure};
+use astragal_rules::{Note, Result, Routine, Status, ensure};
 
 use super::passage::Company;
 use super::stores::Larder;
@@ -60,7 +60,7 @@ impl Director<'_> {
         let daily = ground.daily_at(share);
         let day = (Ratio::from(rules.days_march.0) / speed).ceil().clamp(1, rules.days_march.0.max(DAY));
         if share < Ratio::ONE {
-            self.tell(format!("{}'s load holds them to {daily} a day.", self.world.name(slowest)));
+            self.tell_of(&[slowest], format!("{}'s load holds them to {daily} a day.", self.world.name(slowest)));
         }
         if speed != Ratio::ONE {
             self.tell(format!("At their mounts' speed, a day's march takes {}.", self.rules.units.words(day)));
@@ -104,7 +104,7 @@ impl Director<'_> {
             match (self.world.mount_of(rider), self.sheet(rider).mount) {
                 (Some(mount), _) => company.ids.push(mount),
                 (None, Some(mount)) => {
-                    self.tell(format!("{} walks, with no {mount} fit to ride.", self.world.name(rider)))
+                    self.tell_of(&[rider], format!("{} walks, with no {mount} fit to ride.", self.world.name(rider)))
                 }
                 (None, None) => {}
             }
@@ -125,10 +125,9 @@ impl Director<'_> {
         let mut paces = Vec::new();
         for id in going {
             let (role, name) = (self.role(id, self.world.routine(id, self.rules)), self.world.name(id));
-            let (overloaded, share) =
-                role.look(self.rules, self.world.now, &Condition::default(), |me| (me.is_overloaded(), me.pace()));
+            let (overloaded, share) = self.as_schooled(id, |me| (me.is_overloaded(), me.pace()));
             if overloaded {
-                self.tell(format!("{name} has more than a full load, which nobody can carry far."));
+                self.tell_of(&[id], format!("{name} has more than a full load, which nobody can carry far."));
             }
             if self.world.mount_of(id).is_none() {
                 ensure!(share > Ratio::ZERO, "{name} cannot move under that load; `show {name}` says what to drop");
@@ -137,7 +136,7 @@ impl Director<'_> {
             }
         }
         if !carried.is_empty() {
-            self.tell(format!("Carried, with no rolls while unfit to walk: {}.", self.named(&carried)));
+            self.tell_of(&carried, format!("Carried, with no rolls while unfit to walk: {}.", self.named(&carried)));
         }
         let slower = |a: Pace, b: Pace| Pace {
             share: a.share.min(b.share),

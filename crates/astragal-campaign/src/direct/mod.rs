@@ -194,6 +194,16 @@ impl Director<'_> {
         self.stage.tell(self.world.now, Note::news(text));
     }
 
+    /// A line about some whom the action may not have named, which is secret if any of them is a foe.
+    fn news_of(&self, ids: &[Id], text: String) -> Note {
+        let is_foe = |id| self.world.members.get(id).is_some_and(|member| member.sheet.npc);
+        Note { secret: ids.iter().any(is_foe), ..Note::news(text) }
+    }
+
+    fn tell_of(&mut self, ids: &[Id], text: String) {
+        self.stage.tell(self.world.now, self.news_of(ids, text));
+    }
+
     /// The time after a span that was typed.
     fn after(&self, span: &str) -> Result<Time> {
         Ok(self.world.now + self.rules.units.parse(span)?)

@@ -71,7 +71,7 @@ impl Director<'_> {
             }
             if !newly_short.is_empty() {
                 newly_short.sort_unstable();
-                self.tell(format!("There is not enough {store} for {}.", self.named(&newly_short)));
+                self.tell_of(&newly_short, format!("There is not enough {store} for {}.", self.named(&newly_short)));
             }
             shortages.extend(run_out.then_some(store));
             for (id, member) in &mut self.world.members {
@@ -164,7 +164,7 @@ impl Director<'_> {
                     }
                     things.retain(|thing| thing.count > 0);
                 }
-                self.tell(format!("{count} of {}'s {item} went bad.", self.world.name(who)));
+                self.tell_of(&[who], format!("{count} of {}'s {item} went bad.", self.world.name(who)));
             }
         }
     }

@@ -246,6 +246,17 @@ pub struct Totals {
     /// How an order in a fight came out, and the rounds that it took.
     pub fought: Column,
     pub rounds: f64,
+    /// The weight of the endings in which something that had been paid for was refused.
+    pub balked: f64,
+}
+
+impl Totals {
+    /// Turns counts of trials into shares.
+    pub fn divide(&mut self, trials: u64) {
+        let columns = self.subjects.values_mut().flatten().chain(self.counts.values_mut()).chain([&mut self.fought]);
+        let weights = columns.flat_map(Column::weights).chain([&mut self.rounds, &mut self.balked]);
+        weights.chain(&mut self.spared).for_each(|weight| *weight /= trials as f64);
+    }
 }
 
 /// Reads the endings of a strand.
@@ -279,6 +290,7 @@ impl<'a> Reader<'a> {
             }
         }
         totals.spared = [0, 1].map(|at| totals.spared[at] + spared[at]);
+        totals.balked += if scene.balked { weight } else { 0.0 };
         if let Some((outcome, rounds)) = scene.fought {
             totals.fought.add(Reading::of(outcome, self.rules), weight);
             totals.rounds += weight * f64::from_bits(rounds);
@@ -344,6 +356,7 @@ impl Tally for Totals {
         other.counts.into_iter().for_each(|(key, theirs)| self.counts.entry(key).or_default().merge(theirs));
         self.fought.merge(other.fought);
         self.rounds += other.rounds;
+        self.balked += other.balked;
         self.spared = [0, 1].map(|at| self.spared[at] + other.spared[at]);
     }
 }

@@ -1,6 +1,7 @@
 //! The stage for forecasts: it rolls nothing, and writes down what would happen to whom.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use astragal_dice::Dice;
 use astragal_rules::calendar::{DAY, Time};
@@ -9,6 +10,8 @@ use astragal_rules::combat::{Arena, Order};
 use astragal_rules::weather::Outlook;
 use astragal_rules::{Note, Result, Rules};
 
+use crate::bazaar::Posting;
+use crate::bazaar::books::Visit;
 use crate::stage::{Call, Halt, Joint, Stage, Stretch};
 use crate::world::{Id, World};
 
@@ -37,12 +40,30 @@ pub struct Script<'a> {
     /// The day whose weather has been read, and the beat that rolls it.
     sky: Option<(i64, usize)>,
     pub rolls_weather: bool,
+    /// The markets whose stock is known.
+    markets: Vec<Visit>,
+    /// Since they were last lowered, a ware has been supposed to be in another market, and money has moved.
+    pub supposes_stock: bool,
+    pub moves_money: bool,
+    /// The beats of each action that has moved money.
+    pub paid: Vec<Range<usize>>,
 }
 
 impl<'a> Script<'a> {
     pub fn new(rules: &'a Rules, world: &World) -> Self {
-        let (beats, notes) = (Vec::new(), Vec::new());
-        Self { rules, beats, last_action: 0, notes, today: world.today(), sky: None, rolls_weather: false }
+        Self {
+            rules,
+            beats: Vec::new(),
+            last_action: 0,
+            notes: Vec::new(),
+            today: world.today(),
+            sky: None,
+            rolls_weather: false,
+            markets: world.known_markets(rules),
+            supposes_stock: false,
+            moves_money: false,
+            paid: Vec::new(),
+        }
     }
 
     /// Those whom the last action was done to, in order.
@@ -142,6 +163,17 @@ impl Stage for Script<'_> {
                 self.beats.push(Beat::Sky(Some(Outlook { wind_matters, ..outlook })));
             }
         }
+    }
+
+    fn supposes_stock(&mut self, market: Visit) -> bool {
+        let is_unknown = !self.markets.contains(&market);
+        self.supposes_stock |= is_unknown;
+        is_unknown
+    }
+
+    fn post(&mut self, now: Time, note: Note, _: Posting) {
+        self.moves_money = true;
+        self.tell(now, note);
     }
 
     fn roll(&mut self, _: Time, _: &Dice) {}

@@ -5,7 +5,7 @@ use astragal_odds::{Leap, Limits, Procedure, TooLarge, Watch, solve};
 use astragal_rules::calendar::Time;
 use astragal_rules::combat::{Arena, Bout, Ending, MOST_ROUNDS, Melee, Order};
 use astragal_rules::weather::{Outlook, Sky};
-use astragal_rules::{Actor, Blind, Condition, DONE, Outcome, Rules, Setting, Status};
+use astragal_rules::{Actor, Blind, Condition, DONE, Outcome, REFUSED, Rules, Setting, Status};
 use smallvec::SmallVec;
 
 use super::script::{Beat, Course, Script};
@@ -42,12 +42,14 @@ pub struct Scene {
     melee: Melee,
     /// How the last action's order in a fight came out, and the bits of the mean number of rounds that it took.
     pub fought: Option<(Outcome, u64)>,
+    /// Something that had been paid for was refused.
+    pub balked: bool,
 }
 
 /// A beat, as it falls to one part. Nobody affects anybody while time passes, so each lives through it in turn.
 enum Move<'a> {
-    Cue { part: usize, call: &'a Call, counts: bool },
-    Joint { joint: &'a Joint, counts: bool },
+    Cue { part: usize, call: &'a Call, counts: bool, paid: bool },
+    Joint { joint: &'a Joint, counts: bool, paid: bool },
     Fight { arena: &'a Arena, order: &'a Order, counts: bool },
     Sky(Option<Outlook>),
     Pass { part: usize, role: &'a Role, from: Time, until: Time, only_while: Option<Course> },
@@ -69,9 +71,19 @@ impl<'a> Strand<'a> {
         let mut moves = Vec::new();
         for (position, beat) in script.beats.iter().enumerate() {
             let counts = position >= script.last_action;
+            let paid = || {
+                script
+                    .paid
+                    .get(script.paid.partition_point(|beats| beats.end <= position))
+                    .is_some_and(|beats| beats.start <= position)
+            };
             match beat {
-                Beat::Cue(call) => moves.extend(part(&call.who).map(|part| Move::Cue { part, call, counts })),
-                Beat::Joint(joint) => moves.extend(part(&joint.parts[0].0).map(|_| Move::Joint { joint, counts })),
+                Beat::Cue(call) => {
+                    moves.extend(part(&call.who).map(|part| Move::Cue { part, call, counts, paid: paid() }))
+                }
+                Beat::Joint(joint) => {
+                    moves.extend(part(&joint.parts[0].0).map(|_| Move::Joint { joint, counts, paid: paid() }))
+                }
                 Beat::Fight(fight) => {
                     let here = fight.0.ids().next().is_some_and(|id| part(&id).is_some());
                     moves.extend(here.then_some(Move::Fight { arena: &fight.0, order: &fight.1, counts }));
@@ -160,6 +172,7 @@ impl Procedure for Run<'_> {
             parts: self.strand.opening.clone(),
             melee: self.strand.melee.clone(),
             fought: None,
+            balked: false,
         };
         let stage = self.stage(&scene);
         (scene, stage)
@@ -167,14 +180,16 @@ impl Procedure for Run<'_> {
 
     fn step(&self, scene: &mut Scene, chance: &mut impl Chance) -> Option<Self::Stage> {
         match self.strand.moves[scene.next] {
-            Move::Cue { part, call, counts } => {
+            Move::Cue { part, call, counts, paid } => {
                 let outcome = self.act((scene, part), (&call.role, call.now), chance, |actor| actor.take(&call.cue));
+                scene.balked |= paid && outcome == REFUSED;
                 scene.parts[part].outcome = if counts { outcome } else { DONE };
             }
-            Move::Joint { joint, counts } => {
+            Move::Joint { joint, counts, paid } => {
                 let cast = self.strand.cast.iter().copied().zip(scene.parts.iter_mut().map(|part| &mut part.condition));
                 let outcome =
                     joint.run((self.strand.rules, scene.sky, self.blind, &scene.melee), cast, chance, &mut Silent);
+                scene.balked |= paid && outcome == REFUSED;
                 for (position, (id, role)) in (1..).zip(&joint.parts) {
                     let part = self.part(*id);
                     self.act((scene, part), (role, joint.now), chance, |_| ());

@@ -98,3 +98,48 @@ fn odds_change_nothing() {
     table.say("odds wait 3d --without water --first \"add Dunn CON=9\" --then \"rest 1d\"");
     assert_eq!((table.campaign.state().unwrap(), table.say("log")), before);
 }
+
+#[test]
+fn a_market_that_has_not_been_seen_is_rolled_and_one_that_has_is_known() {
+    let mut table = Table::seeded("saga,marks", 7, "", &["add Orsa STR=13 SIZ=11 \"money=500 g\""]);
+    // Silk rope is rare, which is 30% in a city.
+    let plan = ["arrive city", "buy Orsa silk rope"];
+    let odds = table.odds(&plan, "--trials 1500 --seed 1");
+    let refused = odds["result"]["refused"].as_f64().unwrap();
+    assert!((refused - 0.7).abs() < 0.05, "{odds}");
+    assert_eq!(odds["characters"]["Orsa"]["money_left"]["500 g"], refused);
+
+    table.say(plan[0]);
+    let known = table.try_say("odds buy Orsa silk rope").map(|odds| odds["method"].clone()).ok();
+    assert_eq!(known, table.try_say(plan[1]).ok().map(|_| json!("exact")));
+}
+
+#[test]
+fn a_paid_casting_that_is_refused_costs_nothing() {
+    let mut table = Table::new(&["add Orsa CON=13 SIZ=11 DEX=10 POW=10 \"money=900 L\""]);
+    let odds = table.say("odds commission Orsa heal");
+    assert_eq!((&odds["method"], &odds["result"]), (&json!("exact"), &json!({ "refused": 1.0 })));
+    assert!(odds["characters"]["Orsa"]["money_left"].is_null(), "only what can change is given: {odds}");
+
+    // Half of these blows do no damage, and leave nothing to heal.
+    let odds = table.odds(&["wound Orsa 1d2-1 --location chest", "commission Orsa heal"], "--seed 1");
+    let kept = odds["characters"]["Orsa"]["money_left"]["900 L"].as_f64().unwrap();
+    assert!((kept - 0.5).abs() < 0.05 && odds["result"]["refused"] == kept, "{odds}");
+}
+
+#[test]
+fn a_keeper_stops_paying_for_someone_who_dies() {
+    let lines = [
+        "add Orsa wealth=3 CON=13 SIZ=11 \"money=900 L\"",
+        "add Dunn wealth=3 CON=10 SIZ=10",
+        "live Dunn --kept-by Orsa",
+        "track upkeep on",
+    ];
+    let plan = ["wait 9d --no-stop", "wound Dunn 50 --location head", "wait 4w --no-stop"];
+    let mut table = Table::new(&lines);
+    let odds = table.odds(&plan, "--trials 20");
+    plan.iter().for_each(|line| drop(table.say(line)));
+    let money = table.say("show Orsa")["money"].as_i64().unwrap();
+    let left = table.campaign.rules().economy.told(money);
+    assert_eq!(odds["characters"]["Orsa"]["money_left"], json!({ left: 1.0 }));
+}

@@ -10,7 +10,7 @@ use crate::condition::Mark;
 use crate::effects::{Effect, Target};
 use crate::hazards::fire::FireName;
 use crate::wounds::{Manner, Site, worked};
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Troupe};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Troupe, seen};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Flask {
@@ -97,7 +97,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 continue;
             };
             self.condition.add_mark(Mark::Broken(item), 1);
-            self.tell(|me| format!("The {item} in {me}'s {name} breaks ({}: {}).", breaks.die, roll.total));
+            self.tell(|me| {
+                (
+                    format!("The {item} in {me}'s {name} breaks ({}: {}).", breaks.die, roll.total),
+                    seen!("The {} in {}'s {} breaks.", item, me, name),
+                )
+            });
             if let Some(flask) = load.flasks.get(like) {
                 self.drench(flask.burns.0, site);
             }
@@ -110,7 +115,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return unable;
         }
         if aware && !running {
-            self.tell(|me| format!("{me} picks a way through the {name}."));
+            self.tell(|me| seen!("{} picks a way through the {}.", me, name));
             return SAFE;
         }
         let snare = &self.setting.rules.load.snares[name];
@@ -129,7 +134,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let stopped = self.figure().natural_armour(site) + self.figure().protection();
         self.tell(|me| {
             let less = if stopped > 0 { format!(", less {stopped} for protection") } else { String::new() };
-            format!("{me} treads on the {name} for {}{less}.", worked(rolled, &snare.damage))
+            let working = format!("{me} treads on the {name} for {}{less}.", worked(rolled, &snare.damage));
+            (working, seen!("{} treads on the {}.", me, name))
         });
         if rolled > stopped {
             self.hurt(site, rolled - stopped, Manner::default());
@@ -147,7 +153,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         };
         let (skill, percent) = (skill.0, self.figure().skill(skill.0));
         let (throw, level) = self.grade(skill, &skill, percent);
-        self.tell(|me| format!("{me} throws the {flask}, {skill} {percent}: {throw}: {level}."));
+        self.tell(|me| {
+            (
+                format!("{me} throws the {flask}, {skill} {percent}: {throw}: {level}."),
+                seen!("{} throws the {}: {}.", me, flask, level),
+            )
+        });
         self.practise(skill);
         self.learn_from(skill, level);
         Ok(level)

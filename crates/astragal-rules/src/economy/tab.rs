@@ -39,6 +39,7 @@ pub struct Tab {
     pub fees: i64,
     pub repairs: i64,
     pub turned_away: bool,
+    pub ran_short: bool,
     pub idle: i64,
     pub dead: bool,
 }
@@ -50,6 +51,7 @@ impl Condition {
             fees: points(Trace::Fees),
             repairs: points(Trace::Repairs),
             turned_away: points(Trace::TurnedAway) > 0,
+            ran_short: points(Trace::RanShort) > 0,
             idle: points(Trace::Idle),
             dead: self.dead,
         }

@@ -2,7 +2,7 @@
 
 use astragal_rules::burden::{self, Reach};
 use astragal_rules::name::either;
-use astragal_rules::{Cue, JointCue, Result, ensure};
+use astragal_rules::{Cue, JointCue, Result, ensure, seen};
 
 use crate::action::{Throw, Tread};
 use crate::direct::{Director, phrase, pick};
@@ -30,7 +30,8 @@ impl Director<'_> {
         let layers = self.any(&mut tread.laid_by)?;
         for &layer in &layers {
             self.within_reach(layer, self.owned(layer, snare.as_str())?, Reach::Hand)?;
-            self.tell(format!("{} strews the ground with {snare}.", self.world.name(layer)));
+            self.stage
+                .tell(self.world.now, seen!("{} strews the ground with {}.", self.world.name(layer), snare).into());
         }
         let cue = burden::Cue::Tread { snare, aware: tread.aware, running: tread.running };
         self.cue_all(&mut tread.who, Cue::Load(cue))?;

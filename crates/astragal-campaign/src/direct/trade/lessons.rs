@@ -11,8 +11,8 @@ use crate::direct::{Director, phrase, pick};
 use crate::world::{Id, Standing};
 
 impl Director<'_> {
-    /// Looks at someone with only what they had learnt and lost for good when the last action left them.
-    pub(super) fn as_schooled<T>(&mut self, id: Id, look: impl FnOnce(Figure) -> T) -> T {
+    /// Looks at someone with only what they had learnt and lost when the last action left them.
+    pub(in crate::direct) fn as_schooled<T>(&mut self, id: Id, look: impl FnOnce(Figure) -> T) -> T {
         let marks = self.world.members[&id].schooling.iter().copied().collect();
         let role = self.role(id, self.world.routine(id, self.rules));
         role.look(self.rules, self.world.now, &Condition { marks, ..Condition::default() }, look)

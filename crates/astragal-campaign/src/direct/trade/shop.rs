@@ -71,7 +71,7 @@ impl Director<'_> {
     }
 
     /// Refuses what the market hasn't got, or this buyer may not have.
-    fn ensure_on_offer(&self, id: Id, ware: &Ware, place: Place) -> Result<()> {
+    fn ensure_on_offer(&mut self, id: Id, ware: &Ware, place: Place) -> Result<()> {
         let (economy, member, name) = (&self.rules.economy, &self.world.members[&id], ware.name(&self.rules.economy));
         if let Some(needs) = ware.listing(economy).and_then(|good| good.needs) {
             let is_activity = self.rules.routine.standing.get(needs).is_some();
@@ -82,6 +82,9 @@ impl Director<'_> {
         }
         let stall = Stall::of(ware, self.world, self.rules);
         let why = match stall.roll {
+            Some(_) if place == self.world.books.place && self.stage.supposes_stock(self.world.market(self.rules)) => {
+                return Ok(());
+            }
             _ if stall.available || place != self.world.books.place => return Ok(()),
             Some(roll) => {
                 format!("before {} ({:02} against {}%)", restocks(self.world, self.rules), roll % 100, stall.chance)

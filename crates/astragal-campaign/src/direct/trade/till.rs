@@ -4,7 +4,7 @@ use astragal_rules::economy::{Place, Purse};
 use astragal_rules::gear::Possession;
 use astragal_rules::name::listed;
 use astragal_rules::sheet::label;
-use astragal_rules::{Note, Result, ensure, fault};
+use astragal_rules::{Note, Result, ensure, fault, seen};
 
 use crate::action::{Earn, Exchange, Give, Pay, Settle, Split};
 use crate::bazaar::Posting;
@@ -56,7 +56,7 @@ impl Director<'_> {
         let purse = Some(self.rules.economy.words(&self.sheet(id).purse)).filter(|words| !words.is_empty());
         let text = format!("{who} {does}{tail}. Purse: {}.", purse.as_deref().unwrap_or("empty"));
         let posting = Posting { id, who, heading: heading.to_owned(), what, amount, balance };
-        self.stage.post(self.world.now, Note { routine, ..Note::news(text) }, posting);
+        self.stage.post(self.world.now, Note { routine, ..self.news_of(&[id], text) }, posting);
     }
 
     pub(super) fn ensure_cash(&self, id: Id, amount: i64, tail: &str) -> Result<()> {
@@ -149,7 +149,7 @@ impl Director<'_> {
             self.member(id).account.arrears = owed;
             let [short, bill, owed] = [amount - paid, amount, owed].map(|amount| economy.told(amount));
             let text = format!("{} is {short} short of the {bill}{tail}, and owes {owed}.", self.world.name(id));
-            self.stage.tell(self.world.now, Note { routine: was > 0, ..Note::news(text) });
+            self.stage.tell(self.world.now, Note { routine: was > 0, ..self.news_of(&[id], text) });
         }
         Ok(())
     }
@@ -250,7 +250,8 @@ impl Director<'_> {
         let thing = self.refit(to, thing);
         let what = self.rules.so_many(thing.count, thing.name);
         self.receive(to, Possession { place: None, ..thing })?;
-        self.tell_load(from, format!("gives {what} to {}", give.to));
+        let seen = seen!("{} gives something to {}.", self.world.name(from), self.world.name(to));
+        self.show_load(from, format!("gives {what} to {}", give.to), Some(seen));
         self.tell_load(to, "takes it".to_owned());
         Ok(())
     }

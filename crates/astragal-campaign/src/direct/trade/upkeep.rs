@@ -148,7 +148,10 @@ impl Director<'_> {
             if self.world.members.contains_key(&order.who) {
                 // No cue is given, since its outcome would pass for that of whatever action the time is passing in.
                 let (who, thing) = (self.world.name(order.who), order.thing);
-                self.tell(format!("{who} takes delivery of {}.", self.rules.so_many(thing.count, thing.name)));
+                self.tell_of(
+                    &[order.who],
+                    format!("{who} takes delivery of {}.", self.rules.so_many(thing.count, thing.name)),
+                );
                 self.receive(order.who, thing)?;
                 self.date_perishables();
             }
