@@ -1,6 +1,7 @@
 //! Who carries whom.
 
 use astragal_rules::burden::Team;
+use astragal_rules::combat::Arena;
 use astragal_rules::formula::ratio;
 use astragal_rules::{Profile, Rules, Status};
 
@@ -12,6 +13,15 @@ impl World {
         let name = self.members[&rider].sheet.mount?;
         let (id, mount) = self.members.iter().find(|(_, member)| member.sheet.name == name)?;
         (mount.status == Status::Up).then_some(*id)
+    }
+
+    /// Tells a fight what each of its fighters rides.
+    pub fn saddle(&self, arena: &mut Arena, rules: &Rules) {
+        for (seat, rider) in arena.ids().enumerate().collect::<Vec<_>>() {
+            if let Some(mount) = self.mount_of(rider).filter(|mount| !self.members[mount].lame) {
+                arena.saddle(seat, mount, &self.profile(mount, rules));
+            }
+        }
     }
 
     pub fn profile(&self, id: Id, rules: &Rules) -> Profile {

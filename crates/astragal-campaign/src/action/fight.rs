@@ -16,6 +16,8 @@ pub enum BlowLuck {
     Damage,
     /// For the target: have an attack that hits rolled again
     Attack,
+    /// Mend a lost roll to resist a special effect
+    Resist,
 }
 
 impl From<BlowLuck> for Gamble {
@@ -25,6 +27,7 @@ impl From<BlowLuck> for Gamble {
             BlowLuck::Swap => Self::Own(Luck::Swap),
             BlowLuck::Damage => Self::Damage,
             BlowLuck::Attack => Self::Attack,
+            BlowLuck::Resist => Self::Resist,
         }
     }
 }
@@ -60,6 +63,15 @@ arguments! {
         /// These have only just put their armour on, and make no roll for it
         #[arg(long, value_name = "WHO")]
         pub just_donned: Option<String>,
+        /// These are in the air
+        #[arg(long, value_name = "WHO")]
+        pub aloft: Option<String>,
+        /// How high they are; a turn's flight, if left out
+        #[arg(long, value_name = "DISTANCE", requires = "aloft")]
+        pub height: Option<String>,
+        /// Rows of combat.situations that hold for every blow, with commas, such as "dim light"
+        #[arg(long, value_delimiter = ',')]
+        pub situation: Vec<String>,
     }
 
     pub struct Round {
@@ -125,9 +137,12 @@ arguments! {
         /// Bear the target down, in place of a blow
         #[arg(long, conflicts_with_all = ["with", "charge", "cover"])]
         pub leap: bool,
-        /// At a run
+        /// At a run, or from high enough, in a dive
         #[arg(long)]
         pub charge: bool,
+        /// Carry on past the target, as far as the charge reaches
+        #[arg(long, requires = "charge")]
+        pub past: bool,
         /// With a weapon that is set against the target's charge
         #[arg(long, conflicts_with_all = ["charge", "leap"])]
         pub set: bool,
@@ -141,7 +156,12 @@ arguments! {
 
     pub struct Act {
         pub who: String,
-        /// stand, ready, close, withdraw, struggle, outmanoeuvre, aim, brace, ward, drop, luck, wait, flee or yield
+        /// stand, ready, close, withdraw, climb, descend, struggle, outmanoeuvre, aim, hold, brace, ward, drop, luck, wait, flee or yield
         pub what: String,
+        /// For hold: the spell to make ready; left out, the one that they have
+        pub spell: Option<String>,
+        /// How far to close, withdraw, climb or descend; as far as they can, if left out
+        #[arg(long, value_name = "DISTANCE")]
+        pub by: Option<String>,
     }
 }

@@ -1,7 +1,8 @@
 //! Fights: who is in one, and the orders that play it.
 
 use astragal_rules::amount::Distance;
-use astragal_rules::combat::{self, Arena, Gamble, Manoeuvre, Order};
+use astragal_rules::combat::{self, Arena, Business, Entry, Gamble, Manoeuvre, Order};
+use astragal_rules::magic::{self, Aim, Casting};
 use astragal_rules::name::{counted, find};
 use astragal_rules::{Cue, JointCue, Name, Result, Status, ensure, fault};
 
@@ -29,6 +30,7 @@ impl Director<'_> {
 
     fn order_between(&mut self, sides: &[Vec<Id>; 2], order: impl FnOnce(&Arena) -> Result<Order>) -> Result<()> {
         let mut arena = self.world.arena(sides, self.shared)?;
+        self.world.saddle(&mut arena, self.rules);
         arena.temperature =
             self.world.tracking.weather.then(|| self.world.weather_on(self.world.today(), self.rules).temperature);
         let order = order(&arena)?;
@@ -55,16 +57,15 @@ impl Director<'_> {
         }
         let name = self.world.name(who);
         self.order(|arena| {
-            let answered_by = ids
-                .get(1)
-                .filter(|_| ids.len() > 2 && matches!(cue, JointCue::Magic(_)))
-                .and_then(|id| arena.seat(*id));
-            Ok(Order::Busy {
+            let casting = if let JointCue::Magic(magic::JointCue::Cast(casting)) = &cue { Some(casting) } else { None };
+            let answerer = ids.get(1).filter(|_| ids.len() > 2).and_then(|id| arena.seat(*id));
+            Ok(Order::Busy(Business {
                 seat: seat(arena, who, name)?,
                 touching: arena.seat(whom).filter(|_| touch),
                 turns,
-                answered_by,
-            })
+                spell: casting.map(|it| it.aim.spell),
+                answered_by: answerer.zip(casting.and_then(|it| it.counter)),
+            }))
         })?;
         let joint = Joint { in_turn: true, ..self.joint(ids, cue) };
         self.stage.join(joint);
@@ -74,6 +75,8 @@ impl Director<'_> {
     pub(super) fn fight(&mut self, fight: &mut Fight) -> Result<()> {
         if !fight.sides.is_empty() || !fight.auto {
             self.start(fight)?;
+        } else {
+            ensure!(fight.entrance == Entrance::default(), "the fight has begun; name two sides to say how one opens");
         }
         if fight.auto {
             self.order(|_| Ok(Order::Auto))?;
@@ -118,10 +121,10 @@ impl Director<'_> {
 
     fn bring_in(&mut self, mut ids: Vec<Id>, entrance: &mut Entrance) -> Result<()> {
         let (just_donned, surprised) = (self.any(&mut entrance.just_donned)?, self.any(&mut entrance.surprised)?);
-        let range: Distance = entrance.range.as_deref().map(str::parse).transpose()?.unwrap_or_default();
-        let metres = range.metres().round();
-        ensure!(metres <= FARTHEST_APART, "a fight can open at {FARTHEST_APART} m at most");
-        if let Some(id) = surprised.iter().chain(&just_donned).find(|id| !ids.contains(id)) {
+        let (aloft, height) = (self.any(&mut entrance.aloft)?, metres(entrance.height.as_deref())?);
+        let metres = metres(entrance.range.as_deref())?.unwrap_or(0);
+        let situations = self.situations(&mut entrance.situation)?;
+        if let Some(id) = surprised.iter().chain(&just_donned).chain(&aloft).find(|id| !ids.contains(id)) {
             return Err(fault!("{} is not coming into this fight", self.world.name(*id)));
         }
         let lately = self.world.now - self.rules.fatigue.exertion.just_donned.0;
@@ -136,8 +139,23 @@ impl Director<'_> {
         }
         self.order(|arena| {
             let seats = |ids: &[Id]| ids.iter().filter_map(|id| arena.seat(*id)).collect();
-            Ok(Order::Enter { seats: seats(&ids), metres: metres as i16, surprised: seats(&surprised) })
+            let aloft: Vec<_> = seats(&aloft);
+            if let Some(seat) = aloft.iter().find(|seat| !arena.flies(**seat)) {
+                return Err(fault!("{} cannot fly; leave them out of --aloft", arena.name(*seat)));
+            }
+            Ok(Order::Enter(Entry {
+                seats: seats(&ids),
+                metres,
+                surprised: seats(&surprised),
+                aloft,
+                height,
+                situations,
+            }))
         })
+    }
+
+    fn situations(&self, typed: &mut [String]) -> Result<Vec<Name>> {
+        typed.iter_mut().map(|typed| pick(typed, "situation", &self.rules.combat.situations)).collect()
     }
 
     pub(super) fn peace(&mut self) -> Result<()> {
@@ -158,11 +176,7 @@ impl Director<'_> {
         let is_special = named != [&None; 2] || attack.counter.is_some() || attack.leave_in;
         ensure!(rules.special.is_some() || !is_special, "these rules have no special effects");
         let [own, theirs] = named.map(|typed| rules.effects(typed.as_deref().unwrap_or_default()));
-        let mut situations = 0;
-        for typed in &mut attack.situation {
-            situations |=
-                rules.situations.position(pick(typed, "situation", &rules.situations)?).map_or(0, |at| 1 << at);
-        }
+        let situations = self.situations(&mut attack.situation)?;
         let luck = [self.luck(attack.luck)?, self.luck(attack.their_luck)?];
         ensure!(luck == [None; 2] || rules.special.is_some(), "under these rules no luck changes a blow");
         ensure!(luck[0] != Some(Gamble::Attack), "`attack` is for --their-luck; the attacker can reroll or swap");
@@ -196,14 +210,16 @@ impl Director<'_> {
                 retreating: attack.retreating,
                 location,
                 modifier: attack.modifier,
-                situations,
+                situations: arena.situations(&situations),
                 cover: attack.cover.unwrap_or(0),
                 exposed,
                 also: others.iter().map(|(id, name)| seat(arena, *id, *name)).collect::<Result<_>>()?,
                 leap: attack.leap,
                 charge: attack.charge,
+                past: attack.past,
                 subdue: attack.subdue,
                 by_hand: true,
+                ..Default::default()
             }))
         })
     }
@@ -214,19 +230,49 @@ impl Director<'_> {
             self.cue(id, Cue::Smother { helped: smother.helped });
             if self.world.is_fighting(id) && self.world.members[&id].status == Status::Up {
                 let name = self.world.name(id);
-                self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id, name)?, Manoeuvre::Drop)))?;
+                self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id, name)?, Manoeuvre::Drop, None)))?;
             }
         }
         Ok(())
     }
 
     pub(super) fn act(&mut self, act: &mut Act) -> Result<()> {
-        let what = find("manoeuvre", &act.what, Manoeuvre::ALL)?;
+        let acts = Manoeuvre::ALL.map(|(word, act)| (word, Some(act)));
+        let what = find("manoeuvre", &act.what, acts.into_iter().chain([("hold", None)]))?;
+        let most = metres(act.by.as_deref())?.map(i32::from);
+        ensure!(
+            most.is_none() || what.is_some_and(Manoeuvre::is_a_move),
+            "--by is for close, withdraw, climb and descend"
+        );
+        ensure!(most != Some(0), "--by takes 1 m or more");
+        let Some(what) = what else { return self.hold(act) };
+        ensure!(act.spell.is_none(), "only `hold` takes a spell");
         self.all(&mut act.who)?.into_iter().try_for_each(|id| {
             let name = self.world.name(id);
-            self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id, name)?, what)))
+            self.order(|arena| Ok(Order::Manoeuvre(seat(arena, id, name)?, what, most)))
         })
     }
+
+    fn hold(&mut self, act: &mut Act) -> Result<()> {
+        let (id, rules) = (self.one(&mut act.who)?, self.rules);
+        ensure!(rules.combat.turns.holds_spells, "under these rules no spell can be held ready");
+        let (profile, name) = (self.profile(id), self.world.name(id));
+        let ready = act.spell.as_mut().map(|typed| {
+            let spell = pick(typed, "spell", &rules.magic.spells)?;
+            let known = profile.sheet.magic.learnt(spell) + profile.sheet.magic.held(spell);
+            ensure!(known > 0, "{name} does not know {spell}; `learn` teaches it");
+            let casting = Casting::of(Aim { spell, on: None }, rules.magic.usual_points(spell, known));
+            Ok((spell, casting.turns(&profile, rules)))
+        });
+        let ready = ready.transpose()?;
+        self.order(|arena| Ok(Order::Hold(seat(arena, id, name)?, ready)))
+    }
+}
+
+fn metres(typed: Option<&str>) -> Result<Option<i16>> {
+    let metres = typed.map(str::parse::<Distance>).transpose()?.map(|distance| distance.metres().round());
+    ensure!(metres <= Some(FARTHEST_APART), "a fight can span {FARTHEST_APART} m at most");
+    Ok(metres.map(|metres| metres as i16))
 }
 
 fn seat(arena: &Arena, id: Id, name: Name) -> Result<usize> {

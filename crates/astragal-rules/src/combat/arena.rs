@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::riding::Steed;
+use super::tactics::Habit;
 use super::traits::Chill;
 use super::weapon::Weapon;
 use super::{Arms, Combat, Order, Tactics, Trait};
@@ -35,6 +37,8 @@ pub struct Arena {
     pub(super) last: bool,
     /// It is played to the end, so nobody asks after any one blow.
     pub(super) to_the_end: bool,
+    /// Someone in it rides or flies, and so may be brought down by what befalls them or another.
+    pub(super) is_tangled: bool,
     /// Tells this arena's values from another's in the tables of one set of dice.
     pub(super) serial: u32,
 }
@@ -55,6 +59,54 @@ pub(super) struct Fighter {
     pub breath: Option<u8>,
     /// The skill that they dodge with.
     pub dodge: Name,
+    /// That is one which leaves them on their feet.
+    pub tumbles: bool,
+    pub steed: Option<Steed>,
+    /// The seats of those whose steed they are.
+    pub riders: Vec<usize>,
+    /// Their tactics would have them leap, and tend the fallen, and they can.
+    pub leaps: bool,
+    pub tends: bool,
+    /// They know a spell, and spells have ranks of their own.
+    pub times_spells: bool,
+}
+
+impl Fighter {
+    fn new(Entrant { id, side, profile, routine }: Entrant, file: usize, rules: &Rules, now: Time) -> Result<Self> {
+        let (sheet, combat, blind) = (&profile.sheet, &rules.combat, Blind::default());
+        let setting = Setting { rules, profile: &profile, routine: &routine, sky: None, now, blind: &blind };
+        let me = Figure { setting: &setting, condition: &Condition::default() };
+        let tactics = Tactics::new(combat, &[&rules.characters.species[sheet.species].tactics, &sheet.tactics])?;
+        let weapons = Weapon::all_of(&profile, rules);
+        let dodge = rules.traits(sheet).find_map(|it| it.dodges_with).unwrap_or(combat.dodge).0;
+        let tumbling = combat.special.as_ref().and_then(|it| it.tumbling.as_ref()).map(|it| it.skill.0);
+        let tumbling = tumbling.filter(|skill| me.may_try(*skill) && me.learnt(*skill) >= me.learnt(dodge));
+        let leaps = tactics.leaps == Habit::Always || (tactics.leaps == Habit::Best && me.has_trait(|it| it.pounces));
+        Ok(Self {
+            id,
+            name: sheet.name,
+            side,
+            file,
+            shoots: weapons.iter().any(|weapon| weapon.is_ordinary() && !weapon.arms.ranges.is_empty()),
+            breath: weapons.iter().position(|weapon| weapon.arms.breathed).map(|at| at as u8),
+            dodge: tumbling.unwrap_or(dodge),
+            tumbles: tumbling.is_some(),
+            steed: None,
+            riders: Vec::new(),
+            leaps: leaps && combat.special.as_ref().is_some_and(|it| it.leap.is_some()),
+            tends: tactics.aids && me.can_tend(),
+            times_spells: combat.turns.spells.is_some() && rules.magic.spells.names().any(|it| me.castable(it) > 0),
+            tactics,
+            weapons,
+            profile,
+            routine,
+        })
+    }
+
+    /// Positions among the pack's.
+    pub fn traits(&self) -> &[usize] {
+        &self.profile.traits
+    }
 }
 
 impl Arena {
@@ -63,19 +115,12 @@ impl Arena {
         static SERIALS: AtomicU32 = AtomicU32::new(0);
         ensure!(entrants.len() <= MOST_FIGHTERS, "a fight may have at most {MOST_FIGHTERS} fighters");
         let (mut lines, mut fighters) = ([Vec::new(), Vec::new()], Vec::new());
-        for Entrant { id, side, profile, routine } in entrants {
-            let (name, species) = (profile.sheet.name, &rules.characters.species[profile.sheet.species]);
-            let tactics = Tactics::new(&rules.combat, &[&species.tactics, &profile.sheet.tactics])?;
-            let weapons = Weapon::all_of(&profile, &rules);
-
-            let shoots = weapons.iter().any(|weapon| weapon.is_ordinary() && !weapon.arms.ranges.is_empty());
-            let dodge = rules.traits(&profile.sheet).find_map(|it| it.dodges_with).unwrap_or(rules.combat.dodge).0;
-            let breath = weapons.iter().position(|weapon| weapon.arms.breathed).map(|at| at as u8);
-            let file = lines[side].len();
-            lines[side].push(fighters.len());
-            fighters.push(Fighter { id, name, side, file, profile, routine, tactics, weapons, shoots, breath, dodge });
+        for entrant in entrants {
+            let line: &mut Vec<_> = &mut lines[entrant.side];
+            line.push(fighters.len());
+            fighters.push(Fighter::new(entrant, line.len() - 1, &rules, now)?);
         }
-        let arena = Self {
+        let mut arena = Self {
             rules,
             fighters,
             lines,
@@ -83,8 +128,10 @@ impl Arena {
             temperature: None,
             last: false,
             to_the_end: false,
+            is_tangled: false,
             serial: SERIALS.fetch_add(1, Ordering::Relaxed),
         };
+        arena.is_tangled = (0..arena.fighters.len()).any(|seat| arena.flies(seat));
         for (seat, fighter) in arena.fighters.iter().enumerate() {
             ensure!(
                 !arena.traits(seat).any(|it| it.bodiless),
@@ -155,7 +202,20 @@ impl Arena {
             } else {
                 format!(", casts {} while no foe is in reach", listed(staples))
             };
-            (fighter.name, fighter.tactics.in_words() + &first)
+            let (tactics, combat) = (&fighter.tactics, self.combat());
+            let habits = [
+                (fighter.leaps, "leaps"),
+                (tactics.charges != Habit::Never && combat.movement.charge.is_some(), "charges"),
+                (tactics.aims == Habit::Best && combat.missiles.aiming > 0 && fighter.shoots, "aims when it pays"),
+                (
+                    tactics.aims == Habit::Always && combat.missiles.aiming > 0 && fighter.shoots,
+                    "aims when there is time",
+                ),
+                (fighter.tends && self.lines[fighter.side].len() > 1, "tends the fallen when free"),
+            ];
+            let habits: String =
+                habits.iter().filter(|(holds, _)| *holds).map(|(_, habit)| format!(", {habit}")).collect();
+            (fighter.name, tactics.in_words() + &habits + &first)
         })
     }
 
@@ -180,7 +240,11 @@ impl Arena {
     }
 
     pub(super) fn traits(&self, seat: usize) -> impl Iterator<Item = &Trait> {
-        self.fighters[seat].profile.traits.iter().map(|position| self.combat().traits.nth(*position).1)
+        self.traits_at(self.fighters[seat].traits())
+    }
+
+    pub(super) fn traits_at<'a>(&'a self, positions: &'a [usize]) -> impl Iterator<Item = &'a Trait> {
+        positions.iter().map(|position| self.combat().traits.nth(*position).1)
     }
 
     /// What the cold does to them.
@@ -190,8 +254,7 @@ impl Arena {
     }
 
     pub(super) fn has_many_legs(&self, seat: usize) -> bool {
-        let body = self.fighters[seat].profile.locations(&self.rules);
-        body.names().filter(|location| self.part(seat, *location).walks).count() > 2
+        self.look(seat, &Condition::default(), |me| me.has_many_legs())
     }
 
     pub(super) fn part(&self, seat: usize, location: Name) -> &Part {

@@ -3,8 +3,12 @@
 use astragal_dice::chance::{Chance, Log};
 
 use super::bout::{Flags, Play};
+use super::movement::Hurry;
 use super::{Attack, HINDERED, Report};
 use crate::{Outcome, UNABLE};
+
+/// They have moved, and a foe's turn now comes before their blow.
+const DELAYED: Outcome = "delayed";
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub(super) fn try_attack(&mut self, attack: &Attack) -> Outcome {
@@ -19,7 +23,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.tell(foe, |foe| format!("{foe} is dead or gone."));
             return UNABLE;
         }
-        if (attack.leap || attack.charge) && arena.load(&self.of(by).body.kit).clumsy {
+        if self.bout.is_swallowed(arena, at) {
+            return self.refuse(at, "has been swallowed, and is out of reach");
+        }
+        if attack.charge && self.bout.is_clumsy(arena, by) {
             return self.refuse(by, "is too laden to charge or leap");
         }
         if attack.leap {
@@ -27,9 +34,15 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
         let (movement, distance) = (&arena.combat().movement, self.bout.distance(by, at));
         let charge = movement.charge.as_ref().filter(|_| attack.charge);
-        let in_reach =
-            distance <= charge.map_or(self.bout.stride(arena, by), |charge| self.bout.reach(by, &charge.reach));
-        let Some(weapon) = attack.weapon.or_else(|| self.bout.choice(arena, by, distance.max(1), in_reach)) else {
+        let gap = self.bout.gap(arena, by, at);
+        let in_reach = gap <= charge.map_or(self.bout.stride(arena, by), |it| self.bout.reach(arena, by, &it.reach));
+        let hurry = self.bout.hurry(arena, by, at).filter(|_| !in_reach && !attack.charge);
+        let chosen = || match charge {
+            Some(_) => self.bout.charging_weapon(arena, by),
+            None => (self.bout.choice(arena, by, distance.max(1), in_reach))
+                .or_else(|| hurry.and(self.bout.weapon_for(arena, by, 0))),
+        };
+        let Some(weapon) = attack.weapon.or_else(chosen) else {
             return self.refuse(by, &format!("has nothing that reaches {distance} m; `act` can close"));
         };
         let (held, arms) = arena.arms(by, weapon);
@@ -41,6 +54,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         match arms.ranges.last() {
             _ if held.stowed => self.refuse(by, &format!("has the {} put away; `fetch` gets it", held.name)),
             _ if arms.breathed => self.try_breath(attack, weapon),
+            _ if held.couched && (!attack.charge || self.bout.steed(arena, by).is_none()) => {
+                self.refuse(by, &format!("can use the {} only in a mounted charge", held.name))
+            }
+            Some(_) if attack.charge => self.refuse(by, &format!("cannot charge with the {}", held.name)),
             _ if attack.set && !can_be_set => {
                 self.refuse(by, &format!("cannot set the {} against a charge", held.name))
             }
@@ -60,17 +77,31 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 self.refuse(by, "has no weapon in hand; `act` can ready one")
             }
             _ if !self.bout.can_use(arena, by, weapon) => self.refuse(by, &format!("cannot use the {} now", held.name)),
-            None if !in_reach => self.refuse(by, &format!("is {distance} m away; `act` can close")),
+            None if gap == i32::MAX => self.refuse(by, &format!("would need wings to get at {}", self.name(at))),
+            None if !in_reach && hurry.is_none() => self.refuse(by, &format!("is {distance} m away; `act` can close")),
             Some(most) if i64::from(distance) * 1000 > most.millimetres => {
                 self.refuse(by, &format!("is {distance} m away, past the {}'s range", held.name))
             }
             Some(_) if self.bout.must_load(arena, by, weapon) => self.refuse(by, "must load first; `act` can ready"),
             _ => {
+                if hurry.filter(|_| arms.ranges.is_empty()).is_some_and(|hurry| self.is_overtaken(by, at, hurry)) {
+                    return DELAYED;
+                }
                 if self.of(by).has(Flags::DISARMED) {
                     self.say(by, |me| format!("{me} has dropped their weapon, and fights without it."));
                 }
-                self.attack(attack, weapon)
+                let dive = attack.charge && self.bout.can_dive(arena, by, at);
+                self.attack(&Attack { dive, ..attack.clone() }, weapon)
             }
         }
+    }
+
+    /// Hurries to a foe; whether that lets any foe act first who otherwise would not have.
+    fn is_overtaken(&mut self, by: usize, at: usize, hurry: Hurry) -> bool {
+        let (arena, was) = (self.arena, self.bout.slot(self.arena, by));
+        let behind: Vec<_> = self.bout.foes(arena, by).filter(|foe| self.bout.slot(arena, *foe) >= was).collect();
+        self.hurry(by, at, hurry);
+        let now = self.bout.slot(arena, by);
+        behind.into_iter().filter_map(|foe| self.bout.slot(arena, foe)).any(|theirs| Some(theirs) < now)
     }
 }

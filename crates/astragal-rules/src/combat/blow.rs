@@ -7,6 +7,7 @@ use super::bout::{Flags, Play};
 use super::change::Change;
 use super::kit::{Kit, Situated};
 use super::swing::{Guard, Swing};
+use super::ties::Bond;
 use super::{Arena, Arms, Attack, Bout, Defence, Report, SituationName};
 use crate::checks::{Graded, Standing};
 use crate::condition::Mark;
@@ -17,6 +18,11 @@ use crate::{Figure, Name, Outcome};
 impl Arena {
     fn bit(&self, situation: Option<SituationName>, holds: bool) -> u64 {
         situation.filter(|_| holds).and_then(|name| self.combat().situations.position(name.0)).map_or(0, |at| 1 << at)
+    }
+
+    /// A bit for each of some rows of the situations.
+    pub fn situations(&self, names: &[Name]) -> u64 {
+        names.iter().fold(0, |bits, name| bits | self.bit(Some(SituationName(*name)), true))
     }
 
     /// A skill in some situations. `plain` is what it comes to in none.
@@ -59,8 +65,13 @@ impl Bout {
     /// The situations that someone is in by themselves.
     fn own_situations(&self, arena: &Arena, seat: usize) -> u64 {
         let (fighter, when) = (&self.fighters[seat], &arena.combat().when);
-        let prone = fighter.has(Flags::PRONE) || fighter.acting().lame;
+        let prone = fighter.has(Flags::PRONE) || (fighter.acting().lame && self.is_flat(arena, seat));
         arena.bit(when.prone, prone) | arena.bit(when.blinded, fighter.stance.blinded > 0)
+    }
+
+    /// Whether they are on the ground, and not borne up by wings or a mount.
+    fn is_flat(&self, arena: &Arena, seat: usize) -> bool {
+        self.fighters[seat].is_prone() && self.fighters[seat].stance.height == 0 && self.steed(arena, seat).is_none()
     }
 
     /// The defence that they will make if they are hit, and its chance.
@@ -68,19 +79,26 @@ impl Bout {
         let (seat, combat) = (attack.at, arena.combat());
         let (fighter, missile) = (&self.fighters[seat], !arms.ranges.is_empty());
         // Left to themselves, they keep an action for a turn that is still to come.
-        let kept = u8::from(attack.defence.is_none() && !combat.turns.passes && fighter.stance.turns == 0);
-        if !fighter.is_in() || fighter.has(Flags::UNAWARE | Flags::NO_DEFENCE) || fighter.actions_left() <= kept {
+        let is_to_come =
+            || fighter.stance.turns == 0 && (fighter.stance.delay == 0 || self.slot(arena, seat).is_some());
+        let has_action =
+            fighter.actions_left() > u8::from(attack.defence.is_none() && !combat.turns.passes && is_to_come());
+        let is_dodging = !missile && self.is_tied(arena, seat, attack.by, Bond::Dodging);
+        if !fighter.is_in() || fighter.has(Flags::UNAWARE | Flags::NO_DEFENCE) || !(has_action || is_dodging) {
             return None;
         }
         let kit = &fighter.body.kit;
-        let situations = self.own_situations(arena, seat) | attack.situations & !self.named_own(arena);
+        let is_under = !missile && self.steed(arena, attack.by).is_some() && self.steed(arena, seat).is_none();
+        let situations = self.own_situations(arena, seat)
+            | arena.bit(combat.when.foe_mounted, is_under)
+            | (attack.situations | self.situations) & !self.named_own(arena);
         let chance = |skill| {
             arena.situated(kit, skill, situations, [fighter.stance.hampered, 0], true)
                 + combat.further_defence * i32::from(fighter.stance.defences)
         };
         let parry = || {
-            let item =
-                fighter.grip().parry[usize::from(missile)].filter(|_| !kit.edge.cannot_parry && !arms.breathed)?;
+            let item = fighter.grip().parry[usize::from(missile)]
+                .filter(|_| has_action && !kit.edge.cannot_parry && !arms.breathed)?;
             let ((held, arms), wield) = (arena.arms(seat, item), &kit.wields[usize::from(item)]);
             let screens = missile && arms.screens > 0;
             Some((
@@ -100,6 +118,7 @@ impl Bout {
             Defence::Parry => parry(),
             Defence::Dodge => dodge(),
             Defence::None => None,
+            Defence::Best if is_dodging => dodge(),
             // Where a dodge throws them to the ground, it is the last resort.
             Defence::Best if combat.special.is_some() => parry().or_else(dodge),
             Defence::Best => [parry(), dodge()].into_iter().flatten().max_by_key(|(_, chance)| *chance),
@@ -117,14 +136,19 @@ impl Bout {
         let ((held, arms), kit) = (arena.arms(attack.by, weapon), &by.acting().kit);
         let (wield, when) = (&kit.wields[usize::from(weapon)], &combat.when);
         let charge = combat.movement.charge.as_ref().filter(|_| attack.charge);
-        let helpless = !foe.body.up;
+        let (helpless, missile, steed) = (!foe.body.up, !arms.ranges.is_empty(), self.steed(arena, attack.by));
+        let is_flat = !helpless && self.is_flat(arena, attack.at);
         let situations = attack.situations
+            | self.situations
             | self.own_situations(arena, attack.by)
             | arena.bit(when.foe_helpless, helpless)
-            | arena.bit(when.foe_prone, !helpless && foe.is_prone() && arms.ranges.is_empty())
+            | arena.bit(if missile { when.target_prone } else { when.foe_prone }, is_flat)
+            | arena.bit(when.shooter_prone, missile && arms.drawn && self.is_flat(arena, attack.by))
             | arena.bit(when.foe_surprised, foe.has(Flags::UNAWARE))
-            | arena.bit(charge.map(|charge| charge.situation), true);
-        let aimed = if by.has(Flags::AIMING) && !arms.ranges.is_empty() { combat.missiles.aiming } else { 0 };
+            | arena.bit(charge.map(|charge| charge.situation), !attack.dive);
+        let spared = steed.into_iter().flat_map(|_| arena.traits(attack.by)).flat_map(|it| &it.ignores_mounted);
+        let situations = spared.fold(situations, |left, it| left & !arena.bit(Some(*it), true));
+        let aimed = if (by.has(Flags::AIMING) || attack.aimed) && missile { combat.missiles.aiming } else { 0 };
         let skill = arena.situated(
             kit,
             (held.skill, wield.added, wield.chance),
@@ -161,10 +185,15 @@ impl Bout {
             impetus: charge.map_or([0; 2], |charge| {
                 [
                     charge.steps,
-                    charge.steps.saturating_add(if arena.has_many_legs(attack.by) { charge.many_legs } else { 0 }),
+                    charge.steps.saturating_add(if !attack.dive && arena.has_many_legs(attack.by) {
+                        charge.many_legs
+                    } else {
+                        0
+                    }),
                 ]
             }),
             set: attack.set,
+            mounted: if attack.set { self.steed(arena, attack.at).is_some() } else { attack.charge && steed.is_some() },
             sure,
             cover: (
                 attack.cover,
@@ -179,7 +208,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn attack(&mut self, attack: &Attack, weapon: u8) -> Outcome {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
         let arms = arena.arms(by, weapon).1;
-        if arms.ranges.is_empty() && self.bout.distance(by, at) > 0 {
+        let (from, metres, delay) = (self.of(by).stance.at, self.bout.distance(by, at), self.of(by).stance.delay);
+        let charge = arena.combat().movement.charge.as_ref().filter(|_| attack.past);
+        let onward = charge.map_or(0, |charge| self.bout.reach(arena, by, &charge.reach) - metres);
+        if attack.charge {
+            self.rush(attack, metres);
+        } else if arms.ranges.is_empty() && metres > 0 {
             self.advance(by, at, i32::MAX);
         }
         // Foes of equal rank strike together, so this one keeps the blow that they were about to strike.
@@ -207,6 +241,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 stance.thrown[sheaf] = stance.thrown[sheaf].saturating_add(1);
             }
             stance.flags |= if arena.arms(by, weapon).0.flung { Flags::DISARMED } else { Flags::empty() };
+            stance.flags |= if arena.combat().turns.draw > 0 { Flags::SHOOTING } else { Flags::empty() };
         }
         let roll = (!swept.is_empty()).then(|| self.roll_attack(attack, &swing, swing.chances[0]));
         let level = self.exchange(attack, &swing, roll);
@@ -224,7 +259,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             }
         }
         if attack.retreating && self.of(by).is_in() {
-            self.fall_back(by, self.bout.reach(by, &arena.combat().movement.run));
+            self.fall_back(by, self.bout.reach(arena, by, &arena.combat().movement.run));
+        } else if onward > 0 && self.bout.reach(arena, by, &arena.combat().movement.run) > 0 {
+            self.ride_past(by, from, onward);
+        } else if swing.band.is_some() {
+            self.nock(by, weapon, delay);
         }
         level.as_str()
     }
@@ -237,7 +276,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         };
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
         if defended.is_some() && self.of(at).body.up {
-            self.bout.fighters[at].spend();
+            self.pay_for_defence(attack, swing);
             self.stance(at).defences +=
                 u8::from(arena.combat().further_defence != 0 && self.of(at).stance.defences < 100);
         } else if arena.rules.checks.levels[level].succeeds {
@@ -249,6 +288,21 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             }
         }
         level
+    }
+
+    /// A defence takes an action, but where a dodge lasts, one is enough for all of a foe's blows in the round.
+    fn pay_for_defence(&mut self, &Attack { by, at, .. }: &Attack, swing: &Swing) {
+        let arena = self.arena;
+        let lasts = arena.combat().matrix.as_ref().is_some_and(|it| it.dodge_lasts)
+            && swing.guard == Some(Guard::Dodge)
+            && swing.band.is_none();
+        if lasts && self.bout.is_tied(arena, at, by, Bond::Dodging) {
+            return self.say(at, |me| format!("{me} is dodging already, so that takes no action."));
+        }
+        self.bout.fighters[at].spend();
+        if lasts && self.bout.slot(arena, by).is_some() {
+            self.bout.tie(arena, at, by, Bond::Dodging);
+        }
     }
 
     /// Damage that has got past everything.
@@ -289,15 +343,24 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let damage = if self.of(seat).has(Flags::BRACED) { rules.braced.given(&[ratio(damage)]) } else { damage };
         let metres = kit.look(arena, |me| rules.metres.of(me, &[ratio(damage)]));
         if metres > 0 {
-            let target = kit.look(arena, |me| me.multiple(&rules.footing, &[]));
+            let (chance, target) = kit.look(arena, |me| {
+                let usual = me.multiple(&rules.footing, &[]);
+                let tumbling = arena.combat().special.as_ref().and_then(|it| it.tumbling.as_ref());
+                let tumble = tumbling.filter(|it| me.may_try(it.skill.0)).map(|it| {
+                    let chance = me.skill_at(it.skill.0, 0, me.grade().harder(-i32::from(it.footing)));
+                    (chance, format!("{} {chance}", it.skill.0))
+                });
+                tumble.filter(|(chance, _)| *chance > usual.chance()).unwrap_or((usual.chance(), usual.to_string()))
+            });
             let roll = arena.rules.checks.attempt(
                 self.chance,
                 Ask { who: arena.fighters[seat].name.as_str(), purpose: &"footing" },
-                target.chance(),
+                chance,
                 kit.handicap,
             );
             self.heed_roll(seat, roll.throw.sprung, None);
             self.set(seat, Flags::PRONE, !roll.made);
+            self.shift(seat, if rules.drives { metres } else { 0 });
             self.say(seat, |me| {
                 format!(
                     "{me} is knocked back {metres} m ({target}): {roll}{}.",

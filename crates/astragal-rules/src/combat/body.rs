@@ -7,9 +7,9 @@ use astragal_dice::chance::{Chance, Log, Silent, SubRule};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::Arena;
 use super::kit::Kit;
-use crate::{Actor, Blind, Condition, Figure, Note, Status};
+use super::{Arena, Report};
+use crate::{Actor, Blind, Condition, Figure, JointCue, Note, Status, Troupe};
 
 /// One fighter's condition in one arena, with what has been worked out from it. Only the condition is compared.
 pub(super) struct Shared<T>(Rc<Facts<T>>);
@@ -131,6 +131,37 @@ impl Body {
             }
         });
         Self::new(arena, seat, condition, form)
+    }
+
+    /// Does something to another, or to themselves, by the same rule as outside a fight; both bodies after it.
+    pub fn join(
+        &self,
+        arena: &Arena,
+        other: Option<&Self>,
+        cue: &JointCue,
+        chance: &mut impl Chance,
+        log: &mut impl Log<Report>,
+    ) -> (Self, Option<Self>) {
+        let (blind, bodies) = (Blind::default(), [self, other.unwrap_or(self)]);
+        let [mut own, mut theirs] = bodies.map(|body| body.condition.clone());
+        let parts =
+            [(arena.setting(self.seat, &blind), 0), (arena.setting(bodies[1].seat, &blind), other.is_some().into())];
+        let log = &mut Seated(bodies.map(|body| body.seat), log);
+        Troupe { parts: &parts, conditions: &mut [&mut own, &mut theirs], chance, log }.take(cue);
+        let mut after = |body: &Self, condition| Self::of(arena, body.seat, condition, Some(&body.kit), chance);
+        (after(self, own), other.map(|other| after(other, theirs)))
+    }
+}
+
+/// A fight's log, as the parts of a troupe write in it.
+struct Seated<'a, L>([usize; 2], &'a mut L);
+
+impl<L: Log<Report>> Log<(usize, Note)> for Seated<'_, L> {
+    fn note(&mut self, note: impl FnOnce() -> (usize, Note)) {
+        self.1.note(|| {
+            let (part, note) = note();
+            Report::Note(Some(self.0[part]), Note { routine: true, ..note })
+        });
     }
 }
 

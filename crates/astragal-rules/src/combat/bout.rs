@@ -1,5 +1,7 @@
 //! The state of a fight, as it is stored and as it is played.
 
+use std::hash::{Hash, Hasher};
+
 use astragal_dice::chance::{Chance, Log, Silent};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -51,22 +53,32 @@ bitflags::bitflags! {
         const SPENT = 1 << 18;
         /// Their weapon is in a foe.
         const STUCK = 1 << 19;
+        /// Their last turn was a shot, so a weapon for close work has to be drawn.
+        const SHOOTING = 1 << 20;
+        /// They have given this round's turn to a spell.
+        const CAST = 1 << 21;
+        /// They have lost their mount.
+        const THROWN = 1 << 22;
+        const DIVED = 1 << 23;
     }
 }
 
 /// How someone stands in a fight.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Stance {
     pub flags: Flags,
     /// Along the line between the two sides, in metres.
     pub at: i16,
+    pub height: i16,
     /// What they rolled, and what surprise took from it.
     pub initiative: i16,
     /// These three count this round's.
     pub turns: u8,
     pub spent: u8,
     pub defences: u8,
+    /// The ranks by which this round's turn has been put off.
+    pub delay: u8,
     /// Turns for which they can only defend, and are blind.
     pub reeling: u8,
     pub blinded: u8,
@@ -75,8 +87,43 @@ pub(super) struct Stance {
     pub thrown: [u8; SHEAVES],
     /// Grades that a weapon left in them, or a net round them, adds to their skills.
     pub hampered: u8,
-    /// The turns in a row that they have given to a long spell.
+    /// The turns in a row that they have given to a long spell, or to picking up a weapon.
     pub casting: u8,
+}
+
+/// A solver hashes millions, so it goes a word at a time.
+impl Hash for Stance {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let &Self {
+            flags,
+            at,
+            height,
+            initiative,
+            turns,
+            spent,
+            defences,
+            delay,
+            reeling,
+            blinded,
+            loading,
+            thrown,
+            hampered,
+            casting,
+        } = self;
+        hasher.write_u64(u64::from(flags.bits()) << 32 | u64::from(at as u16) << 16 | u64::from(initiative as u16));
+        hasher.write_u64(u64::from_le_bytes([turns, spent, defences, delay, reeling, blinded, loading, hampered]));
+        hasher.write_u64(
+            u64::from(u32::from_le_bytes(thrown)) << 32 | u64::from(height as u16) << 8 | u64::from(casting),
+        );
+    }
+}
+
+impl Stance {
+    /// In metres: along the line or in height, whichever is more.
+    #[inline]
+    pub fn distance(&self, other: &Self) -> i32 {
+        self.at.abs_diff(other.at).max(self.height.abs_diff(other.height)).into()
+    }
 }
 
 /// A fight between actions. Anyone who isn't in it stands as at the start.
@@ -85,6 +132,9 @@ pub struct Melee {
     stances: Vec<(u32, Stance)>,
     #[serde(default)]
     ties: Vec<Tie>,
+    /// Those that hold for every blow.
+    #[serde(default)]
+    situations: Vec<Name>,
     /// Counted only as far as any rule cares.
     rounds: u8,
 }
@@ -101,7 +151,7 @@ impl Melee {
 
     /// How far apart two are, if both are in the fight.
     pub fn distance(&self, a: u32, b: u32) -> Option<Distance> {
-        let metres = self.stance(a)?.at.abs_diff(self.stance(b)?.at);
+        let metres = self.stance(a)?.distance(&self.stance(b)?);
         Some(Distance { millimetres: i64::from(metres) * 1000 })
     }
 }
@@ -194,6 +244,8 @@ impl Ending {
 pub struct Bout {
     pub(super) fighters: SmallVec<[Fighting; 4]>,
     pub(super) ties: Vec<Tie>,
+    /// A bit for each row of the situations that holds for every blow.
+    pub(super) situations: u64,
     /// `None` while a solver counts them.
     pub(super) rounds: Option<u8>,
     /// The wind's STR.
@@ -263,6 +315,7 @@ impl Bout {
         Self {
             fighters,
             ties: melee.ties.clone(),
+            situations: arena.situations(&melee.situations),
             rounds: Some(melee.rounds),
             wind: wind.clamp(0, i16::MAX.into()) as i16,
             ending: None,
@@ -277,7 +330,14 @@ impl Bout {
         let melee = if self.ending.is_some() {
             Melee::default()
         } else {
-            Melee { stances: stances.collect(), ties: self.ties.clone(), rounds: self.rounds.unwrap_or(0) }
+            let situations =
+                arena.combat().situations.names().filter(|it| self.situations & arena.situations(&[*it]) != 0);
+            Melee {
+                stances: stances.collect(),
+                ties: self.ties.clone(),
+                situations: situations.collect(),
+                rounds: self.rounds.unwrap_or(0),
+            }
         };
         let condition = move |fighter: &Fighting| {
             let mut condition = fighter.body.condition.clone();
@@ -359,6 +419,14 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         self.embody(seat, body);
     }
 
+    /// Their body, once it has been told of any rounds that have passed.
+    pub fn body_now(&mut self, seat: usize) -> Body {
+        if self.of(seat).idle > 0 {
+            self.change(seat, Change::CatchUp);
+        }
+        self.of(seat).body.clone()
+    }
+
     /// Their body is now this one.
     pub fn embody(&mut self, seat: usize, body: Body) {
         let (arena, fighter) = (self.arena, &mut self.bout.fighters[seat]);
@@ -367,11 +435,12 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             self.say(seat, |me| format!("{me} drops their weapon, and must take it in the other hand."));
         } else if was_up && !fighter.body.up {
             // How the fallen stood no longer matters, unless they have a blow still to strike.
-            let Stance { flags, at, initiative, .. } = fighter.stance;
+            let Stance { flags, at, height, initiative, .. } = fighter.stance;
             if fighter.before.is_none() {
                 fighter.stance = Stance {
-                    flags: flags & (Flags::YIELDED | Flags::FLED | Flags::SPENT),
+                    flags: flags & (Flags::YIELDED | Flags::FLED | Flags::SPENT | Flags::THROWN),
                     at,
+                    height,
                     initiative,
                     ..Stance::default()
                 };
@@ -382,6 +451,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 let why = |me: crate::Figure| me.why_down().map(|why| format!(": {why}")).unwrap_or_default();
                 self.tell(seat, |me| format!("{me} is down{}.", body.look(arena, why)));
             }
+            self.let_go();
         }
         // Only a solver asks how far the fight has got.
         if self.bout.rounds.is_none() {

@@ -4,11 +4,13 @@ use astragal_dice::chance::{Chance, Log, SubRule};
 
 use super::Arena;
 use super::body::Body;
+use crate::amount::Distance;
 use crate::calendar::NEVER;
 use crate::clock::Due;
 use crate::condition::Mark;
-use crate::effects::Effect;
+use crate::effects::{Effect, Target};
 use crate::fatigue::Cause;
+use crate::hazards::fall::Tumble;
 use crate::hooks::Sprung;
 use crate::wounds::{Manner, Site};
 use crate::{Actor, Blind, Name, Note};
@@ -34,6 +36,10 @@ pub(super) enum Change {
         level: Name,
     },
     Spring(Sprung, Option<Name>),
+    /// From so many metres.
+    Fall(i16),
+    /// They are swallowed, or let out.
+    Engulf(bool),
     Loose,
     Threaten,
     Disengage {
@@ -104,6 +110,23 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 self.learn_from(skill, level);
             }
             Change::Spring(sprung, skill) => self.spring(sprung, skill),
+            Change::Fall(metres) => {
+                let height = Distance { millimetres: i64::from(metres) * 1000 };
+                self.fall(&Tumble {
+                    height,
+                    soft: false,
+                    stake: false,
+                    horizontal: false,
+                    skill: None,
+                    location: None,
+                });
+            }
+            Change::Engulf(is_inside) => {
+                let effect = Effect { label: Name::new("swallowed"), target: Target::Engulfed, amount: 0 };
+                self.condition.keep(is_inside, NEVER, Due::Expire(effect));
+                self.heed_air();
+                self.heed_returns();
+            }
             Change::Loose => self.spend_missile_spells(),
             Change::Threaten => self.break_fragile_spells(),
             Change::Disengage { long } => drop(self.disengage(long)),
@@ -111,7 +134,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     }
 
     /// Spends a point of luck, if they have one, to keep a wound just short of its worst stage.
-    fn soften(&mut self, site: Site, points: i32) -> i32 {
+    pub(crate) fn soften(&mut self, site: Site, points: i32) -> i32 {
         let (Site::At(location), Some(luck)) = (site, self.rules.checks.luck()) else {
             return points;
         };

@@ -6,7 +6,7 @@ use astragal_dice::chance::{Ask, Chance, Log, SubRule};
 use super::bout::{Flags, Play, Voice};
 use super::change::Change;
 use super::swing::{Guard, Swing, routine};
-use super::{Arena, Attack, Hit, Matrix, Meeting, Mishap, Report, Stops};
+use super::{Arena, Attack, Hit, Matrix, Mishap, Report, Stops};
 use crate::amount::{MOST, bounded};
 use crate::checks::LevelName;
 use crate::condition::Mark;
@@ -59,24 +59,26 @@ impl SubRule for Exchange {
             sprung: [throw.sprung, Sprung::default()],
         };
         clash.mishaps[0] = matrix.mishap(level, who, chance);
-        if !checks.levels[level].succeeds {
-            return clash.for_odds(arena);
-        }
+        let hits = checks.levels[level].succeeds;
+        let rows = if swing.guard == Some(Guard::Dodge) { &matrix.dodge } else { &matrix.parry };
+        let rows = rows.iter().filter(|row| row.attack.contains(&LevelName(level)) || (hits && row.attack.is_empty()));
 
         let mut meeting = None;
-        if let Some(guard) = swing.guard {
+        if swing.guard.is_some() && (hits || rows.clone().next().is_some()) {
             let (throw, defence) =
                 checks.level(chance, Ask { who: foe, purpose: &"defence" }, swing.chances[1], swing.at.handicap);
             log.note(|| {
                 routine(format!("{foe} {} ({}): {throw}: {defence}.", swing.defence_in_words(arena), swing.chances[1]))
             });
             clash.sprung[1] = throw.sprung;
-            let fits = |row: &&Meeting| {
-                row.defence.contains(&LevelName(defence))
-                    && (row.attack.is_empty() || row.attack.contains(&LevelName(level)))
-            };
-            meeting = if guard == Guard::Dodge { &matrix.dodge } else { &matrix.parry }.iter().find(fits);
+            meeting = rows.clone().find(|row| row.defence.contains(&LevelName(defence)));
             (clash.levels.1, clash.mishaps[1]) = (Some(defence), matrix.mishap(defence, foe, chance));
+        }
+        let lands = meeting.and_then(|row| row.lands).map_or(level, |lands| lands.0);
+        if !checks.levels[lands].succeeds {
+            return clash.for_odds(arena);
+        } else if !hits {
+            log.note(|| routine(format!("{foe} moves into the blow, and the miss is a hit.")));
         }
         let stops = meeting.map_or(Stops::Nothing, |row| row.stops);
         clash.wear = meeting.filter(|_| matrix.wear).map_or([0; 2], |row| row.wears.into());
@@ -85,7 +87,6 @@ impl SubRule for Exchange {
             return clash.for_odds(arena);
         }
 
-        let lands = meeting.and_then(|row| row.lands).map_or(level, |lands| lands.0);
         let hit = matrix.hits.get(lands).copied().unwrap_or_default();
         let rolled = swing.add_bonuses(arena, (hit.roll(arena, swing, chance), swing.dice(arena)), chance, log);
         let parried = match (stops, swing.guard) {

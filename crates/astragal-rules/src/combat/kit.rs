@@ -51,6 +51,8 @@ pub(super) struct Prowess {
     pub ignores_pain: bool,
     /// The spells that their tactics would cast, and that they now can.
     pub spells: Vec<Ready>,
+    /// When each is cast, the sooner the lower, if spells have ranks of their own.
+    pub spell_ranks: Vec<i32>,
 }
 
 /// What their hands are good for.
@@ -176,8 +178,11 @@ impl Prowess {
         } else {
             points.map(|points| points + level.action_points + chill.map_or(0, |chill| chill.actions))
         };
+        let spells = me.ready_spells(fighter.tactics.spells.as_deref(), weapons);
+        let rank = |spell: &Ready| Some(combat.turns.spells.as_ref()?.rank.of(me, &[ratio(spell.casting.points)]));
         Self {
-            spells: me.ready_spells(fighter.tactics.spells.as_deref(), weapons),
+            spell_ranks: spells.iter().filter_map(rank).map(|rank| rank * combat.turns.sense()).collect(),
+            spells,
             situated: RefCell::default(),
             handicap: me.handicap(),
             bonus: me.damage_bonus(),

@@ -13,6 +13,9 @@ pub enum Manoeuvre {
     Ready,
     Close,
     Withdraw,
+    /// Take to the air, or go higher.
+    Climb,
+    Descend,
     /// Get free of a grip, a net, or a weapon that was left in them.
     Struggle,
     Outmanoeuvre,
@@ -30,11 +33,13 @@ pub enum Manoeuvre {
 }
 
 impl Manoeuvre {
-    pub const ALL: [(&str, Self); 14] = [
+    pub const ALL: [(&str, Self); 16] = [
         ("stand", Self::Stand),
         ("ready", Self::Ready),
         ("close", Self::Close),
         ("withdraw", Self::Withdraw),
+        ("climb", Self::Climb),
+        ("descend", Self::Descend),
         ("struggle", Self::Struggle),
         ("outmanoeuvre", Self::Outmanoeuvre),
         ("aim", Self::Aim),
@@ -52,6 +57,11 @@ impl Manoeuvre {
         !matches!(self, Self::Flee | Self::Yield | Self::Brace | Self::Aim | Self::Withdraw | Self::Drop)
     }
 
+    /// Whether it covers ground, and so can be told how much.
+    pub fn is_a_move(self) -> bool {
+        matches!(self, Self::Close | Self::Withdraw | Self::Climb | Self::Descend)
+    }
+
     pub(super) fn takes_a_turn(self) -> bool {
         !matches!(self, Self::Ward | Self::Luck | Self::Yield)
     }
@@ -61,7 +71,7 @@ impl Bout {
     /// Why a manoeuvre makes no sense for them now, if it doesn't.
     pub(super) fn forbids(&self, arena: &Arena, seat: usize, act: Manoeuvre) -> Option<&'static str> {
         let (fighter, combat) = (&self.fighters[seat], arena.combat());
-        let moves = || self.reach(seat, &combat.movement.run) > 0;
+        let moves = || self.reach(arena, seat, &combat.movement.run) > 0;
         let has_shield = || {
             fighter.grip().has_free_hand
                 && (0..)
@@ -75,8 +85,14 @@ impl Bout {
                 (fighter.lacks_weapon() || fighter.stance.loading > 0, "has nothing to pick up or load")
             }
             Manoeuvre::Close => {
-                (!self.is_engaged(arena, seat) && moves(), "is at close quarters already, or cannot move")
+                let is_apart = |foe| self.distance(seat, foe) > 0 && self.can_near(arena, seat, foe);
+                (
+                    self.target(arena, seat).is_some_and(is_apart) && moves(),
+                    "is as close as they can get, or cannot move",
+                )
             }
+            Manoeuvre::Climb => (self.flight(arena, seat).is_some() && !fighter.has(Flags::HELD), "cannot fly"),
+            Manoeuvre::Descend => (fighter.stance.height > 0, "is on the ground already"),
             Manoeuvre::Withdraw | Manoeuvre::Flee => (moves(), "cannot move"),
             Manoeuvre::Struggle => {
                 (fighter.has(Flags::HELD) || fighter.stance.hampered > 0, "has nothing to get free of")
@@ -105,31 +121,52 @@ impl Bout {
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
-    pub(super) fn try_manoeuvre(&mut self, seat: usize, act: Manoeuvre) -> Outcome {
+    pub(super) fn try_manoeuvre(&mut self, seat: usize, act: Manoeuvre, most: Option<i32>) -> Outcome {
         if let Some(why) = self.bout.forbids(self.arena, seat, act) {
             return self.refuse(seat, why);
         }
-        self.manoeuvre(seat, act);
+        let farthest = self.farthest(seat, act);
+        if most.is_some_and(|most| most > farthest) {
+            return self.refuse(seat, &format!("can go {farthest} m at most"));
+        }
+        self.manoeuvre(seat, act, most);
         DONE
     }
 
-    pub fn manoeuvre(&mut self, seat: usize, act: Manoeuvre) {
-        let arena = self.arena;
-        let hindrance = self.bout.hindrance(seat);
-        let run = self.bout.reach(seat, &arena.combat().movement.run);
+    /// The metres that a manoeuvre can cover.
+    fn farthest(&self, seat: usize, act: Manoeuvre) -> i32 {
+        match act {
+            Manoeuvre::Climb | Manoeuvre::Descend => self.bout.flying_speed(self.arena, seat).unwrap_or(0),
+            Manoeuvre::Close | Manoeuvre::Withdraw => self.bout.dash(self.arena, seat, 0),
+            _ => 0,
+        }
+    }
+
+    /// A move goes as far as it can, or the `most` that it is told.
+    pub fn manoeuvre(&mut self, seat: usize, act: Manoeuvre, most: Option<i32>) {
+        let (arena, is_disarmed) = (self.arena, self.of(seat).has(Flags::DISARMED));
+        if act == Manoeuvre::Ready && is_disarmed && self.snatch_up(seat) {
+            return;
+        }
+        let (hindrance, stooped) = (self.bout.hindrance(seat), self.of(seat).stance.casting.saturating_add(1));
+        let run = most.unwrap_or_else(|| self.farthest(seat, act));
         if act.takes_a_turn() {
             self.use_whole_turn(seat);
         }
         let says = match act {
-            Manoeuvre::Stand | Manoeuvre::Withdraw | Manoeuvre::Flee | Manoeuvre::Struggle
+            Manoeuvre::Stand | Manoeuvre::Withdraw | Manoeuvre::Flee | Manoeuvre::Struggle | Manoeuvre::Climb
                 if !self.gets_free(seat, act) =>
             {
                 return;
             }
             Manoeuvre::Stand => self.flag(seat, Flags::PRONE, false, "gets up"),
-            Manoeuvre::Ready if self.of(seat).has(Flags::DISARMED) => {
-                self.flag(seat, Flags::DISARMED, false, "picks up their weapon")
+            Manoeuvre::Ready
+                if is_disarmed && arena.combat().turns.pick_up.as_ref().is_some_and(|it| stooped < it.turns) =>
+            {
+                self.stance(seat).casting = stooped;
+                "stoops for their weapon"
             }
+            Manoeuvre::Ready if is_disarmed => self.flag(seat, Flags::DISARMED, false, "picks up their weapon"),
             Manoeuvre::Ready => match self.bout.stuck(arena, seat) {
                 Some(lodging) => return self.wrench(lodging),
                 None => {
@@ -139,9 +176,17 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             },
             Manoeuvre::Drop => self.flag(seat, Flags::PRONE, true, "drops to the ground"),
             Manoeuvre::Close => {
-                return self.bout.target(arena, seat).into_iter().for_each(|foe| self.advance(seat, foe, run));
+                let Some(foe) = self.bout.target(arena, seat) else { return };
+                self.pay_for(seat, run.min(self.bout.distance(seat, foe)));
+                return self.advance(seat, foe, run);
             }
-            Manoeuvre::Withdraw => return self.fall_back(seat, run),
+            Manoeuvre::Withdraw => {
+                self.pay_for(seat, run);
+                self.fall_back(seat, run);
+                return self.let_go();
+            }
+            Manoeuvre::Climb => return self.climb(seat, run),
+            Manoeuvre::Descend => return self.climb(seat, -run),
             Manoeuvre::Struggle => {
                 self.stance(seat).hampered = 0;
                 self.set(seat, Flags::HELD, false);
@@ -173,28 +218,27 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     fn give_up(&mut self, seat: usize, flags: Flags, says: &str) {
-        // Someone who fell as they gave up has still fallen.
-        let flags = flags | self.of(seat).stance.flags & Flags::FALLEN;
-        self.bout.fighters[seat].before = None;
-        *self.stance(seat) = super::bout::Stance { flags, at: self.of(seat).stance.at, ..Default::default() };
-        self.tell(seat, |me| format!("{me} {says}."));
+        for seat in self.bout.team(self.arena, seat) {
+            // Someone who fell as they gave up has still fallen.
+            let flags = flags | self.of(seat).stance.flags & Flags::FALLEN;
+            self.bout.fighters[seat].before = None;
+            *self.stance(seat) = super::bout::Stance { flags, at: self.of(seat).stance.at, ..Default::default() };
+            self.tell(seat, |me| format!("{me} {says}."));
+        }
+        self.let_go();
     }
 
-    /// Moves up to so many metres toward a foe.
-    pub fn advance(&mut self, seat: usize, foe: usize, most: i32) {
-        let (from, to) = (i32::from(self.of(seat).stance.at), i32::from(self.of(foe).stance.at));
-        self.stance(seat).at = (from + (to - from).clamp(-most, most)) as i16;
-        let (left, foe) = (self.bout.distance(seat, foe), self.name(foe));
-        self.say(seat, |me| {
-            if left > 0 { format!("{me} closes to {left} m from {foe}.") } else { format!("{me} closes with {foe}.") }
-        });
-    }
-
-    /// Moves so many metres toward their own side's rear.
-    pub fn fall_back(&mut self, seat: usize, metres: i32) {
-        let back = if self.arena.fighters[seat].side == 0 { -metres } else { metres };
-        self.stance(seat).at =
-            (i32::from(self.of(seat).stance.at) + back).clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        self.say(seat, |me| format!("{me} is now {metres} m further back."));
+    /// Whether picking up their weapon only puts their turn off, as it does if the rules and the round allow.
+    fn snatch_up(&mut self, seat: usize) -> bool {
+        let (arena, fighter) = (self.arena, self.of(seat));
+        let ranks = arena.combat().turns.pick_up.as_ref().map_or(0, |it| it.ranks);
+        let is_quick =
+            fighter.stance.turns == 0 && self.bout.hindrance(seat).is_none() && self.put_off(seat, ranks.into());
+        if is_quick {
+            self.set(seat, Flags::DISARMED, false);
+            let rank = self.bout.rank_in_words(arena, seat);
+            self.say(seat, |me| format!("{me} picks up their weapon, and acts on {rank}."));
+        }
+        is_quick
     }
 }

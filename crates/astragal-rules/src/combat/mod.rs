@@ -4,6 +4,7 @@
 //! rules as anyone's: a bout holds each condition as a shared value, so that equal ones merge and what a blow does to
 //! one is worked out once.
 
+mod aid;
 mod arena;
 mod attempt;
 mod blow;
@@ -11,9 +12,14 @@ mod body;
 mod bout;
 mod change;
 mod exchange;
+mod flight;
+mod intent;
 mod kit;
 mod manoeuvre;
+mod movement;
 mod orders;
+mod rank;
+mod riding;
 mod round;
 mod special;
 mod spells;
@@ -24,21 +30,22 @@ mod traits;
 mod turn;
 mod weapon;
 
-use astragal_dice::Dice;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::arena::{Arena, Entrant};
 pub use self::bout::{Bout, Ending, Melee, Report};
 pub use self::manoeuvre::Manoeuvre;
-pub use self::orders::{Attack, Gamble, HINDERED, Order};
+pub use self::movement::Movement;
+pub use self::orders::{Attack, Business, Entry, Gamble, HINDERED, Order};
+pub use self::rank::Turns;
 pub use self::round::{MOST_ROUNDS, Standing};
 pub use self::tactics::{Defence, Tactics};
 pub use self::traits::{Harm, Trait};
 pub use self::weapon::{Arms, Make};
 pub(crate) use self::weapon::{Share, Weapon};
 use crate::amount::Distance;
-use crate::characters::{AttributeName, SkillName};
+use crate::characters::{CharacteristicName, SkillName};
 use crate::checks::{GradeName, LevelName, Multiple};
 use crate::formula::{Formula, scope};
 use crate::rules::{Flaw, stray};
@@ -50,6 +57,7 @@ use crate::{Name, Rules, Table};
 row_name!(SituationName, "@combat.situations");
 scope!(OfTurn, personal: true, "bonus", "weapon", "missile", "skill", "armour");
 scope!(OfMovement, personal: false, "movement");
+scope!(OfRank, personal: false, "rank");
 scope!(OfBonus, personal: false, "bonus");
 scope!(OfBlow, personal: true, "damage");
 
@@ -66,6 +74,11 @@ pub struct Combat {
     /// Added to a weapon's chances for each point of a characteristic that its wielder is short of.
     #[serde(default)]
     pub too_weak: i32,
+    /// How points to spare in one characteristic make up for those that a weapon's wielder is short of in another.
+    pub spare: Option<Spare>,
+    /// Added to the characteristics of someone with no shield, toward what a one-handed weapon needs.
+    #[serde(default)]
+    pub second_hand: Table<i32>,
     /// Added to a defence for each that has been made already this round.
     #[serde(default)]
     pub further_defence: i32,
@@ -93,73 +106,14 @@ pub struct Combat {
     pub tactics: Table<String>,
 }
 
-/// Who acts when, and how often.
 #[derive(Debug, Deserialize, JsonSchema)]
-pub struct Turns {
-    /// A fighter's place in the order; `weapon` is its rank, and `armour` the thickest that is worn.
-    pub rank: Formula<OfTurn>,
-    /// What a place in the order is called, such as strike rank.
-    pub called: Name,
-    /// The attribute that, with any fatigue, is `bonus` in the formulas for the order.
-    pub bonus: Option<AttributeName>,
-    /// The die that each fighter rolls once in a fight, and adds to their rank.
-    pub die: Option<Dice>,
-    /// The lowest rank acts first, in place of the highest.
-    #[serde(default)]
-    pub lowest_first: bool,
-    /// What breaks a tie in rank, higher first; foes who are still equal strike together.
-    pub tie: Formula<OfTurn>,
-    /// The actions in a round, for attacks and defences alike; with no `action_points` either, no limit.
-    pub actions: Option<u8>,
-    /// The attribute that gives a fighter's actions in a round, in place of `actions`.
-    pub action_points: Option<AttributeName>,
-    /// Everyone gets another turn for as long as they have actions left, and not just the one.
-    #[serde(default)]
-    pub passes: bool,
-    /// How a high skill may be split into several attacks.
-    pub split: Option<Split>,
-    /// Added to the rank of the surprised, who make no attack in the first round.
-    #[serde(default)]
-    pub surprise: i32,
-}
-
-/// A skill above `over` may be split into attacks of at least `least`, each `apart` ranks after the last.
-#[derive(Debug, Deserialize, JsonSchema)]
-pub struct Split {
-    /// The skill above which attacks may be split.
-    pub over: i32,
-    /// The least chance that each part of a split attack has.
-    pub least: std::num::NonZeroU32,
-    /// The ranks between one part of a split attack and the next.
-    pub apart: i32,
-}
-
-/// In metres.
-#[derive(Debug, Deserialize, JsonSchema)]
-pub struct Movement {
-    /// The attribute that is a fighter's movement.
-    pub attribute: AttributeName,
-    /// The metres that a fighter covers in a turn of nothing else.
-    pub run: Formula<OfMovement>,
-    /// The metres that a fighter covers in a turn that ends with a blow.
-    pub step: Formula<OfMovement>,
-    /// A run that ends in a blow.
-    pub charge: Option<Charge>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-pub struct Charge {
-    /// The metres that a charge can cover.
-    pub reach: Formula<OfMovement>,
-    /// The situation that a charge is rolled in.
-    pub situation: SituationName,
-    /// The steps by which a charge raises the weapon's size and the damage bonus.
-    pub steps: u8,
-    /// Further steps up the damage bonus, for a charger with more than two legs.
-    #[serde(default)]
-    pub many_legs: u8,
-    /// What a weapon lists in its `effects` if it can be set against a charge, to use the charger's bonus.
-    pub set: Option<Name>,
+pub struct Spare {
+    /// The characteristic whose points, beyond what a weapon needs, can be spared.
+    pub of: CharacteristicName,
+    /// The characteristic that they make up for.
+    pub toward: CharacteristicName,
+    /// How many spare points make up for one.
+    pub each: std::num::NonZeroU16,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -211,6 +165,12 @@ pub struct When {
     pub blinded: Option<SituationName>,
     /// The situation of striking a foe who is on the ground.
     pub foe_prone: Option<SituationName>,
+    /// The situation of shooting at a foe who is on the ground.
+    pub target_prone: Option<SituationName>,
+    /// The situation of drawing a bow or throwing while on the ground.
+    pub shooter_prone: Option<SituationName>,
+    /// The situation of someone on foot who is struck by a rider.
+    pub foe_mounted: Option<SituationName>,
     /// The situation of attacking a foe who is down.
     pub foe_helpless: Option<SituationName>,
     /// A blow at close quarters never misses a foe who is down.
@@ -228,6 +188,9 @@ pub struct Knockback {
     /// Any blow can knock back, and not only a hit that says so.
     #[serde(default)]
     pub always: bool,
+    /// Whoever is knocked back ends up that far off, and doesn't merely stagger.
+    #[serde(default)]
+    pub drives: bool,
     /// What the damage counts as against someone who has braced.
     pub braced: Formula<OfDamage>,
     /// The roll that keeps someone who is knocked back on their feet.
@@ -243,6 +206,9 @@ pub struct Matrix {
     pub parry: Vec<Meeting>,
     /// What a dodge does; the first row that fits holds, and with none the attack lands as it was rolled.
     pub dodge: Vec<Meeting>,
+    /// One action of dodging serves against all of one foe's blows in a round, and is rolled for each.
+    #[serde(default)]
+    pub dodge_lasts: bool,
     /// What a weapon that impales lists among its effects.
     pub impales: Option<Name>,
     /// Whether weapons and shields wear.
@@ -274,7 +240,7 @@ impl Default for Hit {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Meeting {
-    /// The levels of attack that the row is for; any, if left out.
+    /// The levels of attack that the row is for; any hit, if left out. A defence is rolled against a miss that is named.
     #[serde(default)]
     pub attack: Vec<LevelName>,
     /// The levels of defence that the row is for.
@@ -326,13 +292,6 @@ pub enum Mishap {
     Break,
     /// They hit a friend within reach, or else themselves.
     HitFriend,
-}
-
-impl Turns {
-    /// Turns a rank as the table says it into one of which the least goes first, or back.
-    fn sense(&self) -> i32 {
-        if self.lowest_first { 1 } else { -1 }
-    }
 }
 
 impl Combat {

@@ -3,7 +3,6 @@
 use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::bout::{Flags, Play};
-use super::change::Change;
 use super::{Arena, Bout, Defence, Manoeuvre, Report};
 use crate::checks::Luck;
 use crate::name::listed;
@@ -14,24 +13,14 @@ pub const HINDERED: Outcome = "hindered";
 
 #[derive(Clone, Debug)]
 pub enum Order {
-    /// Some fighters come in, at a distance from the foe; some of them by surprise.
-    Enter {
-        seats: Vec<usize>,
-        metres: i16,
-        surprised: Vec<usize>,
-    },
+    Enter(Entry),
     Attack(Attack),
-    Manoeuvre(usize, Manoeuvre),
-    /// Their turn goes on something that is not the fight's business, such as a spell, for which they may have to
-    /// get to someone. [`Melee::is_busy`](super::Melee::is_busy) then tells whether they can.
-    Busy {
-        seat: usize,
-        touching: Option<usize>,
-        /// How many turns in a row it takes.
-        turns: u8,
-        /// Someone who spends an action in answer to it, and is busy too if they have one.
-        answered_by: Option<usize>,
-    },
+    /// With the most metres that it is to cover, if it is a move.
+    Manoeuvre(usize, Manoeuvre, Option<i32>),
+    /// They make a spell ready, which takes so many turns, or keep the one that they have.
+    Hold(usize, Option<(Name, u8)>),
+    /// [`Melee::is_busy`](super::Melee::is_busy) then tells whether they can go ahead.
+    Busy(Business),
     /// Nothing, but to see how things stand after such business.
     Look,
     /// So many rounds have passed on the campaign's clock.
@@ -41,10 +30,37 @@ pub enum Order {
     Peace,
 }
 
+/// Some fighters come in.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub seats: Vec<usize>,
+    /// How far they are from the foe.
+    pub metres: i16,
+    pub surprised: Vec<usize>,
+    /// Those who are in the air, and how high; a turn's flight, if that is left out.
+    pub aloft: Vec<usize>,
+    pub height: Option<i16>,
+    /// Those that hold for every blow from now on.
+    pub situations: Vec<Name>,
+}
+
+/// A turn that goes on something that is not the fight's business, such as a spell.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Business {
+    pub seat: usize,
+    /// Whom they must get to first.
+    pub touching: Option<usize>,
+    /// How many turns in a row it takes.
+    pub turns: u8,
+    pub spell: Option<Name>,
+    /// Someone who answers it with a spell of their own, and is busy too if they have the action for that.
+    pub answered_by: Option<(usize, Name)>,
+}
+
 impl Order {
     /// Whether how it comes out is the result of the action that gave it.
     pub fn has_outcome(&self) -> bool {
-        matches!(self, Self::Attack(_) | Self::Manoeuvre(..) | Self::Auto)
+        matches!(self, Self::Attack(_) | Self::Manoeuvre(..) | Self::Hold(..) | Self::Auto)
     }
 }
 
@@ -73,6 +89,12 @@ pub struct Attack {
     pub also: Vec<usize>,
     pub leap: bool,
     pub charge: bool,
+    /// The charge is a dive, which the fight sees for itself.
+    pub dive: bool,
+    /// The charge carries on past the foe.
+    pub past: bool,
+    /// It is as if they had aimed.
+    pub aimed: bool,
     /// The weapon is set against the foe's charge.
     pub set: bool,
     /// A weapon that impales is left in the wound.
@@ -93,6 +115,8 @@ pub enum Gamble {
     Attack,
     /// On rolling the damage again, should it go against them.
     Damage,
+    /// On a roll to resist a special effect, should they lose it.
+    Resist,
 }
 
 impl Attack {
@@ -112,24 +136,19 @@ impl Bout {
     ) -> (Outcome, i64) {
         let mut play = Play::new(arena, self, chance, log);
         let (outcome, rounds) = match order {
-            Order::Enter { seats, metres, surprised } => (play.enter(seats, *metres, surprised), 0),
+            Order::Enter(entry) => (play.enter(entry), 0),
             Order::Attack(attack) => play.in_turn(attack.by, true, |play| play.try_attack(attack)),
-            Order::Manoeuvre(seat, Manoeuvre::Luck) if !play.of(*seat).body.up => (play.buy_last_action(*seat), 0),
-            Order::Manoeuvre(seat, act) => {
-                play.in_turn(*seat, act.takes_a_turn(), |play| play.try_manoeuvre(*seat, *act))
+            Order::Manoeuvre(seat, Manoeuvre::Luck, _) if !play.of(*seat).body.up => (play.buy_last_action(*seat), 0),
+            Order::Manoeuvre(seat, act, most) => {
+                play.in_turn(*seat, act.takes_a_turn(), |play| play.try_manoeuvre(*seat, *act, *most))
             }
+            Order::Hold(seat, spell) => play.in_turn(*seat, true, |play| play.hold(*seat, *spell)),
             // What someone who is down can still do is for the business itself to say.
-            Order::Busy { seat, .. } if !play.of(*seat).acting().up => {
+            Order::Busy(Business { seat, .. }) if !play.of(*seat).acting().up => {
                 play.set(*seat, Flags::BUSY, true);
                 (DONE, 0)
             }
-            &Order::Busy { seat, touching, turns, answered_by } => {
-                let (_, rounds) = play.in_turn(seat, true, |play| play.set_about(seat, touching, turns));
-                if let Some(other) = answered_by.filter(|_| play.of(seat).has(Flags::BUSY)) {
-                    play.react(other);
-                }
-                (DONE, rounds)
-            }
+            Order::Busy(business) => play.attend_to(*business),
             Order::Look => (DONE, 0),
             Order::Rounds(rounds) => {
                 play.refresh(*rounds);
@@ -140,7 +159,7 @@ impl Bout {
                 return (self.ending.map_or(DONE, super::Ending::word), rounds);
             }
             Order::Peace => {
-                let begun = play.bout.fighters.iter().any(|fighter| fighter.stance.turns > 0);
+                let begun = play.bout.fighters.iter().any(|it| it.stance.turns > 0 || it.stance.delay > 0);
                 if begun {
                     play.end_round();
                 }
@@ -150,18 +169,20 @@ impl Bout {
             }
         };
         play.heed_hooks();
+        play.settle();
         // A body must be up to date before anything else can happen to it.
         for seat in 0..play.bout.fighters.len() {
-            if play.of(seat).idle > 0 {
-                play.change(seat, Change::CatchUp);
-            }
+            play.body_now(seat);
         }
         (outcome, rounds)
     }
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
-    fn enter(&mut self, seats: &[usize], metres: i16, surprised: &[usize]) -> Outcome {
+    fn enter(
+        &mut self,
+        &Entry { ref seats, metres, ref surprised, ref aloft, height, ref situations }: &Entry,
+    ) -> Outcome {
         let (arena, turns) = (self.arena, &self.arena.combat().turns);
         let old = |seat: &usize| !seats.contains(seat);
         for &seat in seats {
@@ -177,6 +198,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 (rolled + i64::from(taken) * i64::from(turns.surprise)).clamp(-1000, 1000) as i16;
             self.set(seat, Flags::UNAWARE | Flags::HESITANT, taken);
         }
+        for &seat in aloft {
+            let height = height.map(i32::from).or(self.bout.flying_speed(arena, seat));
+            self.climb(seat, height.unwrap_or(0) - i32::from(self.of(seat).stance.height));
+        }
+        self.bout.situations |= arena.situations(situations);
         for seat in 0..arena.fighters.len() {
             let newly_met = self.bout.foes(arena, seat).filter(|foe| !old(&seat) || !old(foe)).collect::<Vec<_>>();
             self.face(seat, &newly_met);
@@ -203,6 +229,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let chance = kit.look(arena, |me| me.skill(skill));
         let (throw, level) = arena.rules.checks.level(self.chance, ask, chance, kit.handicap);
         self.heed_roll(seat, throw.sprung, Some(skill));
+        if let Some(faint) = fright.faint.as_ref().filter(|faint| faint.on.0 == level) {
+            self.tell(seat, |me| format!("{me}, {skill} {chance} against fear: {throw}: {level}, and faints."));
+            return self.overpower(seat, faint.says, faint.lasts.0);
+        }
         let [flees, hesitates] = [&fright.flee, &fright.hesitate].map(|levels| levels.iter().any(|it| it.0 == level));
         self.stance(seat).flags |= if flees {
             Flags::FLED
@@ -242,16 +272,41 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         REFUSED
     }
 
-    fn set_about(&mut self, seat: usize, touching: Option<usize>, turns: u8) -> Outcome {
-        let (movement, distraction) = (&self.arena.combat().movement, self.bout.distraction(seat));
-        let [step, run] = [&movement.step, &movement.run].map(|way| self.bout.reach(seat, way));
-        let away = touching.map(|other| (other, self.bout.distance(seat, other))).filter(|(_, metres)| *metres > 0);
+    fn attend_to(&mut self, business: Business) -> (Outcome, i64) {
+        let Business { seat, touching, spell, .. } = business;
+        let is_at_hand = touching.is_none_or(|other| self.bout.distance(seat, other) == 0);
+        let (outcome, rounds) = if is_at_hand && self.bout.distraction(seat).is_none() && self.release(seat, spell) {
+            self.set(seat, Flags::BUSY, true);
+            self.say(seat, |me| format!("{me} lets go the spell that they held."));
+            (DONE, 0)
+        } else {
+            self.in_turn(seat, true, |play| play.set_about(business))
+        };
+        if let Some((other, spell)) = business.answered_by.filter(|_| self.of(seat).has(Flags::BUSY)) {
+            self.react(other, spell);
+        }
+        (if outcome == REFUSED { REFUSED } else { DONE }, rounds)
+    }
+
+    fn set_about(&mut self, Business { seat, touching, turns, spell, .. }: Business) -> Outcome {
+        let (arena, distraction) = (self.arena, self.bout.distraction(seat));
+        let phase = arena.combat().turns.magic_phase().filter(|_| spell.is_some());
+        if let Some(phase) = phase.filter(|_| self.bout.is_late_for_magic(arena)) {
+            return self.refuse(seat, &format!("is too late for this round's {phase}; `round` starts the next"));
+        }
+        self.set(seat, Flags::CAST, phase.is_some());
+        let (step, run) = (self.bout.reach(arena, seat, &arena.combat().movement.step), self.bout.dash(arena, seat, 0));
+        let away = touching.map(|other| (other, self.bout.gap(arena, seat, other))).filter(|(_, metres)| *metres > 0);
+        if away.is_some_and(|(_, metres)| metres == i32::MAX) {
+            return self.refuse(seat, "would need wings to get there");
+        }
         let is_kept = distraction.is_some() || away.is_some_and(|(_, metres)| metres > step);
         let is_done = self.work_at(seat, if is_kept { 1 } else { turns });
         match (distraction, away) {
             (Some(why), _) => self.tell(seat, |me| format!("{me} {why}.")),
             (_, Some((other, metres))) if metres > step => {
                 self.tell(seat, |me| format!("{me} is {metres} m away, and the turn goes on getting there."));
+                self.pay_for(seat, metres.min(run));
                 self.advance(seat, other, run);
             }
             _ => {
@@ -262,8 +317,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         DONE
     }
 
-    fn react(&mut self, seat: usize) {
-        if self.of(seat).actions_left() == 0 || self.bout.distraction(seat).is_some() {
+    /// A spell that they hold ready is an answer that takes no action.
+    fn react(&mut self, seat: usize, spell: Name) {
+        let is_able = self.bout.distraction(seat).is_none();
+        if is_able && self.release(seat, Some(spell)) {
+            return self.set(seat, Flags::BUSY, true);
+        }
+        if self.of(seat).actions_left() == 0 || !is_able {
             return self.tell(seat, |me| format!("{me} has no action to answer with."));
         }
         self.bout.fighters[seat].spend();

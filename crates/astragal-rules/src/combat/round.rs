@@ -1,4 +1,4 @@
-//! The order of turns, the end of a round, and the end of a fight.
+//! How a fight stands, the end of a round, and the end of a fight.
 
 use astragal_dice::chance::{Chance, Log, Silent};
 use serde::Serialize;
@@ -11,19 +11,6 @@ use crate::{Name, Note};
 
 /// A fight that nobody has won after this many rounds is a draw.
 pub const MOST_ROUNDS: i64 = 250;
-
-/// When someone's next turn comes; the least goes first. It is one word, so that finding the first takes no branches.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Slot(u64);
-
-impl Slot {
-    /// The lowest byte is left for a seat.
-    fn new(pass: u8, rank: i32, tie: i32) -> Self {
-        const HALF: i32 = 1 << 23;
-        let field = |number: i32| (number.clamp(-HALF, HALF - 1) + HALF) as u64;
-        Self(u64::from(pass) << 56 | field(rank) << 32 | field(-tie) << 8)
-    }
-}
 
 /// How one fighter stands, for showing.
 #[derive(Clone, Debug, Serialize)]
@@ -45,53 +32,6 @@ pub struct Standing {
 }
 
 impl Bout {
-    /// How many attacks their skill is split into.
-    pub(super) fn parts(&self, arena: &Arena, seat: usize, weapon: u8) -> u8 {
-        let chance = self.fighters[seat].acting().kit.wields[usize::from(weapon)].chance;
-        let split = arena
-            .combat()
-            .turns
-            .split
-            .as_ref()
-            .filter(|split| chance > split.over && arena.fighters[seat].tactics.splits);
-        split.map_or(1, |split| (chance as u32 / split.least).clamp(1, 10) as u8)
-    }
-
-    /// Their rank, the sooner the lower; and what breaks a tie, the sooner the higher.
-    fn rank(&self, arena: &Arena, seat: usize) -> (i32, i32) {
-        let fighter = &self.fighters[seat];
-        let (rank, tie) = match self.missile_in_hand(arena, seat) {
-            Some(weapon) => fighter.acting().kit.wields[usize::from(weapon)].rank,
-            None => fighter.grip().rank,
-        };
-        (rank + i32::from(fighter.stance.initiative) * arena.combat().turns.sense(), tie)
-    }
-
-    /// When they next act this round, if they do.
-    #[inline]
-    pub(super) fn slot(&self, arena: &Arena, seat: usize) -> Option<Slot> {
-        let (fighter, turns) = (&self.fighters[seat], &arena.combat().turns);
-        let (taken, (rank, tie)) = (fighter.stance.turns, self.rank(arena, seat));
-        if arena.fighters[seat].tactics.splits && !turns.passes && taken > 0 {
-            let weapon = self.missile_in_hand(arena, seat).or(fighter.grip().close)?;
-            let later = turns.split.as_ref()?.apart.saturating_mul(taken.into());
-            let acts = fighter.can_act() && taken < self.parts(arena, seat, weapon);
-            return acts.then(|| Slot::new(0, rank.saturating_add(later), tie));
-        }
-        ((turns.passes | (taken == 0)) & fighter.can_act() & (fighter.actions_left() > 0))
-            .then_some(Slot::new(taken, rank, tie))
-    }
-
-    /// Whose turn it is; nobody's once the round is over.
-    pub(super) fn next(&self, arena: &Arena) -> Option<usize> {
-        let placed = |seat| self.slot(arena, seat).map_or(u64::MAX, |Slot(slot)| slot | seat as u64);
-        (0..self.fighters.len())
-            .map(placed)
-            .min()
-            .filter(|first| *first < u64::MAX)
-            .map(|first| usize::from(first as u8))
-    }
-
     /// How it ends, if a side has nobody left and no blow is owed.
     pub(super) fn decided(&self, arena: &Arena) -> Option<Ending> {
         let mut stands = [false; 2];
@@ -117,9 +57,11 @@ impl Bout {
             Some(seat) => {
                 play.take_turn(seat);
                 play.heed_hooks();
+                play.settle_if_tangled();
             }
             None => {
                 play.end_round();
+                play.settle_if_tangled();
                 if let Some(ending) = decided.or_else(|| play.bout.decided(arena)) {
                     play.finish(ending);
                 }
@@ -170,7 +112,7 @@ impl Bout {
                 rank: self.rank(arena, seat).0 * arena.combat().turns.sense(),
                 next: next == Some(seat),
                 actions_left: fighter.body.kit.actions.map(|_| fighter.actions_left()),
-                state: fighter.in_words(),
+                state: self.in_words(arena, seat),
                 choices: self.choices(arena, seat),
                 targets: self.targets(arena, seat),
                 weapons: arena.fighters[seat].weapons.iter().map(|weapon| weapon.name).collect(),
@@ -187,11 +129,22 @@ impl Bout {
             (Some(ending), _) => format!("Only the {} side is left fighting; `peace` ends it.", ending.word()),
             (_, None) => "Everyone has acted; `round` starts the next.".to_owned(),
             (_, Some(seat)) => format!(
-                "Next: {}, who can {}.",
+                "{}Next: {}, who can {}.",
+                self.phase_in_words(arena).unwrap_or_default(),
                 arena.fighters[seat].name,
                 crate::name::either(self.choices(arena, seat))
             ),
         }
+    }
+
+    fn in_words(&self, arena: &Arena, seat: usize) -> Vec<String> {
+        let (fighter, height) = (&self.fighters[seat], self.fighters[seat].stance.height);
+        let more = [
+            self.steed(arena, seat).map(|steed| format!("riding {}", steed.name)),
+            (height > 0).then(|| format!("{height} m up")),
+            self.held_spell(arena, seat).map(|_| "holding a spell".to_owned()),
+        ];
+        fighter.in_words().into_iter().chain(more.into_iter().flatten()).collect()
     }
 }
 
@@ -218,13 +171,20 @@ impl Fighting {
             (self.stance.blinded > 0, "blinded"),
             (self.stance.hampered > 0, "hampered"),
             (self.stance.loading > 0, "loading"),
-            (self.stance.casting > 0, "casting"),
+            (self.stance.casting > 0 && !self.has(Flags::DISARMED), "casting"),
         ];
         words.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word.to_owned()).collect()
     }
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    #[inline]
+    fn settle_if_tangled(&mut self) {
+        if self.arena.is_tangled || !self.bout.ties.is_empty() {
+            self.settle();
+        }
+    }
+
     /// A round passes for everyone's body, and the next begins.
     pub fn end_round(&mut self) {
         for seat in 0..self.bout.fighters.len() {
@@ -243,15 +203,25 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let counted = self.arena.rules.fatigue.exertion.after_rounds.map_or(0, |most| i32::from(most) + 1);
         self.bout.rounds = self.bout.rounds.map(|old| (i32::from(old) + rounds).min(counted).min(u8::MAX.into()) as u8);
         for seat in 0..self.bout.fighters.len() {
+            // A round with no turn given to a spell, whether long or held, is the end of it.
+            let is_kept = rounds == 0 || (rounds == 1 && self.of(seat).stance.turns > 0);
+            if !is_kept && !self.bout.ties.is_empty() {
+                self.lose_spell(seat);
+            }
             let fighter = &mut self.bout.fighters[seat];
-            // A round with no turn given to a long spell is the end of it.
-            fighter.stance.casting *= u8::from(rounds == 0 || (rounds == 1 && fighter.stance.turns > 0));
+            (fighter.stance.casting, fighter.stance.delay) = (fighter.stance.casting * u8::from(is_kept), 0);
             (fighter.stance.turns, fighter.stance.spent, fighter.stance.defences, fighter.before) = (0, 0, 0, None);
-            fighter
-                .stance
-                .flags
-                .remove(Flags::UNAWARE | Flags::HESITANT | Flags::ATTACKED | Flags::LUCKY | Flags::OWED);
+            fighter.stance.flags.remove(
+                Flags::UNAWARE
+                    | Flags::HESITANT
+                    | Flags::ATTACKED
+                    | Flags::LUCKY
+                    | Flags::OWED
+                    | Flags::CAST
+                    | Flags::DIVED,
+            );
         }
+        self.bout.end_dodges();
         self.meet_formations();
     }
 
@@ -310,6 +280,6 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             *self.stance(seat) = super::bout::Stance { flags, ..Default::default() };
         }
         self.bout.ties.clear();
-        (self.bout.rounds, self.bout.worst) = (Some(0), 0);
+        (self.bout.rounds, self.bout.worst, self.bout.situations) = (Some(0), 0, 0);
     }
 }

@@ -3,12 +3,13 @@
 use astragal_dice::chance::{Chance, Log, SubRule};
 
 use super::body::Body;
-use super::bout::Play;
-use super::change::Change;
+use super::bout::{Flags, Play};
+use super::ties::Bond;
 use super::{Arena, Bout, Report};
+use crate::formula::ratio;
 use crate::magic::{self, Purpose, Ready};
 use crate::name::counted;
-use crate::{Blind, JointCue, Note, Troupe};
+use crate::{DONE, JointCue, Name, Outcome};
 
 impl Bout {
     /// The first of their ready spells that is worth a turn, with a foe in view.
@@ -22,7 +23,37 @@ impl Bout {
                 metres * 1000 <= spell.reach.millimetres && !self.fighters[foe].body.look(arena, bears)
             }
         };
-        body.kit.spells.iter().position(is_wanted).filter(|_| body.up).map(|at| at as u8)
+        body.kit
+            .spells
+            .iter()
+            .position(is_wanted)
+            .filter(|_| body.up && !self.is_late_for_magic(arena))
+            .map(|at| at as u8)
+    }
+
+    pub(super) fn held_spell(&self, arena: &Arena, seat: usize) -> Option<Name> {
+        self.bonds(arena).find_map(|(by, _, bond)| match bond {
+            Bond::Holding(spell) if by == seat => Some(spell),
+            _ => None,
+        })
+    }
+
+    /// Who may yet cast in this round's magic phase, in the order that they would.
+    pub(super) fn phase_in_words(&self, arena: &Arena) -> Option<String> {
+        let (turns, phase) = (&arena.combat().turns, arena.combat().turns.magic_phase()?);
+        let may = |seat: &usize| {
+            arena.fighters[*seat].times_spells && self.slot(arena, *seat).is_some() && self.distraction(*seat).is_none()
+        };
+        let mut casters: Vec<_> = (0..self.fighters.len()).filter(may).collect();
+        let rank = |seat: usize| {
+            self.fighters[seat]
+                .body
+                .look(arena, |me| turns.spells.as_ref().map(|it| it.rank.of(me, &[ratio(1)]) * turns.sense()))
+        };
+        casters.sort_by_key(|seat| (rank(*seat), -self.rank(arena, *seat).1));
+        let names: Vec<_> = casters.into_iter().map(|seat| arena.name(seat).as_str()).collect();
+        (!names.is_empty() && !self.is_late_for_magic(arena))
+            .then(|| format!("It is the {phase}, for any `cast` by {}. ", names.join(", then ")))
     }
 }
 
@@ -42,28 +73,8 @@ impl SubRule for Conjure {
         chance: &mut impl Chance,
         log: &mut impl Log<Report>,
     ) -> Self::Outcome {
-        let (blind, bodies) = (Blind::default(), [caster, foe.as_ref().unwrap_or(caster)]);
-        let [mut own, mut theirs] = bodies.map(|body| body.condition.clone());
-        let parts =
-            [(arena.setting(caster.seat, &blind), 0), (arena.setting(bodies[1].seat, &blind), foe.is_some().into())];
         let casting = caster.kit.spells[usize::from(*spell)].casting.clone();
-        let log = &mut Seated(bodies.map(|body| body.seat), log);
-        Troupe { parts: &parts, conditions: &mut [&mut own, &mut theirs], chance, log }
-            .take(&JointCue::Magic(magic::JointCue::Cast(casting.into())));
-        let mut after = |body: &Body, condition| Body::of(arena, body.seat, condition, Some(&body.kit), chance);
-        (after(caster, own), foe.as_ref().map(|foe| after(foe, theirs)))
-    }
-}
-
-/// A fight's log, as the parts of a troupe write in it.
-struct Seated<'a, L>([usize; 2], &'a mut L);
-
-impl<L: Log<Report>> Log<(usize, Note)> for Seated<'_, L> {
-    fn note(&mut self, note: impl FnOnce() -> (usize, Note)) {
-        self.1.note(|| {
-            let (part, note) = note();
-            Report::Note(Some(self.0[part]), Note { routine: true, ..note })
-        });
+        caster.join(arena, foe.as_ref(), &JointCue::Magic(magic::JointCue::Cast(casting.into())), chance, log)
     }
 }
 
@@ -81,17 +92,45 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         done >= turns
     }
 
+    /// Gives a turn to making a spell ready, which takes so many, or to keeping the one that is.
+    pub(super) fn hold(&mut self, seat: usize, new: Option<(Name, u8)>) -> Outcome {
+        let (arena, held) = (self.arena, self.bout.held_spell(self.arena, seat));
+        let Some((spell, turns)) = new.or(held.map(|spell| (spell, 1))) else {
+            return self.refuse(seat, "has no spell ready; name one to hold");
+        };
+        if let Some(why) = self.bout.distraction(seat) {
+            return self.refuse(seat, why);
+        }
+        let is_kept = self.release(seat, Some(spell));
+        if self.work_at(seat, if is_kept { 1 } else { turns }) {
+            self.bout.tie(arena, seat, seat, Bond::Holding(spell));
+            self.tell(seat, |me| format!("{me} holds {spell} ready."));
+        }
+        DONE
+    }
+
+    /// They stop holding a spell, if that is the one that they hold; whether it is.
+    pub(super) fn release(&mut self, seat: usize, spell: Option<Name>) -> bool {
+        let held = self.bout.held_spell(self.arena, seat).filter(|held| Some(*held) == spell);
+        held.map(|spell| self.bout.untie(self.arena, seat, seat, Bond::Holding(spell))).is_some()
+    }
+
+    pub(super) fn lose_spell(&mut self, seat: usize) {
+        if let Some(spell) = self.bout.held_spell(self.arena, seat) {
+            self.release(seat, Some(spell));
+            self.tell(seat, |me| format!("{me} no longer holds {spell} ready."));
+        }
+    }
+
     pub(super) fn conjure(&mut self, seat: usize, spell: u8, foe: usize) {
         let kit = self.of(seat).body.kit.clone();
         let Ready { purpose, turns, .. } = kit.spells[usize::from(spell)];
+        self.set(seat, Flags::CAST, self.arena.combat().turns.magic_phase().is_some());
         if !self.work_at(seat, turns) {
             return;
         }
         let foe = (purpose == Purpose::Harms).then_some(foe);
-        for seat in [seat].into_iter().chain(foe).filter(|seat| self.of(*seat).idle > 0).collect::<Vec<_>>() {
-            self.change(seat, Change::CatchUp);
-        }
-        let key = (spell, self.of(seat).body.clone(), foe.map(|foe| self.of(foe).body.clone()));
+        let key = (spell, self.body_now(seat), foe.map(|foe| self.body_now(foe)));
         let (own, theirs) = self.chance.tabulated::<Conjure>(self.arena, key, "", self.log);
         for body in [own].into_iter().chain(theirs) {
             self.embody(body.seat, body);

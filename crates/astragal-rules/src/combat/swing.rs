@@ -31,6 +31,8 @@ pub(super) struct Swing {
     pub impetus: [u8; 2],
     /// The weapon is set against the foe's charge.
     pub set: bool,
+    /// Whichever of them charges does so on a mount.
+    pub mounted: bool,
     /// The foe is too laden, or too helpless, to be missed.
     pub sure: bool,
     /// What the foe's cover stops, and a bit for each of their locations that it leaves open.
@@ -49,6 +51,7 @@ impl Swing {
             band: None,
             impetus: [0; 2],
             set: false,
+            mounted: false,
             sure: false,
             cover: (0, 0),
         }
@@ -103,6 +106,7 @@ impl Swing {
     pub fn defence_in_words(&self, arena: &Arena) -> String {
         match self.guard {
             Some(Guard::Parry(item)) => format!("parries with the {}", arena.arms(self.at.seat, item).0.name),
+            _ if arena.fighters[self.at.seat].tumbles => format!("tries {}", arena.fighters[self.at.seat].dodge),
             _ => format!("tries to {}", arena.fighters[self.at.seat].dodge.as_str().to_lowercase()),
         }
     }
@@ -118,9 +122,13 @@ impl Swing {
         let ([who, _], missiles) = (self.who(arena), &arena.combat().missiles);
         let stepped =
             (self.impetus[1] > 0).then(|| self.by.look(arena, |me| me.damage_bonus_stepped(self.impetus[1].into())));
-        let borrowed = Some(&self.at.bonus).filter(|theirs| self.set && theirs.max() > self.by.bonus.max());
-        let (dice, held) =
-            (stepped.as_ref().or(borrowed).unwrap_or(&self.by.bonus), arena.arms(self.by.seat, self.weapon).0);
+        let steed = arena.fighters[if self.set { self.at.seat } else { self.by.seat }].steed.as_ref();
+        let lent =
+            steed.filter(|_| self.mounted).and_then(|it| Some((it.name, &it.bonus.as_ref()?[usize::from(!self.set)])));
+        let lent = lent.into_iter().chain(self.set.then(|| (arena.name(self.at.seat), &self.at.bonus)));
+        let own_bonus = stepped.as_ref().unwrap_or(&self.by.bonus);
+        let lent = lent.max_by_key(|(_, dice)| dice.max()).filter(|(_, dice)| dice.max() > own_bonus.max());
+        let (dice, held) = (lent.map_or(own_bonus, |(_, dice)| dice), arena.arms(self.by.seat, self.weapon).0);
         let mut roll = |purpose: &str, dice| bounded(chance.roll(Ask { who, purpose: &purpose }, dice));
         let bonus = match held.share(self.band.is_some(), arena.combat()) {
             Share::Times(times) => {
@@ -135,7 +143,8 @@ impl Swing {
         let cuts = flung.map(|fling| &fling.damage).into_iter().chain(spent);
         let damage = cuts.fold(whole, |damage, cut| cut.given(&[ratio(damage)]));
         log.note(|| {
-            let added = [(bonus, "bonus"), (magic, "magic")].into_iter().filter(|(points, _)| *points != 0);
+            let whose = lent.map_or("bonus".to_owned(), |(name, dice)| format!("bonus ({name}'s {dice})"));
+            let added = [(bonus, whose.as_str()), (magic, "magic")].into_iter().filter(|(points, _)| *points != 0);
             let added: String = added.map(|(points, why)| format!(" {points:+} {why}")).collect();
             let far = if damage == whole { String::new() } else { format!(", {damage} at this range") };
             routine(format!(

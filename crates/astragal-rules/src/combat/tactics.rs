@@ -5,8 +5,10 @@ use crate::amount::whole;
 use crate::name::{find, listed, same};
 use crate::{Name, Result, Rules, Table, fault};
 
-const KINDS: [&str; 10] =
-    ["target", "weapon", "defence", "effects", "yield", "flee", "split", "spells", "heal", "luck"];
+const KINDS: [&str; 14] = [
+    "target", "weapon", "defence", "effects", "yield", "flee", "split", "spells", "heal", "luck", "charge", "aim",
+    "leap", "aid",
+];
 const NEVER: &str = "never";
 const BEST: &str = "best";
 
@@ -22,11 +24,27 @@ pub struct Tactics {
     pub yields: Option<i32>,
     pub flees: Option<i32>,
     pub splits: bool,
+    /// On a major wound, and on resisting a special effect.
     pub spends_luck: bool,
+    pub resists_with_luck: bool,
+    pub charges: Habit,
+    pub aims: Habit,
+    pub leaps: Habit,
+    pub aids: bool,
     /// In order of liking. With none named, they ready themselves while no foe is in reach.
     pub spells: Option<Vec<Name>>,
     /// The percentage of their health at or under which they cast any of those that heals.
     pub heals: i32,
+}
+
+/// When a fighter does something that is not always worth doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Habit {
+    #[default]
+    Never,
+    /// When it pays.
+    Best,
+    Always,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -82,6 +100,14 @@ impl Tactics {
                 .transpose()
         };
         let flag = || find("choice", typed, [("yes", true), ("true", true), ("no", false), ("false", false)]);
+        let habit = || {
+            let (best, never) = (Habit::Best, Habit::Never);
+            find(
+                "choice",
+                typed,
+                [(BEST, best), ("always", Habit::Always), (NEVER, never), ("yes", best), ("no", never)],
+            )
+        };
         match kind.as_str() {
             "target" => {
                 let aims = [("opposite", Aim::Opposite), ("first", Aim::First), ("weakest", Aim::Weakest)];
@@ -100,7 +126,15 @@ impl Tactics {
             }
             "heal" => self.heals = health()?.map_or(i32::MIN, |health| health.min(99)),
             "split" => self.splits = flag()?,
-            _ => self.spends_luck = flag()?,
+            "charge" => self.charges = habit()?,
+            "aim" => self.aims = habit()?,
+            "leap" => self.leaps = habit()?,
+            "aid" => self.aids = flag()?,
+            _ => {
+                self.resists_with_luck = same(typed, "effects");
+                self.spends_luck =
+                    self.resists_with_luck || flag().map_err(|fault| fault!("{fault} Or say effects."))?;
+            }
         }
         Ok(())
     }
@@ -122,7 +156,12 @@ impl Tactics {
             Some(defence.to_owned()),
             (!liked.is_empty()).then(|| format!("picks {liked}")),
             self.spells.as_ref().filter(|spells| !spells.is_empty()).map(|spells| format!("casts {}", listed(spells))),
-            self.spends_luck.then(|| "spends luck on major wounds".to_owned()),
+            self.spends_luck.then(|| {
+                format!(
+                    "spends luck on major wounds{}",
+                    if self.resists_with_luck { " and special effects" } else { "" }
+                )
+            }),
             self.flees.map(|health| format!("flees at {health}% health")),
             self.yields.map(|health| format!("yields at {health}% health")),
             (self.yields.or(self.flees).is_none()).then(|| "never gives up".to_owned()),

@@ -1,4 +1,4 @@
-//! What binds one fighter to another: a weapon left in a wound, or a counter that is ready for them.
+//! What binds one fighter to another, such as a weapon left in a wound, and what undoes it.
 
 use astragal_dice::chance::{Ask, Chance, Log};
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,12 @@ pub(super) enum Bond {
         weapon: Name,
         site: Site,
     },
+    /// The foe's further blows this round can be dodged for no action.
+    Dodging,
+    /// The foe is inside them.
+    Swallowed,
+    /// They have a spell ready, and are their own foe.
+    Holding(Name),
 }
 
 impl Tie {
@@ -60,6 +66,15 @@ impl Bout {
         self.ties.retain(|tie| *tie != Tie::new(arena, by, foe, bond));
     }
 
+    /// Each tie, with the seats of who made it and of their foe.
+    pub(super) fn bonds(&self, arena: &Arena) -> impl Iterator<Item = (usize, usize, Bond)> {
+        self.ties.iter().filter_map(|tie| Some((arena.seat(tie.by)?, arena.seat(tie.foe)?, tie.bond)))
+    }
+
+    pub(super) fn end_dodges(&mut self) {
+        self.ties.retain(|tie| tie.bond != Bond::Dodging);
+    }
+
     pub(super) fn lodgings(&self, arena: &Arena) -> impl Iterator<Item = Lodging> {
         self.ties.iter().filter_map(|tie| {
             let (Bond::Lodged { weapon, site }, by) = (tie.bond, arena.seat(tie.by)?) else { return None };
@@ -75,6 +90,33 @@ impl Bout {
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
+    /// Draws what follows for some from what has befallen others, once an action is done.
+    pub(super) fn settle(&mut self) {
+        for seat in 0..self.bout.fighters.len() {
+            self.heed_mount(seat);
+        }
+        for seat in 0..self.bout.fighters.len() {
+            self.heed_height(seat);
+        }
+        for (by, foe, bond) in self.bout.bonds(self.arena).collect::<Vec<_>>() {
+            match bond {
+                Bond::Swallowed => self.heed_swallowed(by, foe),
+                Bond::Holding(_) if !self.of(by).is_in() => self.lose_spell(by),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whoever is held by hand is free, once no foe is left beside them.
+    pub(super) fn let_go(&mut self) {
+        for seat in 0..self.bout.fighters.len() {
+            let fighter = self.of(seat);
+            if fighter.has(Flags::HELD) && fighter.stance.hampered == 0 && !self.bout.is_engaged(self.arena, seat) {
+                self.set(seat, Flags::HELD, false);
+            }
+        }
+    }
+
     /// A weapon comes out of its wound, and does more harm on the way.
     pub(super) fn pull_out(&mut self, Lodging { by, foe, weapon, site }: Lodging) {
         let (arena, (held, arms)) = (self.arena, self.arena.arms(by, weapon));

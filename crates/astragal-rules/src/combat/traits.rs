@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::SituationName;
+use super::flight::Flight;
+use super::{OfMovement, SituationName};
 use crate::amount::Distance;
 use crate::calendar::Span;
 use crate::characters::SkillName;
@@ -34,7 +35,7 @@ pub struct Trait {
     pub parries_unarmed: Option<i32>,
     /// Added to the size of a parry in a round in which they have not attacked.
     pub holding_back: i32,
-    /// They stay on their feet when they dodge.
+    /// They stay on their feet when they dodge a blow, or dodge a missile with success.
     pub stays_up: bool,
     /// Riding doesn't cap their skills.
     pub rides: bool,
@@ -42,6 +43,12 @@ pub struct Trait {
     pub with_missiles: Option<Name>,
     /// Situations that make no difference to them.
     pub ignores: Vec<SituationName>,
+    /// Situations that make no difference to them in the saddle.
+    pub ignores_mounted: Vec<SituationName>,
+    /// They can take to the air.
+    pub flies: Option<Flight>,
+    /// The metres of height, or for a swimmer of distance, from which one charge a round is a dive, with no penalty.
+    pub dives_from: Option<Formula<OfMovement>>,
     /// A roll that each foe makes at the start of a fight.
     pub frightens: Option<Fright>,
     /// What does them no harm.
@@ -111,6 +118,18 @@ pub struct Fright {
     pub hesitate: Vec<LevelName>,
     /// The levels at which a foe flees.
     pub flee: Vec<LevelName>,
+    /// What becomes of a foe who is too frightened even to flee.
+    pub faint: Option<Faint>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Faint {
+    /// The level at which a foe faints.
+    pub on: LevelName,
+    /// The word for a foe who has fainted.
+    pub says: Name,
+    /// How long a faint lasts.
+    pub lasts: Span,
 }
 
 impl Rules {

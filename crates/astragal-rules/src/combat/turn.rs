@@ -1,19 +1,14 @@
-//! What a fighter can do with a turn, and what their tactics pick.
+//! What a fighter can do with a turn.
 
 use astragal_dice::chance::{Chance, Log};
 
 use super::bout::{Flags, Play};
 use super::tactics::Aim;
-use super::{Arena, Attack, Bout, Manoeuvre, Report};
+use super::{Arena, Bout, Manoeuvre, Report};
 use crate::Name;
 use crate::amount::Distance;
-use crate::formula::{Formula, ratio};
 
 impl Bout {
-    pub(super) fn distance(&self, a: usize, b: usize) -> i32 {
-        (i32::from(self.fighters[a].stance.at) - i32::from(self.fighters[b].stance.at)).abs()
-    }
-
     /// The foes who are still fighting.
     pub(super) fn foes(&self, arena: &Arena, seat: usize) -> impl Iterator<Item = usize> + Clone {
         arena.lines[1 - arena.fighters[seat].side].iter().copied().filter(|other| self.fighters[*other].is_in())
@@ -78,19 +73,8 @@ impl Bout {
         })
     }
 
-    /// How far a way of moving takes them.
-    pub(super) fn reach(&self, seat: usize, way: &Formula<super::OfMovement>) -> i32 {
-        let fighter = &self.fighters[seat];
-        if fighter.is_prone() || fighter.has(Flags::HELD) {
-            0
-        } else {
-            way.given(&[ratio(fighter.acting().kit.movement)]).max(0)
-        }
-    }
-
-    /// How far they can go in a turn that ends with a blow.
-    pub(super) fn stride(&self, arena: &Arena, seat: usize) -> i32 {
-        if arena.load(&self.fighters[seat].body.kit).slow { 0 } else { self.reach(seat, &arena.combat().movement.step) }
+    pub(super) fn is_clumsy(&self, arena: &Arena, seat: usize) -> bool {
+        arena.load(&self.fighters[seat].body.kit).clumsy && self.steed(arena, seat).is_none()
     }
 
     /// Why they cannot attack with their next turn, if they can't.
@@ -124,7 +108,8 @@ impl Bout {
         let armed = |foe: &usize| {
             let distance = self.distance(seat, *foe);
             self.weapon_for(arena, seat, distance).is_some_and(|weapon| !self.must_load(arena, seat, weapon))
-                || distance <= step
+                || self.gap(arena, seat, *foe) <= step
+                || self.hurry(arena, seat, *foe).is_some()
         };
         self.foes(arena, seat).filter(armed).map(|foe| arena.fighters[foe].name).collect()
     }
@@ -139,105 +124,43 @@ impl Bout {
     pub(super) fn choices(&self, arena: &Arena, seat: usize) -> Vec<String> {
         let foes = crate::name::either(self.targets(arena, seat));
         let acts = self.manoeuvres(arena, seat).filter(|(_, act)| act.is_worth_offering());
+        let charge =
+            arena.combat().movement.charge.as_ref().filter(|_| foes.is_empty() && self.hindrance(seat).is_none());
+        let reach = charge.filter(|_| !self.is_clumsy(arena, seat)).map_or(0, |it| self.reach(arena, seat, &it.reach));
+        let charged = self.foes(arena, seat).filter(|foe| (1..=reach).contains(&self.gap(arena, seat, *foe)));
+        let charged = crate::name::either(charged.map(|foe| arena.name(foe)));
+        let spell = arena.fighters[seat].times_spells.then(|| self.spell_in_mind(arena, seat)).flatten();
+        let spell = spell.map(|at| self.fighters[seat].body.kit.spells[usize::from(at)].casting.aim.spell);
+        let held = self.held_spell(arena, seat);
         (!foes.is_empty())
             .then(|| format!("attack {foes}"))
             .into_iter()
+            .chain((!charged.is_empty()).then(|| format!("charge {charged}")))
+            .chain(held.or(spell).map(|spell| format!("cast {spell}")))
+            .chain(held.map(|_| "hold".to_owned()))
             .chain(acts.map(|(word, _)| word.to_owned()))
             .collect()
     }
-
-    /// What their tactics would do with a turn.
-    fn intent(&self, arena: &Arena, seat: usize) -> Intent {
-        let fighter = &self.fighters[seat];
-        let tactics = &arena.fighters[seat].tactics;
-        let beaten = |limit: Option<i32>| limit.is_some_and(|limit| fighter.acting().health <= limit);
-        let may = |act| self.forbids(arena, seat, act).is_none();
-        let Some(target) = self.target(arena, seat) else { return Intent::Manoeuvre(Manoeuvre::Wait) };
-        let distance = self.distance(seat, target);
-        let hindered = self.hindrance(seat).is_some();
-        let cast = || Some(Intent::Cast { spell: self.spell_for(arena, seat, target)?, target });
-
-        let act = if beaten(tactics.flees) && may(Manoeuvre::Flee) {
-            Manoeuvre::Flee
-        } else if beaten(tactics.yields.max(tactics.flees)) {
-            Manoeuvre::Yield
-        } else if fighter.has(Flags::PRONE) && may(Manoeuvre::Stand) {
-            Manoeuvre::Stand
-        } else if hindered {
-            Manoeuvre::Wait
-        } else if let Some(cast) = tactics.spells.as_ref().and_then(|_| cast()) {
-            return cast;
-        } else if let Some(weapon) = self.fresh_breath(arena, seat, distance) {
-            return Intent::Breathe { target, weapon };
-        } else if fighter.lacks_weapon() {
-            Manoeuvre::Ready
-        } else if fighter.stance.hampered > 1 && may(Manoeuvre::Struggle) {
-            Manoeuvre::Struggle
-        } else {
-            // Someone with a missile to hand uses it, unless their tactics name a weapon for close work.
-            let wants_close = tactics.weapon.is_some_and(|name| {
-                self.weapon_for(arena, seat, 0).is_some_and(|it| name.is(arena.arms(seat, it).0.name.as_str()))
-            });
-            let in_reach = distance == 0 || distance <= self.stride(arena, seat);
-            match self.choice(arena, seat, if wants_close { 0 } else { distance }, in_reach) {
-                Some(weapon) if self.must_load(arena, seat, weapon) => Manoeuvre::Ready,
-                Some(weapon) => return Intent::Attack { target, weapon },
-                None => {
-                    let act = if may(Manoeuvre::Close) { Manoeuvre::Close } else { Manoeuvre::Wait };
-                    return cast().unwrap_or(Intent::Manoeuvre(act));
-                }
-            }
-        };
-        Intent::Manoeuvre(act)
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Intent {
-    Attack { target: usize, weapon: u8 },
-    Breathe { target: usize, weapon: u8 },
-    Cast { spell: u8, target: usize },
-    Manoeuvre(Manoeuvre),
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
-    /// One turn, by their tactics.
-    pub fn take_turn(&mut self, seat: usize) {
-        match self.chance.once(|| self.bout.intent(self.arena, seat)) {
-            Intent::Attack { target, weapon } => {
-                self.attack(&Attack::plain(seat, target), weapon);
-            }
-            Intent::Breathe { target, weapon } => {
-                let also = self.bout.in_the_cone(self.arena, seat).filter(|foe| *foe != target).collect();
-                self.breathe(&Attack { also, ..Attack::plain(seat, target) }, weapon);
-            }
-            Intent::Cast { spell, target } => self.conjure(seat, spell, target),
-            // Foes of equal rank who are both beaten give up together, as they would have struck together.
-            Intent::Manoeuvre(act @ (Manoeuvre::Yield | Manoeuvre::Flee)) => {
-                let (arena, bout) = (self.arena, &*self.bout);
-                let peers = bout.foes(arena, seat).filter(|foe| bout.slot(arena, *foe) == bout.slot(arena, seat));
-                let quits = |foe| match bout.intent(arena, foe) {
-                    Intent::Manoeuvre(act @ (Manoeuvre::Yield | Manoeuvre::Flee)) => Some((foe, act)),
-                    _ => None,
-                };
-                for (seat, act) in [(seat, act)].into_iter().chain(peers.filter_map(quits).collect::<Vec<_>>()) {
-                    self.manoeuvre(seat, act);
-                }
-            }
-            Intent::Manoeuvre(act) => self.manoeuvre(seat, act),
-        }
-    }
-
     /// Counts a turn as taken. A further part of a split attack costs no action.
     pub fn use_turn(&mut self, seat: usize) {
         let passes = self.arena.combat().turns.passes;
+        if !self.bout.ties.is_empty() {
+            self.lose_spell(seat);
+        }
         let fighter = &mut self.bout.fighters[seat];
         if passes || fighter.stance.turns == 0 {
             fighter.spend();
         }
         let stance = &mut fighter.stance;
         stance.turns = stance.turns.saturating_add(1);
-        stance.flags.remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED | Flags::AIMING);
+        stance
+            .flags
+            .remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED | Flags::AIMING | Flags::SHOOTING);
+        // Only the further parts of a split attack still hang on it.
+        stance.delay *= u8::from(self.arena.fighters[seat].tactics.splits);
         (stance.reeling, stance.blinded) = (stance.reeling.saturating_sub(1), stance.blinded.saturating_sub(1));
         stance.casting = 0;
         fighter.before = None;

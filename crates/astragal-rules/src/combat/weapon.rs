@@ -5,11 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Combat, OfBonus};
-use crate::amount::Distance;
+use crate::amount::{Distance, MOST};
 use crate::burden::Reach;
 use crate::characters::CharacteristicName;
 use crate::formula::{Formula, ratio};
-use crate::gear::Possession;
+use crate::gear::{ItemName, Possession};
 use crate::name::folded;
 use crate::{Figure, Name, Profile, Rules, Table};
 
@@ -119,6 +119,10 @@ pub(crate) struct Weapon {
     pub flung: bool,
     /// It must be fetched before it can be used.
     pub stowed: bool,
+    /// It is of use only in a mounted charge.
+    pub couched: bool,
+    /// It can be loosed more than once in a round.
+    pub quick: bool,
 }
 
 /// What a blow takes of its wielder's damage bonus.
@@ -140,7 +144,9 @@ impl Weapon {
         counted.enumerate().for_each(|(sheaf, weapon)| weapon.sheaf = Some(sheaf.min(SHEAVES - 1)));
 
         if let Some(fling) = rules.traits(sheet).find_map(|it| it.throws.as_ref()) {
-            let held = weapons.iter().filter(|it| !it.is_shield && !it.arms.natural && it.arms.ranges.is_empty());
+            let held = weapons
+                .iter()
+                .filter(|it| !it.is_shield && !it.couched && !it.arms.natural && it.arms.ranges.is_empty());
             let flung = held.map(|weapon| Self {
                 name: Name::new(&format!("thrown {}", weapon.name)),
                 arms: Arms { ranges: fling.ranges.clone(), thrown: true, drawn: true, ..weapon.arms.clone() },
@@ -168,6 +174,13 @@ impl Weapon {
             non_lethal: is_person && rules.wounds.non_lethal.sources.contains(&thing.kind()),
             flung: false,
             stowed: rules.load.reach(thing, &profile.sheet) != Reach::Hand,
+            couched: rules
+                .combat
+                .movement
+                .charge
+                .as_ref()
+                .is_some_and(|it| it.couched.contains(&ItemName(thing.kind()))),
+            quick: rules.combat.turns.volley.as_ref().is_some_and(|it| it.weapons.contains(&ItemName(thing.kind()))),
         })
     }
 
@@ -186,14 +199,12 @@ impl Weapon {
     /// What its skill loses for a wielder who is too weak for it, and for one who rides worse than they fight.
     pub fn hindrances(&self, me: Figure) -> [i32; 2] {
         let combat = &me.rules.combat;
-        let stated = self
-            .arms
-            .needs
-            .iter()
-            .filter(|(name, _)| self.make.skill.is_none() && me.profile.sheet.characteristics.get(*name).is_some());
-        let lacking: i32 = stated.map(|(name, needed)| (needed - me.score(name)).max(0)).sum();
+        let lacking = if self.make.skill.is_none() { me.shortfall(&self.arms) } else { 0 };
         let riding = combat.riding.filter(|_| me.routine.mounted && !me.has_trait(|it| it.rides));
-        [lacking * combat.too_weak, riding.map_or(0, |riding| (me.learnt(riding.0) - me.learnt(self.skill)).min(0))]
+        [
+            lacking.saturating_mul(combat.too_weak).clamp(-MOST, MOST),
+            riding.map_or(0, |riding| (me.learnt(riding.0) - me.learnt(self.skill)).min(0)),
+        ]
     }
 
     /// What the formulas for the order of a fight are given.
@@ -219,7 +230,33 @@ impl Weapon {
 
     /// Whether tactics may pick it for an ordinary blow.
     pub fn is_ordinary(&self) -> bool {
-        !self.flung && !self.stowed && !self.arms.breathed
+        !self.flung && !self.stowed && !self.couched && !self.arms.breathed
+    }
+}
+
+impl Figure<'_> {
+    /// The points that they are short of what a weapon needs, once a second hand and any to spare are counted.
+    pub fn shortfall(self, arms: &Arms) -> i32 {
+        let (rules, sheet) = (self.rules, &self.profile.sheet);
+        let is_shield =
+            |it: &Possession| rules.gear.item(it.kind()).shield > 0 && rules.load.reach(it, sheet) == Reach::Hand;
+        let has_a_hand = || !arms.two_handed && arms.ranges.is_empty() && !sheet.gear.iter().any(is_shield);
+        let over = |name: Name| {
+            let helped = rules.combat.second_hand.get(name).filter(|_| has_a_hand()).unwrap_or(&0);
+            sheet.characteristics.get(name).map_or(0, |_| {
+                self.score(name).saturating_add(*helped).saturating_sub(*arms.needs.get(name).unwrap_or(&0))
+            })
+        };
+        let short = |name: Name| {
+            let spare = rules
+                .combat
+                .spare
+                .as_ref()
+                .filter(|spare| spare.toward.0 == name && arms.needs.get(spare.of.0).is_some());
+            let made_up = spare.map_or(0, |spare| over(spare.of.0).max(0) / i32::from(spare.each.get()));
+            over(name).saturating_add(made_up).clamp(-MOST, 0).abs()
+        };
+        arms.needs.names().map(short).sum()
     }
 }
 

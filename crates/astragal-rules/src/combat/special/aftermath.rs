@@ -9,7 +9,7 @@ use crate::combat::bout::{Flags, Play, Voice};
 use crate::combat::change::Change;
 use crate::combat::swing::Swing;
 use crate::combat::ties::Bond;
-use crate::combat::{Attack, Report};
+use crate::combat::{Attack, Gamble, Report};
 use crate::condition::Mark;
 use crate::effects::{Effect, Target};
 use crate::formula::ratio;
@@ -68,10 +68,14 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                         None,
                     ),
                 ),
-                Does::Bleed if wounded && self.succumbs(won, name, effect) => self.change(loser, Change::BloodLoss),
+                Does::Bleed if wounded && self.succumbs(attack, won, name, effect) => {
+                    self.change(loser, Change::BloodLoss)
+                }
                 _ if !stands => {}
-                Does::Trip if self.succumbs(won, name, effect) => self.manage(loser, Flags::PRONE, true, "falls prone"),
-                Does::Disarm if self.succumbs(won, name, effect) => {
+                Does::Trip if self.succumbs(attack, won, name, effect) => {
+                    self.manage(loser, Flags::PRONE, true, "falls prone")
+                }
+                Does::Disarm if self.succumbs(attack, won, name, effect) => {
                     self.manage(loser, Flags::DISARMED, true, "drops their weapon")
                 }
                 Does::Grip => self.manage(loser, Flags::HELD, true, "is gripped"),
@@ -79,18 +83,19 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                     self.stance(loser).hampered = self.of(loser).stance.hampered.max(1);
                     self.manage(loser, Flags::HELD, true, "is entangled");
                 }
-                Does::Blind if self.succumbs(won, name, effect) => {
+                Does::Blind if self.succumbs(attack, won, name, effect) => {
                     let ask = Ask { who: self.name(loser), purpose: &"turns blinded" };
                     let turns = effect.lasts.as_ref().map_or(1, |dice| self.chance.roll(ask, dice)).clamp(0, 100) as u8;
                     self.stance(loser).blinded = turns;
                     self.say(loser, |me| format!("{me} is blinded for {}.", counted(turns, "turn")));
                 }
-                Does::Stun if wounded && self.succumbs(won, name, effect) => self.stun(won, landed),
+                Does::Stun if wounded && self.succumbs(attack, won, name, effect) => self.stun(won, landed),
                 Does::Push => {
+                    let given = [ratio(landed.force), ratio(arena.arms(winner, swing.weapon).0.is_shield)];
                     let metres = effect
                         .metres
                         .as_ref()
-                        .map_or(0, |far| self.of(loser).body.kit.look(arena, |me| far.of(me, &[ratio(landed.force)])));
+                        .map_or(0, |far| self.of(loser).body.kit.look(arena, |me| far.of(me, &given)));
                     self.fall_back(loser, metres.max(0));
                 }
                 // A missile stays in the wound; a weapon in the hand comes out again unless its wielder says.
@@ -117,7 +122,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     /// Whether the loser fails to beat the roll that won an effect.
-    fn succumbs(&mut self, won: &Won, name: Name, effect: &Special) -> bool {
+    fn succumbs(&mut self, attack: &Attack, won: &Won, name: Name, effect: &Special) -> bool {
         let (arena, seat) = (self.arena, won.loser);
         let weapon = self
             .bout
@@ -128,19 +133,20 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let outweighed =
             weapon.zip(won.item).map_or(0, |((_, theirs), item)| arena.arms(won.winner, item).1.size - theirs.size);
         let skills = effect.resist.iter().map(|skill| skill.0).chain(weapon.map(|(held, _)| held.skill));
+        let legs = effect.many_legs.filter(|_| arena.has_many_legs(seat));
+        let (skills, easier) =
+            (skills.chain(legs.map(|(skill, _)| skill.0)), legs.map_or(0, |(_, grades)| grades.into()));
         let Some((chance, skill)) =
-            self.best(seat, skills, outweighed).filter(|_| !won.certain && !won.has(Does::ForceFailure))
+            self.best(seat, skills, outweighed - easier).filter(|_| !won.certain && !won.has(Does::ForceFailure))
         else {
             return true;
         };
         let ask = Ask { who: self.name(seat), purpose: &format_args!("{skill} against {name}") };
-        let roll = arena.rules.checks.beat(
-            self.chance,
-            ask,
-            chance,
-            self.bout.fighters[seat].body.kit.handicap,
-            Some(won.roll),
-        );
+        let is_wanted = match attack.luck[usize::from(seat != attack.by)] {
+            Some(gamble) => gamble == Gamble::Resist,
+            None => arena.fighters[seat].tactics.resists_with_luck,
+        };
+        let roll = self.resist(seat, ask, chance, won.roll, is_wanted);
         self.say(seat, |me| {
             format!(
                 "{me}, {skill} {chance} against {name}: {}, {}.",
@@ -165,7 +171,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             (_, Some(knockout)) => {
                 let (units, span) = (&arena.rules.units, knockout.each.0.saturating_mul(damage.into()));
                 self.say(seat, |me| format!("{me} is knocked out for {}.", units.words(span)));
-                self.overpower(seat, knockout.says, Some((span / units.round).clamp(1, u16::MAX.into()) as u16));
+                self.overpower(seat, knockout.says, span);
             }
             _ => {
                 let turns = damage.clamp(0, 100) as u8;
@@ -175,22 +181,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
     }
 
-    /// Puts someone down, for so many rounds or until they are cured.
-    fn overpower(&mut self, seat: usize, label: Name, rounds: Option<u16>) {
-        self.change(seat, Change::Effect(Effect { label, target: Target::Helpless, amount: 0 }, rounds));
-    }
-
-    /// Jaws that are large enough take in whom they have wounded.
-    pub(super) fn swallow(&mut self, swing: &Swing, landed: Landed) {
-        let (by, at) = (swing.by.seat, swing.at.seat);
-        let Some((of, times)) = swing.arms(self.arena).swallows.filter(|_| landed.damage > 0) else { return };
-        if !self.of(at).body.condition.dead && self.score(by, of) >= times.saturating_mul(self.score(at, of)) {
-            let eater = self.name(by);
-            self.tell(at, |me| {
-                format!("{me} is swallowed by {eater}, and has no air: `asphyxiate` plays that, and `cure` frees them.")
-            });
-            self.overpower(at, Name::new("swallowed"), None);
-        }
+    /// Puts someone down for so many seconds.
+    pub fn overpower(&mut self, seat: usize, label: Name, span: i64) {
+        let rounds = (span / self.arena.rules.units.round).clamp(1, u16::MAX.into()) as u16;
+        self.change(seat, Change::Effect(Effect { label, target: Target::Helpless, amount: 0 }, Some(rounds)));
     }
 
     fn damage_weapon(&mut self, swing: &Swing, won: &Won, landed: Landed) {

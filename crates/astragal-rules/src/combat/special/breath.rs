@@ -116,8 +116,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 )
             });
             self.bout.fighters[seat].spend();
-            self.stance(seat).flags |=
-                if arena.traits(seat).any(|it| it.stays_up) { Flags::empty() } else { Flags::PRONE };
+            if !self.keeps_feet(seat, arena.rules.checks.levels[level].succeeds) {
+                self.set(seat, Flags::PRONE, true);
+            }
         }
         let mut sites: Vec<_> = swing.at.look(arena, |me| me.body().names().map(Site::At).collect());
         // Any luck is better spent on the trunk than on a limb.

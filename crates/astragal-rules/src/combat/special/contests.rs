@@ -2,14 +2,42 @@
 
 use astragal_dice::chance::{Ask, Chance, Log};
 
-use super::{Landed, Won};
+use super::{Braced, Landed, Won};
 use crate::characters::CharacteristicName;
 use crate::checks::Standing;
 use crate::combat::bout::{Flags, Play};
 use crate::combat::swing::Swing;
 use crate::combat::ties::Lodging;
-use crate::combat::{Attack, Manoeuvre, Report};
+use crate::combat::{Arena, Attack, Bout, Manoeuvre, Report};
+use crate::formula::{Formula, ratio};
 use crate::{Name, Outcome};
+
+impl Bout {
+    /// Whether one is big or strong enough, by a characteristic and a multiple of it, to shift another.
+    pub(super) fn outweighs(
+        &self,
+        arena: &Arena,
+        seats: [usize; 2],
+        (of, times): (CharacteristicName, i32),
+        braced: Option<&Formula<Braced>>,
+    ) -> bool {
+        let [own, theirs] = seats.map(|seat| self.fighters[seat].body.kit.look(arena, |me| me.score(of.0)));
+        let braced = braced.filter(|_| self.fighters[seats[1]].has(Flags::BRACED));
+        braced.map_or(theirs, |it| it.given(&[ratio(theirs)])) <= times.saturating_mul(own)
+    }
+
+    /// Why one cannot leap at another, in words that end with the other's name, if they can't.
+    pub(in crate::combat) fn bars_leap(&self, arena: &Arena, by: usize, at: usize) -> Option<&'static str> {
+        let leap = arena.combat().special.as_ref()?.leap.as_ref()?;
+        let is_far = self.gap(arena, by, at) > self.reach(arena, by, &arena.combat().movement.run);
+        let reasons = [
+            (self.is_clumsy(arena, by), "is too laden to charge or leap at"),
+            (!self.outweighs(arena, [by, at], leap.limit, leap.braced.as_ref()), "is too small to bring down"),
+            (self.fighters[by].is_prone() || is_far, "cannot get to"),
+        ];
+        reasons.into_iter().find(|(holds, _)| *holds).map(|(_, why)| why)
+    }
+}
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// Someone's best of some skills, at so many grades harder than they are, and its chance.
@@ -51,7 +79,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             _ => self.evade(seat),
         });
         // With neither roll made nobody stops them leaving, but they have not got up or loose.
-        let free = own >= theirs && (own.is_some() || matches!(act, Manoeuvre::Withdraw | Manoeuvre::Flee));
+        let free =
+            own >= theirs && (own.is_some() || matches!(act, Manoeuvre::Withdraw | Manoeuvre::Flee | Manoeuvre::Climb));
         if !free {
             let foe = self.name(foe);
             self.say(seat, |me| format!("{me} is kept where they are by {foe}."));
@@ -88,15 +117,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         else {
             return self.refuse(by, "cannot leap at anyone under these rules");
         };
-        let ((size, times), foe) = (leap.limit, self.name(at));
-        if self.score(at, size) > times.saturating_mul(self.score(by, size)) {
-            return self.refuse(by, &format!("is too small to bring {foe} down"));
-        }
-        if self.of(by).is_prone() || self.bout.distance(by, at) > self.bout.reach(by, &arena.combat().movement.run) {
-            return self.refuse(by, &format!("cannot get to {foe}"));
+        let foe = self.name(at);
+        if let Some(why) = self.bout.bars_leap(arena, by, at) {
+            return self.refuse(by, &format!("{why} {foe}"));
         }
         self.use_turn(by);
-        self.stance(by).at = self.of(at).stance.at;
+        let to = self.of(at).stance;
+        self.place(by, to.at.into(), to.height.into());
         let (levels, harder) = (&arena.rules.checks.levels, if arena.has_many_legs(at) { leap.many_legs } else { 0 });
         let unrolled = (specials.undefended.0, Standing { rank: levels[specials.undefended.0].rank, face: 0 });
         let own = self.strive(by, std::iter::once(leap.skill.0), harder.into()).unwrap_or(unrolled);

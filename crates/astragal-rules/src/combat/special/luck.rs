@@ -4,7 +4,7 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log};
 
 use crate::amount::bounded;
-use crate::checks::Graded;
+use crate::checks::{Graded, Luck, Standing, Try};
 use crate::combat::bout::{Flags, Play};
 use crate::combat::change::Change;
 use crate::combat::kit::Kit;
@@ -58,6 +58,25 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         });
         self.spend_luck(seat);
         second
+    }
+
+    /// Rolls to beat a foe's roll. If they lose and are `lucky`, the digits are swapped if that wins, and else it is
+    /// rolled again.
+    pub(super) fn resist(&mut self, seat: usize, ask: Ask, chance: i32, rival: Standing, lucky: bool) -> Try {
+        let (checks, handicap) = (&self.arena.rules.checks, self.of(seat).body.kit.handicap);
+        if !lucky || !self.may_gamble(seat) {
+            return checks.beat(self.chance, ask, chance, handicap, Some(rival));
+        }
+        let wins = |roll: &Graded| checks.levels[roll.1].succeeds && roll.2 > rival;
+        let first = checks.first_try(self.chance, ask, chance, handicap);
+        let mut again = |luck| checks.second_try(self.chance, ask, chance, (first, Some(rival)), luck);
+        let second = again(Luck::Swap).filter(wins).or_else(|| again(Luck::Reroll));
+        if second.is_some() {
+            self.say(seat, |me| format!("{me} spends a point of luck on resisting, which was {}: lost.", first.0));
+            self.spend_luck(seat);
+        }
+        let roll = second.unwrap_or(first);
+        Try { throw: roll.0, made: wins(&roll) }
     }
 
     /// Rolls an attack, and again if its target spends luck on that.

@@ -6,6 +6,7 @@ mod contests;
 mod land;
 mod luck;
 mod pick;
+mod swallow;
 
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
@@ -16,7 +17,7 @@ use smallvec::SmallVec;
 use super::bout::{Flags, Play, Voice};
 use super::change::Change;
 use super::swing::{Guard, Swing};
-use super::{Attack, OfBlow, Report};
+use super::{Attack, Report};
 use crate::characters::{CharacteristicName, SkillName};
 use crate::checks::{Graded, LevelName, Standing};
 use crate::formula::{Formula, scope};
@@ -24,6 +25,8 @@ use crate::wounds::{OfDamage, Site};
 use crate::{Name, Table};
 
 scope!(Parried, personal: false, "damage", "smaller");
+scope!(Braced, personal: false, "score");
+scope!(Pushed, personal: true, "damage", "shield");
 scope!(Lodged, personal: true, "size", "thrown", "held");
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -52,8 +55,18 @@ pub struct Specials {
     pub breath: Option<breath::Breath>,
     /// Bearing a foe to the ground, and holding them there.
     pub leap: Option<Leap>,
+    /// A skill that stands in for dodging and for footing.
+    pub tumbling: Option<Tumbling>,
     /// The special effects that can be picked.
     pub effects: Table<Special>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Tumbling {
+    /// The skill that someone who is as good at it dodges with, and stays on their feet.
+    pub skill: SkillName,
+    /// The grades by which it is easier as a roll for footing.
+    pub footing: u8,
 }
 
 /// Bearing a foe to the ground, and holding them there.
@@ -65,6 +78,8 @@ pub struct Leap {
     pub resist: Vec<SkillName>,
     /// A characteristic, and how many times the leaper's score in it the foe may have.
     pub limit: (CharacteristicName, i32),
+    /// What the foe's `score` counts as toward the limit, if they have braced.
+    pub braced: Option<Formula<Braced>>,
     /// The grades by which a leap is harder against a foe with more than two legs.
     pub many_legs: u8,
 }
@@ -90,16 +105,22 @@ pub struct Special {
     pub stacks: bool,
     /// A characteristic, and how many times the winner's score in it the foe may have.
     pub limit: Option<(CharacteristicName, i32)>,
+    /// What the foe's `score` counts as toward the limit, if they have braced.
+    pub braced: Option<Formula<Braced>>,
+    /// The level that the winner's roll must be with a missile, unless it is at close range and the foe is surprised.
+    pub on_at_range: Option<LevelName>,
     /// The skills whose best the foe rolls to beat the winner's roll, and escape the effect.
     #[serde(default)]
     pub resist: Vec<SkillName>,
+    /// A further skill that a foe with more than two legs may resist with, and the grades by which they find it all easier.
+    pub many_legs: Option<(SkillName, u8)>,
     /// The foe may resist with their weapon's skill too.
     #[serde(default)]
     pub resist_with_weapon: bool,
     /// The turns that a blinding lasts.
     pub lasts: Option<Dice>,
-    /// The metres that a push drives the foe, by the `damage` before any parry or armour.
-    pub metres: Option<Formula<OfBlow>>,
+    /// The metres that a push drives the foe, by the `damage` before any parry or armour; `shield` is 1 or 0.
+    pub metres: Option<Formula<Pushed>>,
     /// The word that a scar leaves on the sheet.
     pub leaves: Option<Name>,
 }
@@ -215,6 +236,13 @@ struct Landed {
 }
 
 impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
+    /// Whether they are still up after a dodge. Daring is enough only for one that is `deft`.
+    fn keeps_feet(&self, seat: usize, deft: bool) -> bool {
+        self.arena.fighters[seat].tumbles
+            || self.of(seat).stance.height > 0
+            || (deft && self.arena.traits(seat).any(|it| it.stays_up))
+    }
+
     /// The levels of the attack and of any defence.
     pub fn exchange_by_effects(
         &mut self,
@@ -252,7 +280,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         let parry = if let Some(Guard::Parry(item)) = guard { Some(item) } else { None };
         if guard == Some(Guard::Dodge) {
             hits &= !(defends && theirs > roll);
-            if !arena.traits(at).any(|it| it.stays_up) && !self.of(at).is_prone() {
+            if !self.keeps_feet(at, swing.band.is_none() || defends) && !self.of(at).is_prone() {
                 self.set(at, Flags::PRONE, true);
                 self.say(at, |me| format!("{me} ends up prone."));
             }

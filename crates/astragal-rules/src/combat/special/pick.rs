@@ -71,6 +71,9 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             |seat| self.bout.weapon_for(arena, seat, 0).is_some_and(|weapon| !arena.arms(seat, weapon).1.natural);
         let allowed = effect.side != if attacking { Side::Defender } else { Side::Attacker }
             && effect.on.is_none_or(|level| level.0 == own)
+            && effect.on_at_range.is_none_or(|level| {
+                level.0 == own || swing.band.is_none() || (swing.band == Some(0) && foe.has(Flags::UNAWARE))
+            })
             && effect.on_foes.is_none_or(|level| level.0 == foes)
             && effect.missile.is_none_or(|missile| missile == swing.band.is_some())
             && (!effect.listed || won.item.is_some_and(|item| arena.arms(won.winner, item).1.effects.contains(&name)))
@@ -88,11 +91,6 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 Does::Maximise => {
                     won.count(effect.does) < swing.dice(arena).split_first().map_or(0, |(count, ..)| count as usize)
                 }
-                Does::ChooseLocation => {
-                    swing.band.is_none()
-                        || (swing.band == Some(0) && foe.has(Flags::UNAWARE))
-                        || arena.rules.checks.levels[own].rank > arena.rules.checks.levels[foes].rank + 1
-                }
                 Does::CircumventParry => {
                     matches!(swing.guard, Some(Guard::Parry(_))) && arena.rules.checks.levels[foes].succeeds
                 }
@@ -107,7 +105,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             }
             && effect
                 .limit
-                .is_none_or(|(of, times)| self.score(won.loser, of) <= times.saturating_mul(self.score(won.winner, of)))
+                .is_none_or(|limit| self.bout.outweighs(arena, [won.winner, won.loser], limit, effect.braced.as_ref()))
     }
 
     /// If the attacker has picked an effect that the defender is ready for, it becomes one of the defender's own.
