@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use astragal_campaign::grammar::Options;
 use astragal_campaign::plan::Door;
-use astragal_campaign::{Answer, Campaign, Venue, export, fresh_seed, rulebook, usual_layers};
+use astragal_campaign::{Answer, Campaign, Venue, backup, export, fresh_seed, rulebook, usual_layers};
 use astragal_import::{LARGEST_FILE, decode, read_bytes};
 use astragal_rules::load::Layer;
 use astragal_rules::name::either;
@@ -33,11 +33,24 @@ fn with_extension(name: &Path) -> PathBuf {
     path.into()
 }
 
+fn names_here() -> impl Iterator<Item = PathBuf> {
+    std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| entry.file_name().into())
+}
+
+/// A word of caution, if a file is where a service copies it between machines.
+fn caution(path: &Path) -> Option<String> {
+    const SERVICES: [&str; 7] =
+        ["Dropbox", "OneDrive", "Google Drive", "My Drive", "Mobile Documents", "CloudStorage", "Nextcloud"];
+    let path = std::path::absolute(path).ok()?;
+    let is_synced = |folder: &&str| SERVICES.iter().any(|service| folder.starts_with(service));
+    let folder = path.parent()?.iter().filter_map(|folder| folder.to_str()).find(is_synced)?;
+    Some(format!("It is under {folder}, which may be synced: never have it open on two machines at once."))
+}
+
 /// The campaign files in this folder. A hidden one is some other program's note about a file.
 pub fn campaigns_here() -> Vec<PathBuf> {
-    let names = std::fs::read_dir(".").into_iter().flatten().flatten().map(|entry| PathBuf::from(entry.file_name()));
     let mut found: Vec<_> =
-        names.filter(|name| is_campaign(name) && !name.to_string_lossy().starts_with('.')).collect();
+        names_here().filter(|name| is_campaign(name) && !name.to_string_lossy().starts_with('.')).collect();
     found.sort();
     found
 }
@@ -87,27 +100,34 @@ impl Desk {
         };
         let layers: Vec<_> = campaign.layers().iter().map(Layer::to_string).collect();
         let date = campaign.rules().calendar.in_full(campaign.state()?.world.now);
-        Ok(Answer::Said {
-            text: vec![format!("Started {} under {}.", path.display(), layers.join(",")), format!("It is {date}.")],
-        })
+        let text = [format!("Started {} under {}.", path.display(), layers.join(",")), format!("It is {date}.")];
+        Ok(Answer::Said { text: text.into_iter().chain(caution(&path)).collect() })
+    }
+
+    /// Where the campaign's file is; or where it was, if only its backups are left.
+    fn path(&self) -> Result<PathBuf> {
+        let mut here = match &self.file {
+            Some(file) if file.exists() => return Ok(file.clone()),
+            Some(name) => return Ok(with_extension(name)),
+            None => campaigns_here(),
+        };
+        if here.is_empty() {
+            here = names_here().filter_map(|name| backup::campaign_of(&name)).collect();
+        }
+        match &here[..] {
+            [only] => Ok(only.clone()),
+            [] => Err(fault!(
+                "there is no campaign in this folder; start one with `astragal new NAME`, or name one with -c"
+            )),
+            several => Err(fault!(
+                "there are several campaigns here; choose {} with -c",
+                either(several.iter().map(|it| it.display()))
+            )),
+        }
     }
 
     pub fn find(&self) -> Result<Campaign> {
-        match (&self.rules, &self.file) {
-            (Some(_), _) => self.create(None),
-            (_, Some(file)) if file.exists() => Campaign::open(file),
-            (_, Some(name)) => Campaign::open(&with_extension(name)),
-            _ => match &campaigns_here()[..] {
-                [only] => Campaign::open(only),
-                [] => Err(fault!(
-                    "there is no campaign in this folder; start one with `astragal new NAME`, or name one with -c"
-                )),
-                several => Err(fault!(
-                    "there are several campaigns here; choose {} with -c",
-                    either(several.iter().map(|it| it.display()))
-                )),
-            },
-        }
+        if self.rules.is_some() { self.create(None) } else { Campaign::open(&self.path()?) }
     }
 }
 
@@ -119,6 +139,12 @@ impl Venue for Desk {
 
     fn rules_in_force(&mut self) -> Result<Option<Vec<Layer>>> {
         self.has_campaign().then(|| Ok(self.campaign()?.layers().to_vec())).transpose()
+    }
+
+    fn release(&mut self) -> Result<PathBuf> {
+        ensure!(self.rules.is_none(), "a campaign in memory has no backups; leave out --rules");
+        self.open = None;
+        self.path()
     }
 }
 

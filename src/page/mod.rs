@@ -13,6 +13,7 @@ use std::fmt::{Display, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use astragal_campaign::Answer;
+use astragal_campaign::backup::Listed;
 use astragal_campaign::journal::Standing;
 use astragal_campaign::view::EntryView;
 use astragal_rules::Fault;
@@ -108,6 +109,13 @@ pub fn of(answer: &Answer) -> String {
         Answer::Lab(finding) => page.finding(finding),
         Answer::Trade(quote) => page.quote(quote),
         Answer::File(document) => page.document(document),
+        Answer::Backups { backups } => {
+            let row = |it: &Listed| {
+                vec![it.number.to_string(), it.saved.clone(), it.label.clone().unwrap_or_default(), it.text.clone()]
+            };
+            page.table("", &["Backup", "Saved", "", "Up to"], &[0], backups.iter().map(row));
+            page.line("`restore NUMBER` puts one in the campaign's place, and keeps the file that it replaces.");
+        }
     }
     page.0
 }

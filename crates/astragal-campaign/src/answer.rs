@@ -1,5 +1,7 @@
 //! Answers a line: a query is looked up, and anything else is played.
 
+use std::path::PathBuf;
+
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Entered, Seeded, Trouble};
 use astragal_rules::load::{Layer, Pack};
@@ -13,7 +15,7 @@ use crate::journal::Played;
 use crate::plan::{Door, Planner, entered, read_dice};
 use crate::view::{DayView, EntryView, Overview, SheetView, forecast_days};
 use crate::world::State;
-use crate::{Campaign, bazaar, export, lab, rulebook, why};
+use crate::{Campaign, backup, bazaar, export, lab, rulebook, why};
 
 /// As JSON, each is the document that `--json` prints.
 #[derive(Clone, Debug, Serialize)]
@@ -32,6 +34,7 @@ pub enum Answer {
     Lab(lab::Finding),
     Trade(bazaar::Quote),
     File(export::Document),
+    Backups { backups: Vec<backup::Listed> },
     Said { text: Vec<String> },
 }
 
@@ -42,6 +45,11 @@ pub trait Venue {
     /// The rules in force, if any campaign is at hand.
     fn rules_in_force(&mut self) -> Result<Option<Vec<Layer>>> {
         Ok(Some(self.campaign()?.layers().to_vec()))
+    }
+
+    /// Closes the campaign, and says where its file is or was.
+    fn release(&mut self) -> Result<PathBuf> {
+        Err(fault!("that works only on the command line"))
     }
 }
 
@@ -64,6 +72,10 @@ impl Venue for Refreshed<'_> {
     fn rules_in_force(&mut self) -> Result<Option<Vec<Layer>>> {
         self.0.rules_in_force()?.map(|_| Ok(self.campaign()?.layers().to_vec())).transpose()
     }
+
+    fn release(&mut self) -> Result<PathBuf> {
+        self.0.release()
+    }
 }
 
 /// The layers of a campaign that names none.
@@ -85,7 +97,7 @@ pub fn answer(
         rolls || (options.dice.is_empty() && !options.ask),
         "nothing is rolled here, so leave out --dice and --ask"
     );
-    Ok(match command {
+    let mut answer = match command {
         Command::Deed(Deed::Roll(roll)) => Answer::Played(roll_alone(&dice_of(&roll, venue)?, &options, typed, door)?),
         Command::Deed(Deed::Add(add)) if add.preview => export::preview(add, &options, venue, door)?,
         Command::Deed(deed) => {
@@ -121,10 +133,20 @@ pub fn answer(
         Command::Rules { query } => rulebook::answer(query, (&options, typed), venue, door)?,
         Command::Trade(query) => bazaar::answer(query, &options, venue, door)?,
         Command::Files(query) => export::answer(query, &options, venue, door)?,
+        Command::Backup { query } => backup::answer(query, &venue.release()?)?,
         Command::New { .. } | Command::Shell | Command::Serve(_) | Command::About => {
             return Err(fault!("that works only on the command line"));
         }
-    })
+    };
+    let last = match &mut answer {
+        Answer::Played(played) => Some(played),
+        Answer::Plan { steps } => steps.last_mut(),
+        _ => None,
+    };
+    if let Some(played) = last.filter(|played| played.entry.is_some()) {
+        played.text.extend(venue.0.campaign()?.store.warning());
+    }
+    Ok(answer)
 }
 
 impl Campaign {

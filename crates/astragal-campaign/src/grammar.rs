@@ -5,9 +5,11 @@ use std::path::PathBuf;
 
 use astragal_rules::amount::MOST;
 use astragal_rules::{Fault, Result, fault};
+use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::action::{Action, up_to};
+use crate::backup::BackupQuery;
 use crate::bazaar::TradeQuery;
 use crate::export::FileQuery;
 use crate::lab::Odds;
@@ -86,6 +88,11 @@ pub enum Command {
         entry: i32,
         #[command(subcommand)]
         deed: Deed,
+    },
+    /// List the automatic backups, bring one back, or make one to keep: backup list
+    Backup {
+        #[command(subcommand)]
+        query: Option<BackupQuery>,
     },
     /// Type commands at a prompt, with history and completion: shell -c hills
     Shell,
@@ -233,10 +240,20 @@ impl Grammar {
     /// Reads the words of a line, without the program's name.
     pub fn parse(&mut self, words: &[String]) -> Result<Line, clap::Error> {
         let words = self.commands_first(words);
-        if words.first().is_some_and(|word| word == "odds") {
-            self.parse_odds(words)
-        } else {
-            self.parse_in_order(words)
+        match words.first().map(String::as_str) {
+            Some("odds") => self.parse_odds(words),
+            Some("restore") => self.parse_restore(words),
+            _ => self.parse_in_order(words),
+        }
+    }
+
+    /// With too few words for the action of that name, `restore` is short for `backup restore`.
+    fn parse_restore(&mut self, words: Vec<String>) -> Result<Line, clap::Error> {
+        match self.parse_in_order(words.clone()) {
+            Err(error) if error.kind() == ErrorKind::MissingRequiredArgument => {
+                self.parse_in_order([vec!["backup".to_owned()], words].concat()).map_err(|_| error)
+            }
+            line => line,
         }
     }
 

@@ -21,6 +21,7 @@
 pub mod action;
 mod amend;
 mod answer;
+pub mod backup;
 pub mod bazaar;
 mod campaign;
 mod direct;

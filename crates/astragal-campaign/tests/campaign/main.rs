@@ -1,6 +1,7 @@
 //! A campaign, tested through the lines that a game master types.
 
 mod agreement;
+mod backups;
 mod cases;
 mod fights;
 mod file;
@@ -89,4 +90,9 @@ fn assert_same_odds(a: &Value, b: &Value) {
     for (outcome, a, b) in paired(a, b) {
         assert!((a - b).abs() < 1e-12, "{outcome}: {a} against {b}");
     }
+}
+
+/// A number from the environment, which makes a test longer.
+fn setting(name: &str) -> Option<u64> {
+    std::env::var(name).ok().map(|value| value.parse().unwrap_or_else(|_| panic!("{name} should be a number")))
 }
