@@ -166,7 +166,7 @@ impl Language for Substitutions<'_> {
         blank.factor.denominator = number.denominator;
     }
 
-    #[inline]
+    #[inline(always)]
     fn pool(blank: &mut Operand, pool: Pool) -> Result<(), Problem> {
         if pool.count > 0 {
             blank.sum.push(false, Part::Pool(pool));

@@ -14,7 +14,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     /// Measures `sum`. If this succeeds, rolling it cannot overflow and its display can be read back.
-    #[inline]
+    #[inline(always)]
     pub fn of(sum: &Sum) -> Result<Self, Problem> {
         let mut tally = Tally::default();
         let (min, max) = tally.sum(sum, 0)?;
@@ -34,7 +34,7 @@ struct Tally {
 }
 
 impl Tally {
-    #[inline]
+    #[inline(always)]
     fn sum(&mut self, sum: &Sum, nesting: u32) -> Result<(i64, i64), Problem> {
         let (mut min, mut max) = (0i64, 0i64);
         self.terms += u32::from(sum.terms.is_empty());
@@ -54,6 +54,7 @@ impl Tally {
         Ok((min, max))
     }
 
+    #[inline(never)]
     fn compound(&mut self, compound: &Compound, nesting: u32) -> Result<(i64, i64), Problem> {
         let deeper = |levels| Some(nesting + levels).filter(|&depth| depth <= MAX_NESTING).ok_or(Problem::TooDeep);
         match compound {

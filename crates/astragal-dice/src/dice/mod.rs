@@ -54,7 +54,8 @@ impl Dice {
         let within = syntax::without_chat_wrapper(text);
         let mut operand = Operand::default();
         syntax::parse(Substitutions(names), text, within.clone(), &mut operand)?;
-        let extent = operand.settle().and_then(|()| Extent::of(&operand.sum)).map_err(|problem| problem.at(within))?;
+        operand.settle().map_err(|problem| problem.at(within.clone()))?;
+        let extent = Extent::of(&operand.sum).map_err(|problem| problem.at(within))?;
         Ok(Self { sum: operand.sum, extent, odds: OnceLock::new() })
     }
 

@@ -9,17 +9,24 @@ use crate::limits::{MAX_EXPLOSIONS, MAX_RANKED};
 /// After this many throws `rr` draws straight from the faces it allows, which has the same odds and always ends.
 const MAX_REROLLS: u32 = 100;
 
+/// How many like dice are thrown together.
+const HANDFUL: usize = 64;
+
 /// Where faces come from.
 pub trait Faces {
     /// One throw of a die: a number in `1..=sides`.
     fn face(&mut self, sides: u32) -> u32;
+
+    /// Throws like dice together. They must fall as they would one after another, so this can only be quicker.
+    #[inline]
+    fn fill(&mut self, sides: u32, faces: &mut [u32]) {
+        faces.fill_with(|| self.face(sides));
+    }
 }
 
 /// One throw of one die.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Face {
-    /// The size of the die.
-    pub sides: u32,
     /// What it showed.
     pub face: u32,
     /// False if it was rerolled or dropped.
@@ -30,14 +37,12 @@ pub struct Face {
     pub(super) pool: u16,
 }
 
-type Throws = SmallVec<[Face; 6]>;
-
 /// A total and the faces that made it. [`Dice::show`](super::Dice::show) gives the working.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Roll {
     /// What the dice came to.
     pub total: i64,
-    throws: Throws,
+    throws: Vec<Face>,
 }
 
 impl Roll {
@@ -54,7 +59,7 @@ pub(super) fn total(sum: &Sum, faces: &mut impl Faces) -> i64 {
 
 #[inline]
 pub(super) fn roll(sum: &Sum, dice: u32, faces: &mut impl Faces) -> Roll {
-    let mut roll = Roll { total: 0, throws: Throws::with_capacity(dice as usize) };
+    let mut roll = Roll { total: 0, throws: Vec::with_capacity(dice as usize) };
     roll.total = Roller { faces, log: &mut roll.throws, pool: 0 }.sum(sum);
     roll
 }
@@ -62,8 +67,8 @@ pub(super) fn roll(sum: &Sum, dice: u32, faces: &mut impl Faces) -> Roll {
 /// A record of throws. `()` keeps none, and compiles away.
 trait Log {
     fn record(&mut self, throw: Face);
-    /// Records `count` throws that are `like` this one, but for their faces.
-    fn record_many(&mut self, count: usize, like: Face, face: impl FnMut() -> u32);
+    /// Makes `count` throws, records them as `like` this one but for their faces, and adds them up.
+    fn throw_many(&mut self, count: usize, sides: u32, like: Face, faces: &mut impl Faces) -> i64;
     /// The position that the next throw will have.
     fn position(&self) -> u32;
     /// Drops the throw at `position`, with its explosions.
@@ -75,8 +80,8 @@ impl Log for () {
     fn record(&mut self, _: Face) {}
 
     #[inline]
-    fn record_many(&mut self, count: usize, _: Face, face: impl FnMut() -> u32) {
-        std::iter::repeat_with(face).take(count).for_each(drop);
+    fn throw_many(&mut self, count: usize, sides: u32, _: Face, faces: &mut impl Faces) -> i64 {
+        (0..count).map(|_| i64::from(faces.face(sides))).sum()
     }
 
     #[inline]
@@ -88,17 +93,22 @@ impl Log for () {
     fn drop_die(&mut self, _: u32) {}
 }
 
-impl Log for Throws {
+impl Log for Vec<Face> {
     #[inline(always)]
     fn record(&mut self, throw: Face) {
         self.push(throw);
     }
 
     #[inline]
-    fn record_many(&mut self, count: usize, like: Face, mut face: impl FnMut() -> u32) {
-        let start = self.len();
-        self.resize(start + count, like);
-        self[start..].iter_mut().for_each(|throw| throw.face = face());
+    fn throw_many(&mut self, count: usize, sides: u32, like: Face, faces: &mut impl Faces) -> i64 {
+        let (mut handful, mut total) = ([0; HANDFUL], 0);
+        for thrown in (0..count).step_by(HANDFUL) {
+            let handful = &mut handful[..HANDFUL.min(count - thrown)];
+            faces.fill(sides, handful);
+            self.extend(handful.iter().map(|&face| Face { face, ..like }));
+            total += handful.iter().map(|&face| i64::from(face)).sum::<i64>();
+        }
+        total
     }
 
     #[inline]
@@ -113,6 +123,21 @@ impl Log for Throws {
                 break;
             }
         }
+    }
+}
+
+/// A few dice are sorted without branches, which the processor could never predict.
+#[inline]
+fn sort(dice: &mut [u64]) {
+    if dice.len() > 8 {
+        return dice.sort_unstable();
+    }
+    for next in 1..dice.len() {
+        let mut carried = dice[next];
+        for die in &mut dice[..next] {
+            (*die, carried) = (carried.min(*die), carried.max(*die));
+        }
+        dice[next] = carried;
     }
 }
 
@@ -158,14 +183,8 @@ impl<F: Faces, L: Log> Roller<'_, F, L> {
 
     #[inline]
     fn plain(&mut self, count: u16, sides: u32) -> i64 {
-        let like = Face { sides, face: 0, kept: true, exploded: false, pool: self.pool };
-        let (mut total, faces) = (0, &mut *self.faces);
-        self.log.record_many(count.into(), like, || {
-            let face = faces.face(sides);
-            total += i64::from(face);
-            face
-        });
-        total
+        let like = Face { face: 0, kept: true, exploded: false, pool: self.pool };
+        self.log.throw_many(count.into(), sides, like, self.faces)
     }
 
     // Not inlined, so that only rolls that rank their dice pay for the large stack frame.
@@ -178,7 +197,7 @@ impl<F: Faces, L: Log> Roller<'_, F, L> {
             let (value, position) = self.die(pool);
             dice.push(u64::from(value ^ flip) << 32 | u64::from(position));
         }
-        dice.sort_unstable();
+        sort(&mut dice);
         let (kept, dropped) = dice.split_at(keep.count.into());
         dropped.iter().for_each(|&die| self.log.drop_die(die as u32));
         kept.iter().map(|&die| i64::from((die >> 32) as u32 ^ flip)).sum()
@@ -197,11 +216,11 @@ impl<F: Faces, L: Log> Roller<'_, F, L> {
             if !pool.explodes || face != sides {
                 break;
             }
-            self.note(sides, face, true, true);
+            self.note(face, true, true);
             face = self.faces.face(sides);
             value += face;
         }
-        self.note(sides, face, true, false);
+        self.note(face, true, false);
         (value, position)
     }
 
@@ -210,19 +229,19 @@ impl<F: Faces, L: Log> Roller<'_, F, L> {
             if !reroll.covers(face) {
                 break;
             }
-            self.note(sides, face, false, false);
+            self.note(face, false, false);
             face = self.faces.face(sides);
         }
         if reroll.once || !reroll.covers(face) {
             return face;
         }
-        self.note(sides, face, false, false);
+        self.note(face, false, false);
         let allowed = self.faces.face(sides - reroll.width());
         if allowed < reroll.low { allowed } else { allowed + reroll.width() }
     }
 
     #[inline(always)]
-    fn note(&mut self, sides: u32, face: u32, kept: bool, exploded: bool) {
-        self.log.record(Face { sides, face, kept, exploded, pool: self.pool });
+    fn note(&mut self, face: u32, kept: bool, exploded: bool) {
+        self.log.record(Face { face, kept, exploded, pool: self.pool });
     }
 }

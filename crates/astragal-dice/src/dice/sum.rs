@@ -106,7 +106,7 @@ impl Sum {
         Self::of(negative, Part::Compound(Arc::new(compound)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, negative: bool, part: Part) {
         self.terms.push(Term { negative, part });
     }

@@ -1,17 +1,18 @@
 //! Reading a group of like dice, such as `4d6ro1kh3`.
 
-use winnow::ascii::{Caseless, alpha1, digit1, space0, space1};
-use winnow::combinator::{alt, not, opt, preceded};
+use winnow::ascii::{Caseless, alpha1, space0};
+use winnow::combinator::{alt, not, opt};
+use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::one_of;
 
-use super::token::{Cursor, Token, value_of, whole, word};
+use super::token::{Cursor, Token, whole, word};
 use crate::dice::{Keep, Pool, Reroll};
 use crate::error::{ParseError, Problem, excerpt};
 use crate::limits::{MAX_DICE, MAX_RANKED, MAX_SIDES};
 
 /// The dice that come next, if any do.
-#[inline]
+#[inline(always)]
 pub(super) fn pool(cursor: &mut Cursor<'_>) -> Result<Option<Pool>, ParseError> {
     let start = cursor.offset();
     let Some((count, sides)) = cursor.eat(count_and_sides) else { return Ok(None) };
@@ -26,13 +27,16 @@ pub(super) fn pool(cursor: &mut Cursor<'_>) -> Result<Option<Pool>, ParseError> 
 }
 
 /// `2d6`, `d6` or `d%`, but not the start of `2DB` or `DEX`.
-#[inline]
+#[inline(always)]
 fn count_and_sides(input: &mut &str) -> Token<(u64, u64)> {
-    let count = opt(whole).parse_next(input)?;
-    let letter = || one_of(['d', 'D']);
-    alt((letter(), preceded(space1, letter()))).parse_next(input)?;
-    let sides = digit1.map(|digits| if digits == "00" { 100 } else { value_of(digits) });
-    Ok((count.unwrap_or(1), alt((sides, '%'.value(100))).parse_next(input)?))
+    let count = whole(input).unwrap_or(1);
+    *input = input.trim_start_matches([' ', '\t']).strip_prefix(['d', 'D']).ok_or(EmptyError)?;
+    let sides = match whole.with_taken().parse_next(input) {
+        Ok((_, "00")) => 100,
+        Ok((sides, _)) => sides,
+        Err(_) => '%'.value(100).parse_next(input)?,
+    };
+    Ok((count, sides))
 }
 
 #[inline]
@@ -46,11 +50,12 @@ fn plain(count: u64, sides: u64) -> Result<Pool, Problem> {
 }
 
 /// Adds the keep, reroll or explosion that comes next; false if something else does.
+#[inline(always)]
 fn rule(cursor: &mut Cursor<'_>, pool: &mut Pool) -> Result<bool, Problem> {
-    let repeated = if let Some(highest) = cursor.eat(alt((Caseless("kh").value(true), Caseless("kl").value(false)))) {
+    let repeated = if let Some(highest) = either(cursor, "kh", "kl") {
         let keep = keep(highest, cursor.eat(whole).unwrap_or(1), pool.count)?;
         pool.keep.replace(keep).is_some()
-    } else if let Some(once) = cursor.eat(alt((Caseless("ro").value(true), Caseless("rr").value(false)))) {
+    } else if let Some(once) = either(cursor, "ro", "rr") {
         let reroll = reroll(cursor, once, pool.sides)?;
         pool.reroll.replace(reroll).is_some()
     } else if cursor.eat(('!', opt('!'), not('='))).is_some() {
@@ -64,6 +69,13 @@ fn rule(cursor: &mut Cursor<'_>, pool: &mut Pool) -> Result<bool, Problem> {
     if repeated { Err(Problem::RepeatedRule) } else { Ok(true) }
 }
 
+/// Moves past one of two spellings; true for the first.
+#[inline(always)]
+fn either(cursor: &mut Cursor<'_>, first: &'static str, second: &'static str) -> Option<bool> {
+    cursor.eat(Caseless(first).value(true)).or_else(|| cursor.eat(Caseless(second).value(false)))
+}
+
+#[inline]
 fn keep(highest: bool, count: u64, among: u16) -> Result<Keep, Problem> {
     if u32::from(among) > MAX_RANKED {
         Err(Problem::TooManyRanked)
@@ -91,6 +103,7 @@ fn reroll(cursor: &mut Cursor<'_>, once: bool, sides: u32) -> Result<Reroll, Pro
 }
 
 /// Recognises a rule as other dice rollers spell it. They disagree on what these mean, so none is guessed at.
+#[cold]
 fn dialect(cursor: &mut Cursor<'_>, count: u16) -> Option<Problem> {
     let mut after = *cursor;
     let (letters, number) = after.eat((alpha1, opt(whole)))?;

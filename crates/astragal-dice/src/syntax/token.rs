@@ -69,14 +69,15 @@ impl<'t> Cursor<'t> {
 }
 
 /// A whole number. It saturates, so that the caller can say which limit was passed.
-#[inline]
+#[inline(always)]
 pub(super) fn whole(input: &mut &str) -> Token<u64> {
-    digit1.map(value_of).parse_next(input)
-}
-
-#[inline]
-pub(super) fn value_of(digits: &str) -> u64 {
-    digits.bytes().fold(0u64, |value, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()))
+    // By bytes and in one pass: `digit1` decodes characters, and was a third of the time to read dice.
+    let digits = input.bytes().take_while(u8::is_ascii_digit);
+    let (length, value) = digits.fold((0, 0u64), |(length, value), digit| {
+        (length + 1, value.saturating_mul(10).saturating_add((digit - b'0').into()))
+    });
+    *input = &input[length..];
+    if length > 0 { Ok(value) } else { Err(EmptyError) }
 }
 
 /// `12`, `1.5`, `.5` or `½`; `None` if it is beyond the limit.
@@ -84,9 +85,9 @@ pub(super) fn value_of(digits: &str) -> u64 {
 pub(super) fn number(input: &mut &str) -> Token<Option<Ratio>> {
     let within_limit = |value: u64| (value <= MAX_TOTAL as u64).then_some(value as i64);
     let decimals = preceded('.', digit1).map(|digits: &str| {
-        let digits = digits.trim_end_matches('0');
+        let mut digits = digits.trim_end_matches('0');
         let scale = within_limit(10u64.saturating_pow(digits.len() as u32))?;
-        Some(Ratio::new(value_of(digits) as i64, scale))
+        Some(Ratio::new(whole(&mut digits).unwrap_or(0) as i64, scale))
     });
     let vulgar = any.verify_map(|sign| match sign {
         '½' => Some(Ratio::new(1, 2)),
