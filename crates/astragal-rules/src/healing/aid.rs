@@ -38,7 +38,7 @@ impl Craft {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Aid {
     /// The one that would do most, when left out.
     pub skill: Option<Name>,
