@@ -4,7 +4,7 @@ use astragal_rules::amount::Distance;
 use astragal_rules::combat::{self, Arena, Business, Entry, Gamble, Manoeuvre, Order};
 use astragal_rules::magic::{self, Aim, Casting};
 use astragal_rules::name::{counted, find};
-use astragal_rules::{Cue, JointCue, Name, Result, Status, ensure, fault};
+use astragal_rules::{Cue, JointCue, Name, Result, Seen, Status, ensure, fault, seen};
 
 use super::passage::Duties;
 use super::stores::Larder;
@@ -21,6 +21,18 @@ impl Director<'_> {
         let fight =
             self.world.fight.as_ref().ok_or_else(|| fault!("there is no fight on; start one with `fight A vs B`"));
         Ok(fight?.sides.clone())
+    }
+
+    fn names(&self, ids: &[Id]) -> Vec<Name> {
+        ids.iter().map(|id| self.world.name(*id)).collect()
+    }
+
+    fn proclaim(&mut self, text: String, seen: Seen) {
+        self.stage.tell(self.world.now, (text, seen).into());
+    }
+
+    fn tell_end(&mut self, rounds: i64) {
+        self.proclaim(format!("The fight is over, after {}.", counted(rounds, "round")), seen!("The fight is over."));
     }
 
     /// Gives an order in the fight that is on.
@@ -82,7 +94,7 @@ impl Director<'_> {
             self.order(|_| Ok(Order::Auto))?;
             let rounds = self.world.fight.take().map_or(0, |fight| fight.round - 1);
             if rounds > 0 {
-                self.tell(format!("The fight is over, after {}.", counted(rounds, "round")));
+                self.tell_end(rounds);
             }
         }
         Ok(())
@@ -100,7 +112,8 @@ impl Director<'_> {
         if let Some(id) = sides[0].iter().find(|id| sides[1].contains(id)) {
             return Err(fault!("{} is on both sides", self.world.name(*id)));
         }
-        self.tell(format!("A fight starts: {} against {}.", self.named(&sides[0]), self.named(&sides[1])));
+        let text = format!("A fight starts: {} against {}.", self.named(&sides[0]), self.named(&sides[1]));
+        self.proclaim(text, seen!("A fight starts: {} against {}.", self.names(&sides[0]), self.names(&sides[1])));
         let fighters = sides.concat();
         self.world.fight = Some(world::Fight { sides, round: 1 });
         self.bring_in(fighters, &mut fight.entrance)
@@ -114,7 +127,8 @@ impl Director<'_> {
         if let Some(id) = newcomers.iter().find(|id| self.world.is_fighting(**id)) {
             return Err(fault!("{} is in the fight already", self.world.name(*id)));
         }
-        self.tell(format!("On {}'s side: {}.", reinforce.side, self.named(&newcomers)));
+        let text = format!("On {}'s side: {}.", reinforce.side, self.named(&newcomers));
+        self.proclaim(text, seen!("On {}'s side: {}.", self.world.name(ally), self.names(&newcomers)));
         self.world.fight.iter_mut().for_each(|fight| fight.sides[side].extend(&newcomers));
         self.bring_in(newcomers, &mut reinforce.entrance)
     }
@@ -161,7 +175,7 @@ impl Director<'_> {
     pub(super) fn peace(&mut self) -> Result<()> {
         self.order(|_| Ok(Order::Peace))?;
         let rounds = self.world.fight.take().map_or(0, |fight| fight.round - 1);
-        self.tell(format!("The fight is over, after {}.", counted(rounds, "round")));
+        self.tell_end(rounds);
         Ok(())
     }
 

@@ -3,11 +3,11 @@
 use astragal_dice::chance::{Chance, Log, SubRule};
 
 use super::body::Body;
-use super::bout::Play;
+use super::play::Play;
 use super::{Arena, Bout, Report};
 use crate::clock::Due;
 use crate::healing::{self, Aid};
-use crate::{Figure, JointCue};
+use crate::{Figure, JointCue, seen};
 
 impl Figure<'_> {
     /// Whether they have the hands and the skill to bind a wound.
@@ -49,7 +49,7 @@ impl SubRule for Tend {
         chance: &mut impl Chance,
         log: &mut impl Log<Report>,
     ) -> Self::Outcome {
-        let cue = JointCue::Care(healing::JointCue::Aid(Aid { skill: None, site: None }));
+        let cue = JointCue::Care(healing::JointCue::Aid(Aid::default()));
         healer.join(arena, Some(patient), &cue, chance, log)
     }
 }
@@ -66,7 +66,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             return self.pay_for(seat, metres);
         }
         let patient = self.name(friend);
-        self.say(seat, |me| format!("{me} tends {patient}."));
+        self.say(seat, |me| seen!("{} tends {}.", me, patient));
         let key = (self.body_now(seat), self.body_now(friend));
         let (own, theirs) = self.chance.tabulated::<Tend>(self.arena, key, "", self.log);
         [own].into_iter().chain(theirs).for_each(|body| self.embody(body.seat, body));

@@ -2,10 +2,11 @@
 
 use astragal_dice::chance::{Chance, Log};
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
 use super::movement::Hurry;
+use super::play::Play;
 use super::{Attack, HINDERED, Report};
-use crate::{Outcome, UNABLE};
+use crate::{Outcome, UNABLE, seen};
 
 /// They have moved, and a foe's turn now comes before their blow.
 const DELAYED: Outcome = "delayed";
@@ -14,7 +15,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub(super) fn try_attack(&mut self, attack: &Attack) -> Outcome {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
         if let Some(why) = self.bout.hindrance(by) {
-            self.tell(by, |me| format!("{me} {why}."));
+            self.tell(by, |me| seen!("{} {}.", me, why));
             self.use_turn(by);
             return HINDERED;
         }
@@ -88,7 +89,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                     return DELAYED;
                 }
                 if self.of(by).has(Flags::DISARMED) {
-                    self.say(by, |me| format!("{me} has dropped their weapon, and fights without it."));
+                    self.say(by, |me| seen!("{} has dropped their weapon, and fights without it.", me));
                 }
                 let dive = attack.charge && self.bout.can_dive(arena, by, at);
                 self.attack(&Attack { dive, ..attack.clone() }, weapon)

@@ -3,8 +3,9 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log, SubRule};
 
-use super::bout::{Flags, Play, Voice};
+use super::bout::Flags;
 use super::change::Change;
+use super::play::{Play, Voice};
 use super::swing::{Guard, Swing, routine};
 use super::{Arena, Attack, Hit, Matrix, Mishap, Report, Stops};
 use crate::amount::{MOST, bounded};
@@ -12,7 +13,7 @@ use crate::checks::LevelName;
 use crate::condition::Mark;
 use crate::hooks::Sprung;
 use crate::wounds::Site;
-use crate::{Name, Note};
+use crate::{Name, Note, seen};
 
 /// All that one exchange comes to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,10 +44,7 @@ impl SubRule for Exchange {
         let matrix = arena.combat().matrix.as_ref().expect("a chapter without special effects has a matrix");
         let (checks, [who, foe]) = (&arena.rules.checks, swing.who(arena));
         let (throw, level) = checks.level(chance, Ask { who, purpose: &"attack" }, swing.chances[0], swing.by.handicap);
-        let weapon = arena.arms(swing.by.seat, swing.weapon).0.name;
-        log.note(|| {
-            routine(format!("{who} attacks {foe} with the {weapon} ({}): {throw}: {level}.", swing.chances[0]))
-        });
+        log.note(|| routine(swing.attack_in_words(arena, swing.chances[0], throw, level)));
         let level = swing.counts_as(arena, level, log);
         let mut clash = Clash {
             levels: (level, None),
@@ -67,9 +65,7 @@ impl SubRule for Exchange {
         if swing.guard.is_some() && (hits || rows.clone().next().is_some()) {
             let (throw, defence) =
                 checks.level(chance, Ask { who: foe, purpose: &"defence" }, swing.chances[1], swing.at.handicap);
-            log.note(|| {
-                routine(format!("{foe} {} ({}): {throw}: {defence}.", swing.defence_in_words(arena), swing.chances[1]))
-            });
+            log.note(|| routine(swing.defence_in_words(arena, swing.chances[1], throw, defence)));
             clash.sprung[1] = throw.sprung;
             meeting = rows.clone().find(|row| row.defence.contains(&LevelName(defence)));
             (clash.levels.1, clash.mishaps[1]) = (Some(defence), matrix.mishap(defence, foe, chance));
@@ -78,12 +74,12 @@ impl SubRule for Exchange {
         if !checks.levels[lands].succeeds {
             return clash.for_odds(arena);
         } else if !hits {
-            log.note(|| routine(format!("{foe} moves into the blow, and the miss is a hit.")));
+            log.note(|| routine(seen!("{} moves into the blow, and the miss is a hit.", foe)));
         }
         let stops = meeting.map_or(Stops::Nothing, |row| row.stops);
         clash.wear = meeting.filter(|_| matrix.wear).map_or([0; 2], |row| row.wears.into());
         if stops == Stops::All {
-            log.note(|| routine("It does no harm.".to_owned()));
+            log.note(|| routine(seen!("It does no harm.")));
             return clash.for_odds(arena);
         }
 
@@ -115,7 +111,8 @@ impl SubRule for Exchange {
                 let stopped = stopped.map(|(points, by)| format!("{by} stops {points}"));
                 let said =
                     crate::name::listed(stopped.chain(hit.ignores_armour.then(|| "armour is no help".to_owned())));
-                routine(format!("For {foe}, {said}."))
+                let text = format!("For {foe}, {said}.");
+                if clash.damage > 0 { routine(text) } else { routine((text, seen!("{} is unhurt.", foe))) }
             });
         }
         clash.for_odds(arena)
@@ -197,8 +194,16 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if !arms.natural {
             let left = arms.lasts() - self.of(seat).body.kit.wields[usize::from(item)].wear;
             self.change(seat, Change::Mark(Mark::Corroded { item: held.name, site: Site::General }, points.min(left)));
-            let end = if points >= left { "breaks".to_owned() } else { format!("loses {points} of {left}") };
-            self.say(seat, |me| format!("{me}'s {} {end}.", held.name));
+            if points >= left {
+                self.say(seat, |me| seen!("{}'s {} breaks.", me, held.name));
+            } else {
+                self.say(seat, |me| {
+                    (
+                        format!("{me}'s {} loses {points} of {left}.", held.name),
+                        seen!("{}'s {} is damaged.", me, held.name),
+                    )
+                });
+            }
         }
     }
 
@@ -218,7 +223,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             _ => (Flags::PRONE, "falls"),
         };
         self.stance(seat).flags |= flags;
-        self.say(seat, |me| format!("{me} {says}."));
+        self.say(seat, |me| seen!("{} {}.", me, says));
     }
 
     /// The first friend within reach.
@@ -233,7 +238,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// A plain hit on someone that it wasn't meant for.
     pub fn strike_amiss(&mut self, by: usize, at: usize, weapon: u8) {
         let victim = if by == at { "themselves" } else { self.name(at) };
-        self.say(by, |me| format!("{me} strikes {victim} by mistake."));
+        self.say(by, |me| seen!("{} strikes {} by mistake.", me, victim));
         self.strike(by, at, weapon);
     }
 

@@ -4,11 +4,12 @@ use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
 use super::change::Change;
+use super::play::Play;
 use super::{Arena, Bout, OfMovement, Report, Trait};
-use crate::Name;
 use crate::formula::{Formula, ratio};
+use crate::{Name, seen};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Flight {
@@ -63,8 +64,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn climb(&mut self, seat: usize, metres: i32) {
         let from = self.of(seat).stance;
         self.place(seat, from.at.into(), i32::from(from.height) + metres);
-        let height = self.of(seat).stance.height;
-        self.say(seat, |me| if height > 0 { format!("{me} is {height} m up.") } else { format!("{me} lands.") });
+        match self.of(seat).stance.height {
+            0 => self.say(seat, |me| seen!("{} lands.", me)),
+            height => self.say(seat, |me| (format!("{me} is {height} m up."), seen!("{} is in the air.", me))),
+        }
     }
 
     /// Whoever is aloft with nothing to keep them there falls.
@@ -73,7 +76,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if height > 0 && self.bout.flight(self.arena, seat).is_none() {
             self.stance(seat).height = 0;
             self.set(seat, Flags::PRONE, self.of(seat).body.up);
-            self.tell(seat, |me| format!("{me} falls {height} m."));
+            self.tell(seat, |me| (format!("{me} falls {height} m."), seen!("{} falls from the air.", me)));
             self.change(seat, Change::Fall(height));
         }
     }

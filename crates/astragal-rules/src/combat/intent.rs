@@ -2,8 +2,9 @@
 
 use astragal_dice::chance::{Chance, Log};
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
 use super::movement::Hurry;
+use super::play::Play;
 use super::tactics::Habit;
 use super::{Arena, Attack, Bout, Manoeuvre, Report};
 

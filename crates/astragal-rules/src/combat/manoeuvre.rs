@@ -2,9 +2,10 @@
 
 use astragal_dice::chance::{Chance, Log};
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
+use super::play::Play;
 use super::{Arena, Bout, Report};
-use crate::{DONE, Outcome};
+use crate::{DONE, Outcome, seen};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Manoeuvre {
@@ -190,7 +191,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Struggle => {
                 self.stance(seat).hampered = 0;
                 self.set(seat, Flags::HELD, false);
-                self.say(seat, |me| format!("{me} gets free."));
+                self.say(seat, |me| seen!("{} gets free.", me));
                 let lodged: Vec<_> = self.bout.lodgings(arena).filter(|it| it.foe == seat).collect();
                 return lodged.into_iter().for_each(|lodging| self.pull_out(lodging));
             }
@@ -209,7 +210,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Flee => return self.give_up(seat, Flags::FLED, "flees"),
             Manoeuvre::Yield => return self.give_up(seat, Flags::YIELDED, "yields"),
         };
-        self.say(seat, |me| format!("{me} {says}."));
+        self.say(seat, |me| seen!("{} {}.", me, says));
     }
 
     fn flag(&mut self, seat: usize, flag: Flags, on: bool, says: &'static str) -> &'static str {
@@ -217,13 +218,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         says
     }
 
-    fn give_up(&mut self, seat: usize, flags: Flags, says: &str) {
+    fn give_up(&mut self, seat: usize, flags: Flags, says: &'static str) {
         for seat in self.bout.team(self.arena, seat) {
             // Someone who fell as they gave up has still fallen.
             let flags = flags | self.of(seat).stance.flags & Flags::FALLEN;
             self.bout.fighters[seat].before = None;
             *self.stance(seat) = super::bout::Stance { flags, at: self.of(seat).stance.at, ..Default::default() };
-            self.tell(seat, |me| format!("{me} {says}."));
+            self.tell(seat, |me| seen!("{} {}.", me, says));
         }
         self.let_go();
     }
@@ -237,7 +238,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if is_quick {
             self.set(seat, Flags::DISARMED, false);
             let rank = self.bout.rank_in_words(arena, seat);
-            self.say(seat, |me| format!("{me} picks up their weapon, and acts on {rank}."));
+            self.say(seat, |me| {
+                (format!("{me} picks up their weapon, and acts on {rank}."), seen!("{} picks up their weapon.", me))
+            });
         }
         is_quick
     }

@@ -4,14 +4,15 @@ use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
+use super::play::Play;
 use super::{Arena, Attack, Bout, OfMovement, OfRank, Report, SituationName};
 use crate::amount::Distance;
 use crate::characters::AttributeName;
 use crate::formula::{Formula, ratio};
 use crate::gear::ItemName;
 use crate::name::counted;
-use crate::{Name, Table};
+use crate::{Name, Seen, Table, seen};
 
 /// In metres.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -160,13 +161,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let climb = if self.bout.gap(self.arena, seat, other) < i32::MAX { most } else { 0 };
         self.place(seat, toward(from.at, to.at, most), toward(from.height, to.height, climb));
         let (left, other) = (self.bout.distance(seat, other), self.name(other));
-        self.say(seat, |me| {
-            if left > 0 {
-                format!("{me} closes to {left} m from {other}.")
-            } else {
-                format!("{me} closes with {other}.")
-            }
-        });
+        if left > 0 {
+            self.say(seat, |me| {
+                (format!("{me} closes to {left} m from {other}."), seen!("{} draws nearer to {}.", me, other))
+            });
+        } else {
+            self.say(seat, |me| seen!("{} closes with {}.", me, other));
+        }
     }
 
     /// Moves so many metres toward their own side's rear, or if that is less than nothing, away from it.
@@ -177,7 +178,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
 
     pub fn fall_back(&mut self, seat: usize, metres: i32) {
         self.shift(seat, metres);
-        self.say(seat, |me| format!("{me} is now {metres} m further back."));
+        self.say(seat, |me| (format!("{me} is now {metres} m further back."), seen!("{} is now further back.", me)));
     }
 
     /// Takes what a move of so many metres costs, beyond the action that any turn does.
@@ -196,9 +197,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         self.place(by, to.at.into(), to.height.into());
         self.stance(by).flags |= if dive { Flags::DIVED } else { Flags::empty() };
         self.say(by, |me| {
-            let (how, on) =
-                (if dive { "dives" } else { "charges" }, on.map(|it| format!(", on {it}")).unwrap_or_default());
-            if metres > 0 { format!("{me} {how} {metres} m at {foe}{on}.") } else { format!("{me} {how} {foe}{on}.") }
+            let (how, on) = (if dive { "dives" } else { "charges" }, Seen::from(on.map(|it| seen!(", on {}", it))));
+            let far = if metres > 0 { format!(" {metres} m") } else { String::new() };
+            (format!("{me} {how}{far} at {foe}{on}."), seen!("{} {} at {}{}.", me, how, foe, on))
         });
     }
 
@@ -209,7 +210,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             0 => self.shift(seat, -metres),
             way => self.place(seat, i32::from(now.at) + way * metres, now.height.into()),
         }
-        self.say(seat, |me| format!("{me} carries on {metres} m past."));
+        self.say(seat, |me| (format!("{me} carries on {metres} m past."), seen!("{} carries on past.", me)));
     }
 
     /// Comes up to a foe, and keeps the blow for a later rank.
@@ -220,6 +221,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         self.place(seat, to.at.into(), to.height.into());
         self.stance(seat).delay = delay;
         let (foe, rank) = (self.name(foe), self.bout.rank_in_words(arena, seat));
-        self.say(seat, |me| format!("{me} makes a {name} of {metres} m to {foe}, and strikes on {rank}."));
+        self.say(seat, |me| {
+            (
+                format!("{me} makes a {name} of {metres} m to {foe}, and strikes on {rank}."),
+                seen!("{} closes with {}.", me, foe),
+            )
+        });
     }
 }

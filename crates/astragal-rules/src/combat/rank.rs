@@ -2,16 +2,18 @@
 
 use std::fmt::Display;
 
+use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::bout::{Flags, Play};
+use super::bout::{Fighting, Flags};
+use super::play::Play;
 use super::{Arena, Bout, OfRank, OfTurn, Report};
-use crate::Name;
 use crate::characters::AttributeName;
 use crate::formula::{Formula, ratio, scope};
 use crate::gear::ItemName;
+use crate::{Name, seen};
 
 scope!(OfSpell, personal: true, "points");
 
@@ -25,7 +27,7 @@ pub struct Turns {
     /// The attribute that, with any fatigue, is `bonus` in the formulas for the order.
     pub bonus: Option<AttributeName>,
     /// The die that each fighter rolls once in a fight, and adds to their rank.
-    pub die: Option<astragal_dice::Dice>,
+    pub die: Option<Dice>,
     /// The lowest rank acts first, in place of the highest.
     #[serde(default)]
     pub lowest_first: bool,
@@ -210,8 +212,7 @@ impl Bout {
 
     /// Whether spells have a phase of their own, and something else has been done this round.
     pub(super) fn is_late_for_magic(&self, arena: &Arena) -> bool {
-        let has_acted =
-            |it: &super::bout::Fighting| (it.stance.turns > 0 && !it.has(Flags::CAST)) || it.stance.delay > 0;
+        let has_acted = |it: &Fighting| (it.stance.turns > 0 && !it.has(Flags::CAST)) || it.stance.delay > 0;
         arena.combat().turns.magic_phase().is_some() && self.fighters.iter().any(has_acted)
     }
 }
@@ -237,7 +238,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if is_free && is_armed && self.put_off(seat, ranks) {
             self.stance(seat).turns = 0;
             let rank = self.bout.rank_in_words(arena, seat);
-            self.say(seat, |me| format!("{me} can shoot again on {rank}."));
+            self.say(seat, |me| (format!("{me} can shoot again on {rank}."), seen!("{} readies another shot.", me)));
         }
     }
 }

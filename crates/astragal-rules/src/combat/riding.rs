@@ -4,9 +4,10 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use smallvec::SmallVec;
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
+use super::play::Play;
 use super::{Arena, Bout, Report};
-use crate::{Blind, Condition, Figure, Name, Profile, Routine, Setting};
+use crate::{Blind, Condition, Figure, Name, Profile, Routine, Setting, seen};
 
 /// What a rider has from their mount.
 pub(super) struct Steed {
@@ -89,7 +90,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let Some(&Steed { name, seat: Some(mount), .. }) = self.bout.steed(self.arena, seat) else { return };
         if self.of(seat).is_in() && (!self.of(mount).is_in() || self.of(mount).body.lame) {
             self.set(seat, Flags::PRONE | Flags::THROWN, true);
-            self.tell(seat, |me| format!("{me} is thrown from {name}, and lies prone."));
+            self.tell(seat, |me| seen!("{} is thrown from {}, and lies prone.", me, name));
         }
     }
 }

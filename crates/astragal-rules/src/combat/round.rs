@@ -3,11 +3,11 @@
 use astragal_dice::chance::{Chance, Log, Silent};
 use serde::Serialize;
 
-use super::bout::{Fighting, Flags, Play};
+use super::bout::{Fighting, Flags};
 use super::change::Change;
+use super::play::Play;
 use super::{Arena, Bout, Ending, Report};
-use crate::name::listed;
-use crate::{Name, Note};
+use crate::{Name, seen};
 
 /// A fight that nobody has won after this many rounds is a draw.
 pub const MOST_ROUNDS: i64 = 250;
@@ -241,7 +241,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 && self.of(seat).stance.spent == 0
             {
                 self.bout.fighters[seat].spend();
-                self.say(seat, |me| format!("{me} loses an action against the formation."));
+                self.say(seat, |me| seen!("{} loses an action against the formation.", me));
             }
         }
     }
@@ -249,17 +249,18 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn finish(&mut self, ending: Ending) {
         let (arena, bout) = (self.arena, &*self.bout);
         self.log.note(|| {
-            let those = |word: &str, which: fn(&Fighting) -> bool| {
+            let those = |word: &'static str, which: fn(&Fighting) -> bool| {
                 let those = bout.fighters.iter().zip(&arena.fighters).filter(|(fighter, _)| which(fighter));
-                let names = listed(those.map(|(_, entrant)| entrant.name));
-                if names.is_empty() { names } else { format!(" {word}: {names}.") }
+                let names: Vec<_> = those.map(|(_, entrant)| entrant.name).collect();
+                (!names.is_empty()).then(|| seen!(" {}: {}.", word, names))
             };
-            let standing = those("Still standing", Fighting::is_in)
-                + &those("Yielded", |it| it.has(Flags::YIELDED))
-                + &those("Fled", |it| it.has(Flags::FLED));
-            let end =
-                if ending == Ending::Draw { "Neither side".to_owned() } else { format!("The {} side", ending.word()) };
-            Report::Note(None, Note::news(format!("{end} wins.{standing}")))
+            let end = if ending == Ending::Draw { seen!("Neither side") } else { seen!("The {} side", ending.word()) };
+            let (standing, yielded) =
+                (those("Still standing", Fighting::is_in), those("Yielded", |it| it.has(Flags::YIELDED)));
+            Report::Note(
+                None,
+                seen!("{} wins.{}{}{}", end, standing, yielded, those("Fled", |it| it.has(Flags::FLED))).into(),
+            )
         });
         self.disengage();
         self.bout.ending = Some(ending);

@@ -3,13 +3,14 @@
 use astragal_dice::chance::{Chance, Log, SubRule};
 
 use super::body::Body;
-use super::bout::{Flags, Play};
+use super::bout::Flags;
+use super::play::Play;
 use super::ties::Bond;
 use super::{Arena, Bout, Report};
 use crate::formula::ratio;
 use crate::magic::{self, Purpose, Ready};
 use crate::name::counted;
-use crate::{DONE, JointCue, Name, Outcome};
+use crate::{DONE, JointCue, Name, Outcome, seen};
 
 impl Bout {
     /// The first of their ready spells that is worth a turn, with a foe in view.
@@ -86,7 +87,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if done < turns {
             self.stance(seat).casting = done;
             self.tell(seat, |me| {
-                format!("{me} is casting, and must `cast` for {} more.", counted(turns - done, "turn"))
+                (
+                    format!("{me} is casting, and must `cast` for {} more.", counted(turns - done, "turn")),
+                    seen!("{} is casting.", me),
+                )
             });
         }
         done >= turns
@@ -104,7 +108,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let is_kept = self.release(seat, Some(spell));
         if self.work_at(seat, if is_kept { 1 } else { turns }) {
             self.bout.tie(arena, seat, seat, Bond::Holding(spell));
-            self.tell(seat, |me| format!("{me} holds {spell} ready."));
+            self.tell(seat, |me| (format!("{me} holds {spell} ready."), seen!("{} holds a spell ready.", me)));
         }
         DONE
     }
@@ -118,7 +122,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub(super) fn lose_spell(&mut self, seat: usize) {
         if let Some(spell) = self.bout.held_spell(self.arena, seat) {
             self.release(seat, Some(spell));
-            self.tell(seat, |me| format!("{me} no longer holds {spell} ready."));
+            self.tell(seat, |me| {
+                (format!("{me} no longer holds {spell} ready."), seen!("{} no longer holds a spell ready.", me))
+            });
         }
     }
 

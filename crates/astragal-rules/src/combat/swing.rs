@@ -6,9 +6,10 @@ use astragal_dice::chance::{Ask, Chance, Log};
 use super::kit::{Kit, Wield};
 use super::{Arena, Arms, Share};
 use crate::amount::{MOST, bounded};
+use crate::checks::Throw;
 use crate::formula::ratio;
 use crate::wounds::Site;
-use crate::{Name, Note};
+use crate::{Name, Note, Seen, seen};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Guard {
@@ -62,7 +63,7 @@ impl Swing {
         if !self.sure || arena.rules.checks.levels[level].succeeds {
             return level;
         }
-        log.note(|| routine(format!("{} cannot be missed.", self.who(arena)[1])));
+        log.note(|| routine(seen!("{} cannot be missed.", self.who(arena)[1])));
         arena.rules.checks.plain(true)
     }
 
@@ -72,7 +73,7 @@ impl Swing {
         if points == 0 || damage == 0 || open & arena.site_bit(self.at.seat, site) != 0 {
             return damage;
         }
-        log.note(|| routine(format!("Cover stops {}.", points.min(damage))));
+        log.note(|| routine((format!("Cover stops {}.", points.min(damage)), seen!("It strikes their cover."))));
         (damage - points).max(0)
     }
 
@@ -102,12 +103,23 @@ impl Swing {
         [&self.by, &self.at].map(|kit| arena.fighters[kit.seat].name.as_str())
     }
 
+    pub fn attack_in_words(&self, arena: &Arena, chance: i32, throw: Throw, level: Name) -> (String, Seen) {
+        let ([who, foe], weapon) = (self.who(arena), arena.arms(self.by.seat, self.weapon).0.name);
+        let deed = seen!("{} attacks {} with the {}", who, foe, weapon);
+        (format!("{deed} ({chance}): {throw}: {level}."), seen!("{}: {}.", deed, level))
+    }
+
+    pub fn defence_in_words(&self, arena: &Arena, chance: i32, throw: Throw, level: Name) -> (String, Seen) {
+        let deed = seen!("{} {}", self.who(arena)[1], self.guard_in_words(arena));
+        (format!("{deed} ({chance}): {throw}: {level}."), seen!("{}: {}.", deed, level))
+    }
+
     /// "parries with the kite shield"
-    pub fn defence_in_words(&self, arena: &Arena) -> String {
+    fn guard_in_words(&self, arena: &Arena) -> Seen {
         match self.guard {
-            Some(Guard::Parry(item)) => format!("parries with the {}", arena.arms(self.at.seat, item).0.name),
-            _ if arena.fighters[self.at.seat].tumbles => format!("tries {}", arena.fighters[self.at.seat].dodge),
-            _ => format!("tries to {}", arena.fighters[self.at.seat].dodge.as_str().to_lowercase()),
+            Some(Guard::Parry(item)) => seen!("parries with the {}", arena.arms(self.at.seat, item).0.name),
+            _ if arena.fighters[self.at.seat].tumbles => seen!("tries {}", arena.fighters[self.at.seat].dodge),
+            _ => seen!("tries to {}", Name::new(&arena.fighters[self.at.seat].dodge.as_str().to_lowercase())),
         }
     }
 
@@ -186,6 +198,6 @@ impl Swing {
     }
 }
 
-pub(super) fn routine(text: String) -> Note {
-    Note { routine: true, ..Note::news(text) }
+pub(super) fn routine(text: impl Into<Note>) -> Note {
+    Note { routine: true, ..text.into() }
 }

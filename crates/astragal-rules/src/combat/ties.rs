@@ -3,12 +3,13 @@
 use astragal_dice::chance::{Ask, Chance, Log};
 use serde::{Deserialize, Serialize};
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
+use super::play::Play;
 use super::{Arena, Bout, Report};
-use crate::Name;
 use crate::amount::bounded;
 use crate::formula::ratio;
 use crate::wounds::Site;
+use crate::{Name, seen};
 
 /// Fighters are known by their ids, since seats change as others come in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -129,7 +130,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let rolled = bounded(self.chance.roll(Ask { who: self.name(by), purpose: &"damage" }, &held.dice));
         let barbed = specials.barbed.is_some_and(|barbs| arms.effects.contains(&barbs));
         let damage = if barbed { rolled } else { specials.pulled_out.given(&[ratio(rolled)]) };
-        self.say(foe, |me| format!("The {} comes out of {me}, for {damage} ({rolled} on {}).", held.name, held.dice));
+        self.say(foe, |me| {
+            (
+                format!("The {} comes out of {me}, for {damage} ({rolled} on {}).", held.name, held.dice),
+                seen!("The {} comes out of {}.", held.name, me),
+            )
+        });
         self.wound(foe, site, damage, false, None);
     }
 }

@@ -2,7 +2,8 @@
 
 use astragal_dice::chance::{Chance, Log};
 
-use super::bout::{Flags, Play};
+use super::bout::Flags;
+use super::play::Play;
 use super::tactics::Aim;
 use super::{Arena, Bout, Manoeuvre, Report};
 use crate::Name;

@@ -3,10 +3,10 @@
 use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::{Does, Landed, Special, Specials, Won};
-use crate::Name;
 use crate::amount::bounded;
-use crate::combat::bout::{Flags, Play, Voice};
+use crate::combat::bout::Flags;
 use crate::combat::change::Change;
+use crate::combat::play::{Play, Voice};
 use crate::combat::swing::Swing;
 use crate::combat::ties::Bond;
 use crate::combat::{Attack, Gamble, Report};
@@ -15,6 +15,7 @@ use crate::effects::{Effect, Target};
 use crate::formula::ratio;
 use crate::name::counted;
 use crate::wounds::Site;
+use crate::{Name, seen};
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// Where a blow would tell most, among some locations: a vital one with the least between it and a grave wound.
@@ -38,7 +39,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let Some((item, points)) = self.of(seat).body.kit.look(self.arena, worn) else { return 0 };
         let lost = damage.min(points).max(0);
         self.change(seat, Change::Mark(Mark::Corroded { item, site }, lost));
-        self.say(seat, |me| format!("{me}'s {item} over the {site} loses {lost} of {points} AP."));
+        self.say(seat, |me| {
+            (
+                format!("{me}'s {item} over the {site} loses {lost} of {points} AP."),
+                seen!("{}'s {} is split over the {}.", me, item, site),
+            )
+        });
         lost
     }
 
@@ -87,7 +93,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                     let ask = Ask { who: self.name(loser), purpose: &"turns blinded" };
                     let turns = effect.lasts.as_ref().map_or(1, |dice| self.chance.roll(ask, dice)).clamp(0, 100) as u8;
                     self.stance(loser).blinded = turns;
-                    self.say(loser, |me| format!("{me} is blinded for {}.", counted(turns, "turn")));
+                    self.say(loser, |me| {
+                        (format!("{me} is blinded for {}.", counted(turns, "turn")), seen!("{} is blinded.", me))
+                    });
                 }
                 Does::Stun if wounded && self.succumbs(attack, won, name, effect) => self.stun(won, landed),
                 Does::Push => {
@@ -108,7 +116,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                         self.of(loser).body.kit.look(arena, |me| specials.lodged.of(me, &size)).clamp(0, 100) as u8;
                     self.stance(loser).hampered = self.of(loser).stance.hampered.max(grades);
                     self.say(loser, |me| {
-                        format!("It stays in {me}, whose skills are {} harder.", counted(grades, "grade"))
+                        (
+                            format!("It stays in {me}, whose skills are {} harder.", counted(grades, "grade")),
+                            seen!("It stays in {}.", me),
+                        )
                     });
                 }
                 _ => {}
@@ -116,9 +127,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
     }
 
-    fn manage(&mut self, seat: usize, flag: Flags, on: bool, says: &str) {
+    fn manage(&mut self, seat: usize, flag: Flags, on: bool, says: &'static str) {
         self.set(seat, flag, on);
-        self.say(seat, |me| format!("{me} {says}."));
+        self.say(seat, |me| seen!("{} {}.", me, says));
     }
 
     /// Whether the loser fails to beat the roll that won an effect.
@@ -148,10 +159,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         };
         let roll = self.resist(seat, ask, chance, won.roll, is_wanted);
         self.say(seat, |me| {
-            format!(
-                "{me}, {skill} {chance} against {name}: {}, {}.",
-                roll.throw,
-                if roll.made { "won" } else { "lost" }
+            (
+                format!(
+                    "{me}, {skill} {chance} against {name}: {}, {}.",
+                    roll.throw,
+                    if roll.made { "won" } else { "lost" }
+                ),
+                seen!("{} {} {}.", me, if roll.made { "resists" } else { "fails to resist" }, name),
             )
         });
         self.heed_roll(seat, roll.throw.sprung, Some(skill));
@@ -170,13 +184,20 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             (Some(part), _) if part.walks => self.manage(seat, Flags::PRONE, true, "falls on a numb leg"),
             (_, Some(knockout)) => {
                 let (units, span) = (&arena.rules.units, knockout.each.0.saturating_mul(damage.into()));
-                self.say(seat, |me| format!("{me} is knocked out for {}.", units.words(span)));
+                self.say(seat, |me| {
+                    (format!("{me} is knocked out for {}.", units.words(span)), seen!("{} is knocked out.", me))
+                });
                 self.overpower(seat, knockout.says, span);
             }
             _ => {
                 let turns = damage.clamp(0, 100) as u8;
                 self.stance(seat).reeling = self.of(seat).stance.reeling.max(turns);
-                self.say(seat, |me| format!("{me} is stunned, and can only defend for {}.", counted(turns, "turn")));
+                self.say(seat, |me| {
+                    (
+                        format!("{me} is stunned, and can only defend for {}.", counted(turns, "turn")),
+                        seen!("{} is stunned.", me),
+                    )
+                });
             }
         }
     }

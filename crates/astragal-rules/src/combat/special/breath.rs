@@ -7,13 +7,14 @@ use serde::Deserialize;
 use crate::amount::bounded;
 use crate::characters::SkillName;
 use crate::checks::Standing;
-use crate::combat::bout::{Flags, Play};
+use crate::combat::bout::Flags;
 use crate::combat::change::Change;
+use crate::combat::play::Play;
 use crate::combat::swing::Swing;
 use crate::combat::{Arena, Attack, Bout, Harm, Report};
 use crate::formula::{Formula, ratio};
 use crate::wounds::{OfDamage, Site};
-use crate::{Figure, Outcome};
+use crate::{Figure, Outcome, seen};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Breath {
@@ -82,7 +83,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         self.use_whole_turn(by);
         let (throw, level, roll) = self.roll_attack(attack, &swings[0], swings[0].chances[0]);
         self.say(by, |me| {
-            format!("{me}'s {}, {length} m by {width} m ({}): {throw}: {level}.", held.name, swings[0].chances[0])
+            (
+                format!("{me}'s {}, {length} m by {width} m ({}): {throw}: {level}.", held.name, swings[0].chances[0]),
+                seen!("{} breathes {}: {}.", me, held.name, level),
+            )
         });
         if arena.rules.checks.levels[level].succeeds {
             let damage = bounded(self.chance.roll(Ask { who: self.name(by), purpose: &"damage" }, &held.dice));
@@ -102,19 +106,14 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     fn scorch(&mut self, swing: &Swing, mut damage: i32, roll: Standing) {
         let (arena, seat) = (self.arena, swing.at.seat);
         if swing.at.look(arena, |me| me.is_spared(Harm::Fire)) {
-            return self.say(seat, |me| format!("Fire does {me} no harm."));
+            return self.say(seat, |me| seen!("Fire does {} no harm.", me));
         }
         if let Some(breath) = arena.breath().filter(|_| swing.guard.is_some()) {
             let (throw, level, theirs) = self.roll_defence(swing, swing.chances[1], None);
             let evades = arena.rules.checks.levels[level].succeeds && theirs > roll;
             damage = if evades { breath.evaded.given(&[ratio(damage)]) } else { damage };
-            self.say(seat, |me| {
-                format!(
-                    "{me} {} ({}): {throw}: {level}, and {damage} reaches them.",
-                    swing.defence_in_words(arena),
-                    swing.chances[1]
-                )
-            });
+            self.say(seat, |_| swing.defence_in_words(arena, swing.chances[1], throw, level));
+            self.say(seat, |me| format!("Of the damage, {damage} reaches {me}."));
             self.bout.fighters[seat].spend();
             if !self.keeps_feet(seat, arena.rules.checks.levels[level].succeeds) {
                 self.set(seat, Flags::PRONE, true);

@@ -5,12 +5,13 @@ use astragal_dice::chance::{Ask, Chance, Log};
 use super::{Braced, Landed, Won};
 use crate::characters::CharacteristicName;
 use crate::checks::Standing;
-use crate::combat::bout::{Flags, Play};
+use crate::combat::bout::Flags;
+use crate::combat::play::Play;
 use crate::combat::swing::Swing;
 use crate::combat::ties::Lodging;
 use crate::combat::{Arena, Attack, Bout, Manoeuvre, Report};
 use crate::formula::{Formula, ratio};
-use crate::{Name, Outcome};
+use crate::{Name, Outcome, seen};
 
 impl Bout {
     /// Whether one is big or strong enough, by a characteristic and a multiple of it, to shift another.
@@ -59,7 +60,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let ((chance, skill), checks) = (self.best(seat, skills, harder)?, &self.arena.rules.checks);
         let (ask, handicap) = (Ask { who: self.name(seat), purpose: &skill }, self.of(seat).body.kit.handicap);
         let (throw, level, roll) = checks.standing(self.chance, ask, chance, handicap);
-        self.say(seat, |me| format!("{me}, {skill} {chance}: {throw}: {level}."));
+        self.say(seat, |me| {
+            (format!("{me}, {skill} {chance}: {throw}: {level}."), seen!("{}, {}: {}.", me, skill, level))
+        });
         self.heed_roll(seat, throw.sprung, Some(skill));
         Some((level, roll))
     }
@@ -83,7 +86,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             own >= theirs && (own.is_some() || matches!(act, Manoeuvre::Withdraw | Manoeuvre::Flee | Manoeuvre::Climb));
         if !free {
             let foe = self.name(foe);
-            self.say(seat, |me| format!("{me} is kept where they are by {foe}."));
+            self.say(seat, |me| seen!("{} is kept where they are by {}.", me, foe));
         }
         free
     }
@@ -102,7 +105,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         {
             self.pull_out(lodging);
         } else {
-            self.say(lodging.by, |me| format!("{me}'s weapon is still stuck."));
+            self.say(lodging.by, |me| seen!("{}'s weapon is still stuck.", me));
         }
     }
 
@@ -133,11 +136,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let wins = levels[own.0].succeeds && own.1 > theirs.1;
         if wins {
             self.set(at, Flags::PRONE | Flags::HELD, true);
-            self.say(by, |me| format!("{me} bears {foe} down, and holds them there."));
+            self.say(by, |me| seen!("{} bears {} down, and holds them there.", me, foe));
             let claws = self.bout.weapon_for(arena, by, 0).filter(|_| arena.traits(by).any(|it| it.pounces));
             claws.into_iter().for_each(|weapon| self.strike(by, at, weapon));
         } else {
-            self.say(by, |me| format!("{me} leaps at {foe}, to no avail."));
+            self.say(by, |me| seen!("{} leaps at {}, to no avail.", me, foe));
         }
 
         let (seats, [better, worse]) = if wins { ([by, at], [own, theirs]) } else { ([at, by], [theirs, own]) };
@@ -158,7 +161,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.bout.fighters[foe].spend();
             if !able || self.evade(foe) <= own {
                 self.set(foe, Flags::HESITANT, true);
-                self.say(foe, |me| format!("{me} is outmanoeuvred, and cannot attack this round."));
+                self.say(foe, |me| seen!("{} is outmanoeuvred, and cannot attack this round.", me));
             }
         }
     }

@@ -4,14 +4,15 @@ use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::{Does, Landed, Specials, Won};
-use crate::Name;
 use crate::amount::bounded;
 use crate::checks::Standing;
-use crate::combat::bout::{Flags, Play, Voice};
+use crate::combat::bout::Flags;
+use crate::combat::play::{Play, Voice};
 use crate::combat::swing::Swing;
 use crate::combat::{Arms, Attack, Report};
 use crate::formula::ratio;
 use crate::wounds::Site;
+use crate::{Name, seen};
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub(super) fn land(
@@ -62,7 +63,15 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             damage = if enhanced { 0 } else { specials.parried.given(&[ratio(force), ratio(smaller)]) };
             self.say(at, |me| {
                 let how = if damage == 0 { "stops it all".to_owned() } else { format!("lets {damage} through") };
-                format!("{me}'s {} {how}.", arena.arms(at, item).0.name)
+                (
+                    format!("{me}'s {} {how}.", arena.arms(at, item).0.name),
+                    seen!(
+                        "{}'s {} {}.",
+                        me,
+                        arena.arms(at, item).0.name,
+                        if damage == 0 { "stops it all" } else { "cannot stop it all" }
+                    ),
+                )
             });
         }
         damage = swing.past_cover(arena, site, damage, &mut Voice(by, self.log));
@@ -72,7 +81,17 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             let armour: i32 = layers.iter().skip(mine(Does::BypassArmour)).sum();
             damage = (damage - armour).max(0);
             if armour > 0 {
-                self.say(at, |me| format!("{me}'s armour over the {site} stops {armour}."));
+                self.say(at, |me| {
+                    (
+                        format!("{me}'s armour over the {site} stops {armour}."),
+                        seen!(
+                            "{}'s armour over the {} takes {}.",
+                            me,
+                            site,
+                            if damage == 0 { "it all" } else { "some of it" }
+                        ),
+                    )
+                });
             }
             damage -= if mine(Does::Sunder) > 0 { self.sunder(at, site, damage) } else { 0 };
             self.wound(at, site, damage, false, Some(roll));

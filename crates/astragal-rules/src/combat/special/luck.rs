@@ -5,13 +5,14 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use crate::amount::bounded;
 use crate::checks::{Graded, Luck, Standing, Try};
-use crate::combat::bout::{Flags, Play};
+use crate::combat::bout::Flags;
 use crate::combat::change::Change;
 use crate::combat::kit::Kit;
+use crate::combat::play::Play;
 use crate::combat::swing::Swing;
 use crate::combat::{Arena, Attack, Bout, Gamble, Report};
 use crate::condition::Mark;
-use crate::{DONE, Outcome};
+use crate::{DONE, Outcome, seen};
 
 impl Bout {
     pub(in crate::combat) fn has_luck(&self, arena: &Arena, seat: usize) -> bool {
@@ -120,7 +121,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         self.set(seat, Flags::OWED | Flags::SPENT, true);
         let fighter = &mut self.bout.fighters[seat];
         (fighter.stance.turns, fighter.stance.spent, fighter.before) = (0, 0, Some(fighter.body.clone()));
-        self.tell(seat, |me| format!("{me} spends a point of luck on one last action."));
+        self.tell(seat, |me| {
+            (format!("{me} spends a point of luck on one last action."), seen!("{} rouses for one last action.", me))
+        });
         DONE
     }
 }

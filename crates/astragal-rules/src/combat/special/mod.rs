@@ -14,15 +14,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use super::bout::{Flags, Play, Voice};
+use super::bout::Flags;
 use super::change::Change;
+use super::play::{Play, Voice};
 use super::swing::{Guard, Swing};
 use super::{Attack, Report};
 use crate::characters::{CharacteristicName, SkillName};
 use crate::checks::{Graded, LevelName, Standing};
 use crate::formula::{Formula, scope};
 use crate::wounds::{OfDamage, Site};
-use crate::{Name, Table};
+use crate::{Name, Table, seen};
 
 scope!(Parried, personal: false, "damage", "smaller");
 scope!(Braced, personal: false, "score");
@@ -252,16 +253,10 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         specials: &'a Specials,
     ) -> (Name, Option<Name>) {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
-        let (checks, [_, foe]) = (&arena.rules.checks, swing.who(arena));
+        let checks = &arena.rules.checks;
         let chances = checks.contested(swing.chances);
         let (throw, level, roll) = rolled.unwrap_or_else(|| self.roll_attack(attack, swing, chances[0]));
-        self.say(by, |me| {
-            format!(
-                "{me} attacks {foe} with the {} ({}): {throw}: {level}.",
-                arena.arms(by, swing.weapon).0.name,
-                chances[0]
-            )
-        });
+        self.say(by, |_| swing.attack_in_words(arena, chances[0], throw, level));
         let level = swing.counts_as(arena, level, &mut Voice(by, self.log));
         let roll = Standing { rank: checks.levels[level].rank, ..roll };
         let mut hits = checks.levels[level].succeeds;
@@ -271,7 +266,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         let guard = swing.guard.filter(|guard| hits || attack.defence.is_some() || (fumbled && *guard != Guard::Dodge));
         let defence = guard.map(|_| {
             let (throw, level, roll) = self.roll_defence(swing, chances[1], attack.luck[1]);
-            self.say(at, |me| format!("{me} {} ({}): {throw}: {level}.", swing.defence_in_words(arena), chances[1]));
+            self.say(at, |_| swing.defence_in_words(arena, chances[1], throw, level));
             (level, roll)
         });
         let (their_level, theirs) = defence
@@ -282,7 +277,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             hits &= !(defends && theirs > roll);
             if !self.keeps_feet(at, swing.band.is_none() || defends) && !self.of(at).is_prone() {
                 self.set(at, Flags::PRONE, true);
-                self.say(at, |me| format!("{me} ends up prone."));
+                self.say(at, |me| seen!("{} ends up prone.", me));
             }
         }
         if parry.is_some_and(|item| arena.arms(at, item).0.is_shield) {

@@ -4,12 +4,13 @@ use astragal_dice::chance::{Chance, Log};
 use smallvec::SmallVec;
 
 use super::{Does, Side, Special, Won};
-use crate::combat::bout::{Flags, Play};
+use crate::combat::bout::Flags;
+use crate::combat::play::Play;
 use crate::combat::swing::{Guard, Swing, routine};
 use crate::combat::ties::Bond;
 use crate::combat::{Attack, Report};
 use crate::name::{counted, listed};
-use crate::{Name, Note};
+use crate::{Name, Note, seen};
 
 impl Does {
     /// Whether it is nothing without a blow.
@@ -52,12 +53,15 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             )
         };
         let open = if attack.by_hand { format!(" (Open: {}.)", open(self)) } else { String::new() };
-        let picked = || listed(won.effects.iter().map(|(name, _)| name));
+        let picked = || won.effects.iter().map(|(name, _)| *name).collect::<Vec<_>>();
         self.say(won.winner, |_| {
-            format!(
-                "{name} wins {}, and picks {}.{open}",
-                counted(count, "special effect"),
-                if won.effects.is_empty() { "none".to_owned() } else { picked() }
+            (
+                format!(
+                    "{name} wins {}, and picks {}.{open}",
+                    counted(count, "special effect"),
+                    if won.effects.is_empty() { "none".to_owned() } else { listed(picked()) }
+                ),
+                seen!("{} has the better of it{}.", name, (!won.effects.is_empty()).then(|| seen!(": {}", picked()))),
             )
         });
         won
@@ -122,7 +126,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             won.effects.iter().position(|(name, _)| self.bout.is_tied(arena, loser, winner, Bond::Counter(*name)))?;
         let (name, _) = won.effects.remove(at);
         self.bout.untie(arena, loser, winner, Bond::Counter(name));
-        self.say(loser, |me| format!("{me} was ready for {name}, and turns it."));
+        self.say(loser, |me| seen!("{} was ready for {}, and turns it.", me, name));
         let (item, levels) =
             if loser == attack.by { (Some(swing.weapon), levels) } else { (parry, [levels[1], levels[0]]) };
         let turned = Won { certain: true, ..Won::new([loser, winner], item, won.roll, false) };
