@@ -16,7 +16,7 @@ import duel
 import scenes
 from program import ROOT, Cost, Program, arguments, cargo, duration, installed, mebibytes, print_head, print_row
 
-TRIALS = 2_000_000
+TRIALS = 1_000_000
 # Two sides take turns until they have had this many runs, or have used this many seconds between them.
 RUNS, PATIENCE = 15, 15.0
 TRACKED = ["track weather on", "track supplies on", "track upkeep on", "arrive city", "assign party work"]
@@ -135,13 +135,14 @@ def journal(program: Program) -> Iterator[Row]:
 
 def tenfold(program: Program) -> Iterator[Row]:
     """Do ten times the work, against the usual amount."""
-    six, sixty = (program.copy(scenes.party(program, "bronze", size), f"tracked-{size}") for size in (6, 60))
+    untracked = [scenes.party(program, "bronze", size) for size in (60, 6)]
+    sixty, six = (program.copy(campaign, f"tracked-{campaign.stem}") for campaign in untracked)
     for campaign in six, sixty:
         program.play(["earn party 400W", *TRACKED], campaign)
     year, march = "wait 1y --no-stop", "odds travel 420km --terrain hindering"
     jobs = {
         "A year for 60, and for 6": [(year, sixty), (year, six)],
-        "Odds of a march for 60, and for 6": [(march, sixty), (march, six)],
+        "Odds of a march for 60, and for 6": [(march, campaign) for campaign in untracked],
         "Ten years, and one": [("wait 10y --no-stop", six), (year, six)],
         "Importing 1,000 foes, and 100": [(f"add {scenes.foes(program, count).name}", six) for count in (1000, 100)],
     }

@@ -140,6 +140,8 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
 @contextmanager
 def installed(options: argparse.Namespace) -> Iterator[Program]:
     """Build the program unless one is given, and give it a scratch folder on the same disk as the build."""
+    # Being told to stop is then like Ctrl-C, which ends the children and clears the folder.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     target = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
     if not options.binary:
         cargo("build", "--release")
