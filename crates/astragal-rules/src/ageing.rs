@@ -7,7 +7,7 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use crate::characters::{CharacteristicName, SkillName};
-use crate::checks::{GradeName, Handicap};
+use crate::checks::GradeName;
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::formula::{Formula, ratio, scope};
@@ -131,7 +131,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let (checks, me) = (&self.rules.checks, self.figure());
         let Some((trial, grade)) = self.rules.ageing.trials.get(usize::from(turn)).zip(me.milestone()) else { return };
         // It stands for years, so how they happen to feel on the day is no matter.
-        let (skill, fresh) = (trial.skill.0, Handicap { add: 0, ..me.handicap() });
+        let (skill, fresh) = (trial.skill.0, me.weariness().lifted());
         let percent = checks.graded(me.learnt(skill), checks.grade(grade));
         let purpose = format_args!("{skill} against age");
         let roll = (percent > 0).then(|| checks.attempt(self.chance, self.setting.ask(&purpose), percent, fresh));

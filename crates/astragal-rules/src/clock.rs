@@ -127,6 +127,8 @@ pub enum Due {
         rounds: u8,
     },
     Poison(Working),
+    /// Another round of effort, for someone with nausea.
+    Retch,
     Antidote {
         poison: Name,
         pot: i32,
@@ -147,6 +149,8 @@ pub enum Due {
     Magic(crate::magic::Due),
     Growth(crate::growth::Due),
     Succumb(Name),
+    /// A location has gone untreated for too long.
+    Neglect(Name),
     /// Fatigue from untended wounds.
     Ooze,
     /// Non-lethal damage wears off.
@@ -185,12 +189,14 @@ impl Due {
             Self::Exposure => Kind::Exposure,
             Self::Breath { .. } | Self::Suffocate => Kind::Air,
             Self::Scorch { .. } | Self::Kindle { .. } | Self::Smoulder { .. } => Kind::Fire,
-            Self::Poison(_) => Kind::Poison,
+            Self::Poison(_) | Self::Retch => Kind::Poison,
             Self::Disease { .. } | Self::Lodging(_) => Kind::Disease,
             Self::Magic(_) | Self::Hook(_) => Kind::Effect,
             Self::Growth(_) => Kind::Recovery,
             Self::Bleed(_) | Self::Succumb(_) | Self::Ooze | Self::Die => Kind::Bleeding,
-            Self::Regenerate | Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } => Kind::Healing,
+            Self::Regenerate | Self::Rally(_) | Self::Heal { .. } | Self::Convalesce { .. } | Self::Neglect(_) => {
+                Kind::Healing
+            }
             Self::Expire(_) | Self::Antidote { .. } => Kind::Effect,
             Self::Birthday | Self::Age { .. } | Self::Trial { .. } => Kind::Birthday,
         }
@@ -230,6 +236,7 @@ impl std::fmt::Display for Due {
                 };
                 write!(f, "{what} {does}")
             }
+            Self::Retch => write!(f, "may be sick, if still hard at it"),
             Self::SleepOff => write!(f, "is over the shock, after a whole night's sleep"),
             Self::Antidote { poison, .. } => write!(f, "{poison} antidote wears off"),
             Self::Disease { disease, stage: Stage::Taking { degree, .. } } => {
@@ -239,6 +246,7 @@ impl std::fmt::Display for Due {
             Self::Lodging(lodging) => write!(f, "risks disease, if still in the {lodging}"),
             Self::Bleed(location) => write!(f, "bleeds ({location})"),
             Self::Succumb(location) => write!(f, "dies unless tended ({location})"),
+            Self::Neglect(location) => write!(f, "is maimed unless treated ({location})"),
             Self::Die => write!(f, "dies, unless healed this round"),
             Self::Magic(due) => due.fmt(f),
             Self::Growth(due) => due.fmt(f),
@@ -285,6 +293,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.heed_exposure();
         self.heed_air();
         self.heed_fire();
+        self.heed_nausea();
         self.heed_healing();
         self.heed_returns();
         self.heed_sleeping_off();
@@ -341,6 +350,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Kindle { alight } => self.kindle(alight),
             Due::Smoulder { fire, location, rounds } => self.smoulder(fire, location, rounds),
             Due::Poison(working) => self.suffer_poison(working),
+            Due::Retch => self.retch(),
             Due::Antidote { .. } | Due::Die => {}
             Due::Magic(due) => self.meet_magic(due),
             Due::Growth(due) => self.meet_growth(due),
@@ -349,13 +359,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Due::Lodging(lodging) => self.risk_lodging(lodging),
             Due::Bleed(location) => self.bleed(location),
             Due::Succumb(location) => self.die(&format_args!("the wound to the {location} went untended")),
+            Due::Neglect(location) => self.maim(location, None),
             Due::Ooze => self.ooze(),
             Due::Hook(name) => self.meet_hook(name),
             Due::Regenerate => self.regenerate(),
             Due::Rally(site) => self.rally(site),
             Due::Heal { site, week, .. } => self.heal_naturally(site, week),
             Due::SleepOff => self.sleep_off(),
-            Due::Expire(effect) => self.expire(effect),
+            Due::Expire(effect) => self.run_out(effect),
             Due::Birthday => self.have_birthday(),
             Due::Age { turn } => self.age(turn),
             Due::Trial { turn } => self.defy_age(turn),

@@ -94,6 +94,12 @@ pub enum Mark {
     Sprung(Name),
     /// The seconds that what they have just done takes, which have yet to pass.
     Occupied,
+    Wager(crate::checks::Stake),
+    /// Where a poison went in, which some of its symptoms keep to.
+    Entered {
+        poison: Name,
+        location: Name,
+    },
     /// A skill used since their last birthday.
     Used(Name),
     /// Ageing rolls that a forecast has put off.

@@ -3,7 +3,7 @@
 use astragal_dice::chance::{Chance, Log};
 
 use crate::calendar::Time;
-use crate::checks::{Check, Contest};
+use crate::checks::{Check, Contest, Luck, Wager};
 use crate::combat::Harm;
 use crate::effects::Effect;
 use crate::fatigue::Tiring;
@@ -35,6 +35,10 @@ const IMMUNE: Outcome = "immune";
 pub enum Cue {
     Check(Check),
     Resist(Contest),
+    /// Another cue, with a luck point in hand.
+    Lucky(Wager, Box<Self>),
+    /// What they are to do with luck whenever they lose a roll to resist.
+    Trust(Option<Luck>),
     Move(Move),
     /// A fight starts.
     Engage {
@@ -116,9 +120,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 self.decline(IMMUNE, |me| format!("That does {me} no harm."))
             }
             Cue::Check(check) => self.check(check),
+            Cue::Lucky(wager, cue) => self.take_with_luck(*wager, cue),
+            Cue::Trust(luck) => self.trust_to_luck(*luck),
             Cue::Resist(contest) => self.contest(contest),
             Cue::Move(attempt) => self.brave_wind(attempt),
             Cue::Engage { armour_just_donned, helmet_just_donned } => {
+                self.retch();
                 self.engage(*armour_just_donned, *helmet_just_donned)
             }
             Cue::Doff { armour, helmet } => self.doff(*armour, *helmet),
@@ -129,7 +136,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::Magic(cue) => self.take_magic(cue),
             Cue::Growth(cue) => self.take_growth(cue),
             Cue::Trade(cue) => self.take_trade(cue),
-            Cue::Load(cue) => self.take_load(cue),
+            Cue::Load(cue) => {
+                self.heed_armour();
+                self.take_load(cue)
+            }
             Cue::Disengage { long } => self.disengage(*long),
             Cue::Repair(what) => self.repair(*what),
             Cue::Restore { characteristic, points } => self.restore(*characteristic, *points),

@@ -12,7 +12,7 @@ use crate::fatigue::{Cure, Lost};
 use crate::figure::Reason;
 use crate::name::find;
 use crate::sheet::label;
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Result, Rules, Sheet};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Result, Rules, Sheet, seen};
 
 const STRONGEST: i32 = 1000;
 
@@ -40,6 +40,12 @@ pub enum Target {
     Helpless,
     /// They are down, and have no air.
     Engulfed,
+    /// Pain hinders their use of a location, or of their whole body.
+    Agony(Option<Name>),
+    /// They cannot move a limb.
+    Numb(Name),
+    /// This caster's spells on the mind cannot reach them.
+    Proof(Name),
     /// They can neither parry nor dodge.
     Defenceless,
     /// The label is a spell and the amount its points; this is the weapon, characteristic or location that it is on.
@@ -82,6 +88,10 @@ impl Effect {
             Target::Grade(grade) => return Some(format!("skills {grade}")),
             Target::Harder => "grades harder",
             Target::Helpless => return Some("helpless".to_owned()),
+            Target::Agony(None) => return Some("agony".to_owned()),
+            Target::Agony(Some(location)) => return Some(format!("agony in the {location}")),
+            Target::Numb(location) => return Some(format!("{location} paralysed")),
+            Target::Proof(caster) => return Some(format!("against {caster}'s spells on the mind")),
             Target::Engulfed => return Some("helpless, and without air".to_owned()),
             Target::Defenceless => return Some("no defence".to_owned()),
             Target::Spell(_) | Target::Nothing => return None,
@@ -139,9 +149,13 @@ impl<'a> Figure<'a> {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn come_under(&mut self, effect: Effect, until: Time) -> Outcome {
         self.condition.schedule(until, Due::Expire(effect));
+        let felt = |me: Figure| seen!("{}: {}.", me, Name::new(&effect.to_string()));
         self.tell(|me| match until {
-            NEVER => format!("{me}: {effect}, until cured."),
-            _ => format!("{me}: {effect}, until {}.", me.rules.calendar.brief(until, me.now)),
+            NEVER => Note::undiagnosed(format!("{me}: {effect}, until cured."), felt(me)),
+            _ => Note::undiagnosed(
+                format!("{me}: {effect}, until {}.", me.rules.calendar.brief(until, me.now)),
+                felt(me),
+            ),
         });
         DONE
     }
@@ -155,11 +169,13 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             spell.does.scores.names().for_each(|score| self.blind.reads(score));
         }
         self.tell(|me| match effect.target {
-            Target::Helpless if me.rules.wounds.knocks_out(effect.label) => {
-                format!("{me} is no longer {}.", effect.label)
-            }
-            _ => format!("{me}: {effect} ends."),
+            Target::Helpless if me.rules.wounds.knocks_out(effect.label) => Note {
+                text: format!("{me} is no longer {}.", effect.label),
+                ..seen!("{} is no longer {}.", me, effect.label).into()
+            },
+            _ => Note { text: format!("{me}: {effect} ends."), ..seen!("{}: {} ends.", me, effect.label).into() },
         });
+        self.see_out(effect);
         self.feel_fatigue_again();
     }
 
@@ -172,11 +188,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         if let Some(disease) = self.rules.hazards.disease.kinds.spelt(what) {
             self.throw_off(disease);
         }
+        let ended: Vec<_> = self.figure().effects().map(|it| it.0).filter(|it| it.label.as_str() == what).collect();
         self.condition.cancel(|due| affliction(due) == Some(what));
+        self.forget_dose(Name::new(what));
         if what == FATIGUE {
             self.regain(u8::MAX, is_imposed);
         }
-        self.tell(|me| format!("{me} is rid of the {what}."));
+        self.tell(|me| seen!("{} is rid of the {}.", me, what));
+        ended.into_iter().for_each(|effect| self.see_out(effect));
         self.feel_fatigue_again();
         DONE
     }

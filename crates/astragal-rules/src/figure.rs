@@ -157,9 +157,9 @@ impl<'a> Figure<'a> {
         // Until a roll has been put off, no reading can miss one, so none need be recorded.
         !self.blind.scores.iter().any(|(_, put_off, _)| put_off.get())
             && !self.condition.marks.iter().any(|(mark, _)| alters(*mark))
-            && self
-                .effects()
-                .all(|(effect, _)| matches!(effect.target, Target::Helpless | Target::Defenceless | Target::Nothing))
+            && self.effects().all(|(effect, _)| {
+                matches!(effect.target, Target::Helpless | Target::Defenceless | Target::Proof(_) | Target::Nothing)
+            })
     }
 
     /// A characteristic with only its permanent changes.

@@ -66,6 +66,8 @@ pub struct Item {
     pub store: Option<Store>,
     /// The unenchanted metal that the item is made of, where that is not the usual one.
     pub metal: Option<Name>,
+    /// The weapon has a haft or a shaft of wood, or shoots one, which a fire spell consumes.
+    pub wooden: bool,
     /// The skill that wields the item, where that is not its own name.
     pub skill: Option<crate::characters::SkillName>,
     /// How the item fights, as a weapon or a shield.

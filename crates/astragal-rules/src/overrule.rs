@@ -48,7 +48,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             }
             Overrule::Score(score) => self.write_afresh(score),
             Overrule::Ruin(score) => self.condition.add_mark(Mark::Lost(score), self.figure().lasting(score)),
-            Overrule::Sheet => self.fit_body(),
+            Overrule::Sheet => {
+                self.fit_body();
+                self.heed_armour();
+            }
             Overrule::Age(age) => {
                 self.condition.age = age;
                 self.condition.keep(age.is_some(), self.now + self.rules.units.year, Due::Birthday);
@@ -70,15 +73,17 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let body = self.body();
         let gone = |site| matches!(site, Site::At(location) if body.get(location).is_none());
         self.condition.cancel(|due| match due {
-            Due::Succumb(location) => gone(Site::At(location)),
+            Due::Succumb(location) | Due::Neglect(location) => gone(Site::At(location)),
             Due::Bleed(site) | Due::Rally(site) | Due::Heal { site, .. } => gone(site),
             Due::Scorch { location, .. } | Due::Smoulder { location, .. } => gone(location),
+            Due::Expire(Effect { target: Target::Numb(at) | Target::Agony(Some(at)), .. }) => gone(Site::At(at)),
             _ => false,
         });
         self.condition.marks.retain(|(mark, _)| match *mark {
-            Mark::Scaled { location, .. } | Mark::Repaired(location) | Mark::Treated(location) => {
-                !gone(Site::At(location))
-            }
+            Mark::Scaled { location, .. }
+            | Mark::Entered { location, .. }
+            | Mark::Repaired(location)
+            | Mark::Treated(location) => !gone(Site::At(location)),
             Mark::Corroded { site, .. } => !gone(site),
             _ => true,
         });
@@ -111,13 +116,13 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let mut owed = hp - self.figure().hp();
         self.deepen(Site::General, (-owed).max(0), false);
         owed = owed.max(0);
-        owed -= self.mend(Site::General, owed);
+        owed -= self.undo_damage(Site::General, owed);
         for wasted in &mut self.condition.wasted {
             let back = owed.min(*wasted);
             (*wasted, owed) = (*wasted - back, owed - back);
         }
         for wound in self.condition.wounds.clone() {
-            owed -= self.mend(wound.site, owed);
+            owed -= self.undo_damage(wound.site, owed);
         }
         if self.condition.dead {
             self.tell(|me| format!("{me} is still dead, until their status is set to up."));
@@ -132,7 +137,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         match hp - self.figure().location_hp(location) {
             worse @ ..0 => self.deepen(Site::At(location), -worse, false),
-            better => drop(self.mend(Site::At(location), better)),
+            better => drop(self.undo_damage(Site::At(location), better)),
         }
         DONE
     }

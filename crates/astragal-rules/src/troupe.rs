@@ -18,6 +18,7 @@ impl JointCue {
     /// Whether a thing has left a sheet for it already, which only a refusal takes back.
     pub fn uses_a_thing(&self) -> bool {
         matches!(self, Self::Load(_))
+            || matches!(self, Self::Magic(crate::magic::JointCue::Cast(casting)) if casting.ready_made)
     }
 
     /// The same in a fight: with its parts so far apart, unless the game master has said how far, and countered only
@@ -45,7 +46,7 @@ pub struct Voice<'a, L>(usize, &'a mut L);
 
 impl<L: Log<(usize, Note)>> Log<Note> for Voice<'_, L> {
     fn note(&mut self, note: impl FnOnce() -> Note) {
-        self.1.note(|| (self.0, note()));
+        self.1.note(|| (self.0, Note { alone: false, ..note() }));
     }
 }
 

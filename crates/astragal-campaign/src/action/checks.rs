@@ -1,5 +1,7 @@
 //! Rolls that the game master calls for.
 
+use astragal_rules::amount::MOST;
+
 use super::{HIGHEST, arguments, between, up_to};
 
 #[derive(Clone, Debug, PartialEq, clap::Subcommand, serde::Serialize, serde::Deserialize)]
@@ -9,6 +11,8 @@ pub enum CheckAction {
     Check(Check),
     /// Roll one skill against another: oppose Orsa deceit Guard insight
     Oppose(Oppose),
+    /// Have luck spent whenever a roll to resist a wound, spell, poison or disease is lost: luck Orsa reroll
+    Luck(Trust),
     /// Match a characteristic on the resistance table: resist Orsa STR 15, resist Orsa POW Bandit
     Resist(Resist),
     /// Lift something of a given SIZ: lift Orsa 20
@@ -24,6 +28,27 @@ pub enum LuckUse {
     Reroll,
     /// Swap the digits, if that helps
     Swap,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum LuckInHarm {
+    /// Roll again for the first roll that is lost
+    Reroll,
+    /// Swap its digits, if that helps
+    Swap,
+    /// Keep a wound short of its worst stage
+    Soften,
+}
+
+impl From<LuckInHarm> for astragal_rules::checks::Wager {
+    fn from(luck: LuckInHarm) -> Self {
+        match luck {
+            LuckInHarm::Reroll => Self::Own(LuckUse::Reroll.into()),
+            LuckInHarm::Swap => Self::Own(LuckUse::Swap.into()),
+            LuckInHarm::Soften => Self::Soften,
+        }
+    }
 }
 
 impl From<LuckUse> for astragal_rules::checks::Luck {
@@ -45,6 +70,8 @@ pub enum GroupRoll {
     Inverse,
     /// Each reads the one roll against their own skill
     Sorting,
+    /// One roll tells what share of them succeed
+    Proportional,
 }
 
 arguments! {
@@ -58,7 +85,10 @@ arguments! {
         /// So many grades harder again, as for a second try
         #[arg(long, default_value_t, value_name = "STEPS", value_parser = between(0, HIGHEST))]
         pub harder: i32,
-        /// A skill that it cannot be better than
+        /// The location that it is done with, which may be wounded, paralysed or in agony
+#[arg(long, value_name = "LOCATION")]
+pub using: Option<String>,
+/// A skill that it cannot be better than
         #[arg(long, value_name = "SKILL")]
         pub cap: Option<String>,
         /// A passion or skill that helps
@@ -76,9 +106,15 @@ arguments! {
         /// Spend a luck point if the roll fails
         #[arg(long, ignore_case = true)]
         pub luck: Option<LuckUse>,
-        /// Make one roll for them all
+        /// Those who spend that luck, if not all of them
+#[arg(long, value_name = "WHO", requires = "luck")]
+pub lucky: Option<String>,
+/// Make one roll for them all
         #[arg(long, ignore_case = true, conflicts_with_all = ["vehicle", "aboard"])]
         pub group: Option<GroupRoll>,
+/// They stand for a crowd of so many, for which one proportional roll is made
+#[arg(long, value_name = "SIZE", conflicts_with_all = ["vehicle", "aboard"], value_parser = up_to(MOST))]
+pub crowd: Option<i32>,
         /// Nothing is at stake, so it earns no experience
         #[arg(long)]
         pub casual: bool,
@@ -141,6 +177,16 @@ arguments! {
         /// A race at speed, in which a vehicle can overturn
         #[arg(long)]
         pub dangerous: bool,
+    }
+
+    pub struct Trust {
+        pub who: String,
+        /// What each point does
+        #[arg(ignore_case = true, required_unless_present = "off")]
+        pub luck: Option<LuckUse>,
+        /// Spend none, unless told to
+        #[arg(long, conflicts_with = "luck")]
+        pub off: bool,
     }
 
     pub struct Resist {

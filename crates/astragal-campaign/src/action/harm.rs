@@ -1,6 +1,6 @@
 //! The arguments of actions that harm someone, or care for them.
 
-use super::{HIGHEST, Things, Wait, Who, arguments, up_to};
+use super::{HIGHEST, LuckInHarm, LuckUse, Things, Wait, Who, arguments, between, up_to};
 
 #[derive(Clone, Debug, PartialEq, clap::Subcommand, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,12 +58,15 @@ arguments! {
         /// Half of it comes back quickly, and it is slow to kill
         #[arg(long)]
         pub non_lethal: bool,
-        /// What dealt it, which may make it non-lethal: fist, club, "blow to subdue" ...
+        /// What dealt it, which may make it non-lethal or set them alight: fist, club, "blow to subdue", lightning ...
         #[arg(long, value_name = "WEAPON")]
         pub with: Option<String>,
         /// It calls for Fatigue Rolls until it is tended
         #[arg(long)]
         pub bleeding: bool,
+        /// Spend a luck point on a roll that is lost, or on softening a major wound
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckInHarm>,
     }
 
     pub struct Tire {
@@ -114,6 +117,9 @@ arguments! {
         /// Where they land; with --skill, only if it succeeds
         #[arg(long)]
         pub location: Option<String>,
+        /// Spend a luck point on a roll that is lost, or on softening a major wound
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckInHarm>,
     }
 
     pub struct Asphyxiate {
@@ -185,6 +191,12 @@ arguments! {
         /// It takes effect after this long, in place of the usual
         #[arg(long, value_name = "SPAN")]
         pub onset: Option<String>,
+        /// Where it goes in, so that agony or paralysis keeps to there
+        #[arg(long)]
+        pub location: Option<String>,
+        /// Spend a luck point if the roll to resist it is lost
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckUse>,
     }
 
     pub struct Antidote {
@@ -215,6 +227,9 @@ arguments! {
         /// Its potency, in place of the one that the rules give it
         #[arg(long, value_parser = up_to(HIGHEST))]
         pub pot: Option<i32>,
+        /// Spend a luck point if the roll to resist it is lost
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckUse>,
     }
 
     pub struct Effect {
@@ -239,6 +254,15 @@ arguments! {
         /// The wound that needs it most, if left out
         #[arg(long)]
         pub location: Option<String>,
+        /// Give it one round, and only stop the wound from getting worse
+        #[arg(long)]
+        pub quick: bool,
+        /// Spend one of the healer's luck points if the roll fails
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckUse>,
+        /// The hit points that the location loses for good, if it is treated too late
+        #[arg(long, value_name = "POINTS", value_parser = between(0, HIGHEST))]
+        pub maims: Option<i32>,
     }
 
     pub struct Heal {

@@ -2,7 +2,7 @@
 
 use astragal_rules::magic::MOST_POINTS;
 
-use super::{Bargain, HIGHEST, Who, arguments, between, up_to};
+use super::{Bargain, HIGHEST, LuckUse, Who, arguments, between, up_to};
 
 /// The most levels of duration or range.
 const MOST_LEVELS: i32 = 100;
@@ -14,6 +14,12 @@ pub enum MagicAction {
     Cast(Box<Cast>),
     /// Set spirit against spirit, until one is beaten: spirit-combat Ghost Orsa --rounds 1
     SpiritCombat(SpiritCombat),
+    /// Bind a beaten spirit into a trap that one carries: bind Orsa "Spirit 1"
+    Bind(Bind),
+    /// Have a spirit take over someone that it has beaten: possess "Spirit 1" Orsa
+    Possess(Possess),
+    /// Use up a scroll, a pot of woad or a thunderstone, on oneself unless there is a target: use Orsa scroll Dunn
+    Use(UseUp),
     /// Call on a god: intervene Orsa
     Intervene(Who),
     /// Pray for spells that have been used up: pray Orsa 3d
@@ -81,6 +87,12 @@ arguments! {
         /// Someone who casts a spell to stop it
         #[arg(long, value_name = "WHO")]
         pub countered_by: Option<String>,
+        /// Spend a luck point if the casting fails
+        #[arg(long, ignore_case = true)]
+        pub luck: Option<LuckUse>,
+        /// As --luck, for a target who fails to resist
+        #[arg(long, ignore_case = true, value_name = "LUCK")]
+        pub their_luck: Option<LuckUse>,
     }
 
     pub struct SpiritCombat {
@@ -89,6 +101,31 @@ arguments! {
         /// Stop after so many
         #[arg(long, value_parser = up_to(MOST_POINTS))]
         pub rounds: Option<i32>,
+    }
+
+    pub struct Bind {
+        pub who: String,
+        pub spirit: String,
+    }
+
+    pub struct Possess {
+        pub spirit: String,
+        pub host: String,
+    }
+
+    pub struct UseUp {
+        pub who: String,
+        pub thing: String,
+        pub target: Option<String>,
+        /// The weapon, characteristic, thing or other spell that its spell is cast on
+        #[arg(long)]
+        pub on: Option<String>,
+        /// Where it heals or strikes, in place of the worst wound or a roll
+        #[arg(long)]
+        pub location: Option<String>,
+        /// The target does not resist
+        #[arg(long)]
+        pub willing: bool,
     }
 
     pub struct Pray {

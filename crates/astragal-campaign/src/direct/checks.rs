@@ -6,8 +6,9 @@ use astragal_rules::name::{find, same};
 use astragal_rules::wind::{self, Windage};
 use astragal_rules::{Cue, JointCue, Name, Result, Rules, ensure, fault};
 
+use super::harm::location;
 use super::{Director, phrase};
-use crate::action::{Check, CheckAction, GroupRoll, Lift, Move, Oppose, Resist, Terms};
+use crate::action::{Check, CheckAction, GroupRoll, Lift, Move, Oppose, Resist, Terms, Trust};
 use crate::world::Id;
 
 const HIGHEST_MULTIPLE: i32 = 100;
@@ -31,6 +32,7 @@ impl Director<'_> {
         match action {
             CheckAction::Check(it) => self.check(it),
             CheckAction::Oppose(it) => self.oppose(it),
+            CheckAction::Luck(it) => self.trust(it),
             CheckAction::Resist(it) => self.resist(it),
             CheckAction::Lift(it) => self.lift(it),
             CheckAction::Move(it) => self.move_in_wind(it),
@@ -48,6 +50,11 @@ impl Director<'_> {
     pub(super) fn luck<T>(&self, typed: Option<impl Into<T>>) -> Result<Option<T>> {
         ensure!(typed.is_none() || self.rules.checks.luck.is_some(), "these rules have no luck points");
         Ok(typed.map(Into::into))
+    }
+
+    fn trust(&mut self, trust: &mut Trust) -> Result<()> {
+        let luck = self.luck(trust.luck)?;
+        self.cue_all(&mut trust.who, Cue::Trust(luck))
     }
 
     /// Reads what one character is to roll, and spells it out.
@@ -82,6 +89,11 @@ impl Director<'_> {
             cap: terms.cap.as_mut().map(skill).transpose()?,
             augment,
             modifier: terms.modifier,
+            using: terms
+                .using
+                .as_deref()
+                .map(|typed| location(typed, &self.world.profile(id, rules), rules))
+                .transpose()?,
             hurried: member.hurried,
             windage: None,
             casual: false,
@@ -111,36 +123,42 @@ impl Director<'_> {
         }
         let luck = self.luck(check.luck)?;
         let ids = self.all(&mut check.who)?;
+        let lucky = self.any(&mut check.lucky)?;
+        ensure!(lucky.iter().all(|id| ids.contains(id)), "--lucky names someone who does not roll");
         let vehicle = check.vehicle.as_mut().map(|typed| self.one(typed)).transpose()?;
         let mut company = self.any(&mut check.aboard)?;
         company.retain(|id| !ids.contains(id) && Some(*id) != vehicle);
         company.splice(..0, vehicle);
 
         let driving = Driving { movement: check.movement, dangerous: check.dangerous };
-        let mut tasks = Vec::new();
+        let mut each = Vec::new();
         for id in &ids {
             let task = self.task(*id, phrase(&mut check.what), &mut check.terms)?;
             let task = Task { windage, casual: check.casual, penalty: check.penalty, driving, ..task };
             self.suit_results(&task, !company.is_empty())?;
-            tasks.push(task);
+            each.push(checks::Check { task, luck: luck.filter(|_| lucky.is_empty() || lucky.contains(id)) });
         }
-        if let Some(group) = check.group {
+        if let Some(group) = check.group.or(check.crowd.and(Some(GroupRoll::Proportional))) {
             let kind = match group {
                 GroupRoll::Team => Group::Team,
                 GroupRoll::Inverse => Group::Inverse,
                 GroupRoll::Sorting => Group::Sorting,
+                GroupRoll::Proportional => Group::Proportional(check.crowd),
             };
+            let is_crowd = group == GroupRoll::Proportional;
+            ensure!(is_crowd || check.crowd.is_none(), "--crowd goes with a proportional roll; leave out --group");
             ensure!(
-                luck.is_none() || kind != Group::Sorting,
-                "a sorting roll is nobody's own, so no luck can change it"
+                !is_crowd || !self.rules.checks.crowds.is_empty(),
+                "these rules have no proportional rolls; try --group sorting"
             );
-            self.join_in_check(&ids, checks::JointCue::Group { kind, tasks, luck });
+
+            self.join_in_check(&ids, checks::JointCue::Group { kind, checks: each });
         } else if company.is_empty() {
-            ids.iter().zip(tasks).for_each(|(id, task)| self.cue(*id, Cue::Check(checks::Check { task, luck })));
+            ids.iter().zip(each).for_each(|(id, check)| self.cue(*id, Cue::Check(check)));
         } else {
             ensure!(ids.len() == 1, "a vehicle has one driver; put the others --aboard");
             ensure!(vehicle != Some(ids[0]), "the driver cannot be the vehicle; leave out --vehicle");
-            let (check, has_vehicle) = (checks::Check { task: tasks[0], luck }, vehicle.is_some());
+            let (check, has_vehicle) = (each.remove(0), vehicle.is_some());
             self.join_in_check(&[company, ids].concat(), checks::JointCue::Drive { check, has_vehicle });
         }
         Ok(())
@@ -158,7 +176,7 @@ impl Director<'_> {
             oppose.against.push(usual.map_or(oppose.what.clone(), |skill| skill.0.to_string()));
         }
         let (grade, cap, augment) = (oppose.foe_grade.take(), oppose.foe_cap.take(), oppose.foe_augment.take());
-        let mut terms = Terms { modifier: oppose.foe_modifier, harder: 0, grade, cap, augment };
+        let mut terms = Terms { modifier: oppose.foe_modifier, grade, cap, augment, ..Terms::default() };
         let second = self.task(ids[1], phrase(&mut oppose.against), &mut terms)?;
         let [first, second] = [(first, ids[1]), (second, ids[0])]
             .map(|(task, foe)| Task { harder: task.harder + self.rules.hiding(self.sheet(foe), task.of), ..task });

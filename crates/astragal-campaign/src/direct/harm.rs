@@ -1,8 +1,11 @@
 //! Wounds, hazards and care.
 
+mod care;
+
 use astragal_dice::Dice;
 use astragal_rules::amount::{Distance, MOST};
 use astragal_rules::calendar::NEVER;
+use astragal_rules::checks::Wager;
 use astragal_rules::effects;
 use astragal_rules::fatigue::{Cause, Cure, Tiring};
 use astragal_rules::hazards::acid::Splash;
@@ -11,12 +14,10 @@ use astragal_rules::hazards::disease::Contagion;
 use astragal_rules::hazards::fall::{Debris, Tumble};
 use astragal_rules::hazards::fire::Blaze;
 use astragal_rules::hazards::poison::Dose;
-use astragal_rules::healing::{self, Care};
 use astragal_rules::name::{find, same};
 use astragal_rules::routine::{Activity, Sleep};
-use astragal_rules::sheet::label;
 use astragal_rules::wounds::{Blow, Site};
-use astragal_rules::{Cue, JointCue, Name, Profile, Result, Routine, Rules, ensure, fault};
+use astragal_rules::{Cue, Name, Profile, Result, Routine, Rules, ensure, fault};
 
 use super::stores::Larder;
 use super::{Director, phrase, pick};
@@ -31,9 +32,9 @@ pub(super) fn points(typed: &str) -> Result<Dice> {
     Ok(dice)
 }
 
-fn location(typed: &str, profile: &Profile, rules: &Rules) -> Result<Name> {
+pub(super) fn location(typed: &str, profile: &Profile, rules: &Rules) -> Result<Name> {
     let locations = profile.locations(rules);
-    ensure!(!locations.is_empty(), "these rules have no hit locations; leave out --location");
+    ensure!(!locations.is_empty(), "these rules have no hit locations; name none");
     locations.find(&format!("location of {}'s", profile.sheet.name), typed)
 }
 
@@ -51,6 +52,14 @@ fn locations(typed: Option<&str>, whole: bool, profile: &Profile, rules: &Rules)
     };
     let named: Vec<_> = typed.split(',').map(|typed| location(typed, profile, rules)).collect::<Result<_>>()?;
     Ok(body.filter(|location| named.contains(location)).collect())
+}
+
+/// A cue, with any luck point that is to be spent on it.
+fn lucky(wager: Option<Wager>, cue: Cue) -> Cue {
+    match wager {
+        Some(wager) => Cue::Lucky(wager, cue.into()),
+        None => cue,
+    }
 }
 
 impl Director<'_> {
@@ -80,14 +89,18 @@ impl Director<'_> {
 
     fn wound(&mut self, wound: &mut Wound) -> Result<()> {
         let (rules, damage, bleeding) = (self.rules, points(&wound.damage)?, wound.bleeding);
-        let soft = rules.wounds.non_lethal.sources.iter().map(|source| (source.as_str(), true));
+        let soft = rules.wounds.non_lethal.sources.iter().map(|source| (source.as_str(), (true, None)));
         let weapons = rules.gear.items.iter().filter(|(_, item)| item.damage.is_some());
-        let sources = soft.chain(weapons.map(|(name, _)| (name.as_str(), false)));
-        let non_lethal = wound.with.as_ref().map(|with| find("weapon", with, sources)).transpose()?;
-        let non_lethal = wound.non_lethal || non_lethal == Some(true);
+        let sparks = rules.hazards.fire.kindling.iter().flat_map(|kindling| kindling.sparks.names());
+        let sources = soft
+            .chain(weapons.map(|(name, _)| (name.as_str(), (false, None))))
+            .chain(sparks.map(|name| (name.as_str(), (false, Some(name)))));
+        let (soft, spark) =
+            wound.with.as_ref().map(|with| find("weapon", with, sources)).transpose()?.unwrap_or_default();
+        let (non_lethal, wager) = (wound.non_lethal || soft, self.luck(wound.luck)?);
         self.cue_each(&mut wound.who, |_, profile| {
             let site = site(wound.location.as_deref(), profile, rules)?;
-            Ok(Cue::Wound(Blow { damage: damage.clone(), site, non_lethal, bleeding }))
+            Ok(lucky(wager, Cue::Wound(Blow { damage: damage.clone(), site, non_lethal, bleeding, spark })))
         })
     }
 
@@ -132,12 +145,14 @@ impl Director<'_> {
         let skill =
             fall.skill.as_mut().map(|typed| pick(typed, "skill for a fall", &rules.hazards.fall.skills)).transpose()?;
         let Fall { soft, stake, horizontal, object, .. } = *fall;
+        let wager = self.luck(fall.luck)?;
         self.cue_each(&mut fall.who, |_, profile| {
             let location = fall.location.as_ref().map(|typed| location(typed, profile, rules)).transpose()?;
-            Ok(match object {
+            let cue = match object {
                 Some(size) => Cue::Struck(Debris { size, height, location }),
                 None => Cue::Fall(Tumble { height, soft, stake, horizontal, skill, location }),
-            })
+            };
+            Ok(lucky(wager, cue))
         })
     }
 
@@ -202,31 +217,15 @@ impl Director<'_> {
         let onset = dose.onset.as_ref().map(|span| self.rules.units.parse(span)).transpose()?;
         let usual = self.rules.hazards.poison.kinds[poison].course.as_ref().map(|course| course.potency);
         let pot = dose.pot.or(usual).ok_or_else(|| fault!("{poison} has no usual potency; give one with --pot"))?;
-        self.cue_all(&mut dose.who, Cue::Poison(Dose { poison, pot, onset }))
-    }
-
-    fn antidote(&mut self, antidote: &mut Antidote) -> Result<()> {
-        let poison = pick(phrase(&mut antidote.poison), "poison", &self.rules.hazards.poison.kinds)?;
-        self.cue_all(&mut antidote.who, Cue::Antidote { poison, pot: antidote.pot })
-    }
-
-    fn aid(&mut self, aid: &mut Aid) -> Result<()> {
-        let (healer, patient, rules) = (self.one(&mut aid.healer)?, self.one(&mut aid.patient)?, self.rules);
-        ensure!(!rules.healing.skills.is_empty(), "no skill cares for wounds under these rules; use `heal` or `tend`");
-        let skill =
-            aid.skill.as_mut().map(|typed| pick(typed, "skill for wounds", &rules.healing.skills)).transpose()?;
-        let site = site(aid.location.as_deref(), &self.profile(patient), rules)?;
-        self.join_in_turn(
-            &[healer, patient],
-            JointCue::Care(healing::JointCue::Aid(healing::Aid { skill, site })),
-            1,
-            true,
-        )
-    }
-
-    fn treat(&mut self, treat: &mut Treat) -> Result<()> {
-        let (healer, patient) = (self.one(&mut treat.healer)?, self.one(&mut treat.patient)?);
-        self.join_in_turn(&[healer, patient], JointCue::Care(healing::JointCue::TreatPoison), 1, true)
+        let (rules, wager) = (self.rules, self.luck(dose.luck)?.map(Wager::Own));
+        let signs = rules.hazards.poison.kinds[poison].course.iter().flat_map(|course| &course.signs);
+        let is_local = signs.map(|sign| &rules.hazards.symptoms[sign.is.0]).any(|it| it.local || it.agonises);
+        ensure!(is_local || dose.location.is_none(), "{poison} works on the whole body; leave out --location");
+        ensure!(usual.is_some() || wager.is_none(), "the victim makes no roll against {poison}; leave out --luck");
+        self.cue_each(&mut dose.who, |_, profile| {
+            let location = dose.location.as_ref().map(|typed| location(typed, profile, rules)).transpose()?;
+            Ok(lucky(wager, Cue::Poison(Dose { poison, pot, onset, location })))
+        })
     }
 
     fn infect(&mut self, infect: &mut Infect) -> Result<()> {
@@ -240,9 +239,10 @@ impl Director<'_> {
             None => ensure!(infect.pot.is_none(), "{disease} has no potency; make it worse with --vicious or --degree"),
         }
         let degree = infect.degree.as_mut().map(|typed| pick(typed, "degree", &diseases.degrees)).transpose()?;
+        let (wager, vicious) = (self.luck(infect.luck)?.map(Wager::Own), infect.vicious.unwrap_or(0) as u8);
         self.cue_all(
             &mut infect.who,
-            Cue::Infect(Contagion { disease, vicious: infect.vicious.unwrap_or(0) as u8, degree, potency: infect.pot }),
+            lucky(wager, Cue::Infect(Contagion { disease, vicious, degree, potency: infect.pot })),
         )
     }
 
@@ -254,35 +254,6 @@ impl Director<'_> {
                 effect: effects::Effect::parse(typed, effect.name.as_deref(), &member.sheet, rules)?,
                 until,
             })
-        })
-    }
-
-    fn heal(&mut self, heal: &mut Heal) -> Result<()> {
-        let (rules, points) = (self.rules, points(&heal.points)?);
-        let usual = rules.healing.means.nth(0).0;
-        let means =
-            heal.by.as_mut().map_or(Ok(usual), |typed| pick(typed, "means of healing", &rules.healing.means))?;
-        self.cue_each(&mut heal.who, |_, profile| {
-            Ok(Cue::Heal(Care { points: points.clone(), site: site(heal.location.as_deref(), profile, rules)?, means }))
-        })
-    }
-
-    fn cure(&mut self, things: &mut Things) -> Result<()> {
-        let typed = label(phrase(&mut things.what))?;
-        self.cue_all(&mut things.who, Cue::Cure(typed))
-    }
-
-    fn restore(&mut self, restore: &mut Restore) -> Result<()> {
-        let characteristic = find("characteristic", &restore.characteristic, self.rules.characteristic_spellings())?;
-        self.cue_all(&mut restore.who, Cue::Restore { characteristic, points: restore.points })
-    }
-
-    fn repair(&mut self, things: &mut Things) -> Result<()> {
-        let (rules, typed) = (self.rules, phrase(&mut things.what));
-        self.cue_each(&mut things.who, |member, profile| {
-            let names = profile.locations(rules).names().chain(member.sheet.gear.iter().map(|thing| thing.name));
-            let kind = format!("item or location of {}'s", member.sheet.name);
-            find(&kind, typed, names.map(|name| (name.as_str(), name))).map(Cue::Repair)
         })
     }
 }

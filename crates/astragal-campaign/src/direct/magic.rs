@@ -2,14 +2,14 @@
 
 mod cast;
 mod cults;
+mod spirits;
 
 use astragal_rules::magic::{self, Charm};
 use astragal_rules::name::find;
-use astragal_rules::{Cue, JointCue, Result, Status, ensure, fault};
+use astragal_rules::{Cue, Result, fault};
 
-use super::passage::Duties;
 use super::{Director, phrase};
-use crate::action::{Charge, MagicAction, SpiritCombat};
+use crate::action::{Charge, MagicAction};
 use crate::plan::read_dice;
 
 impl Director<'_> {
@@ -17,6 +17,9 @@ impl Director<'_> {
         match action {
             MagicAction::Cast(it) => self.cast_spell(it),
             MagicAction::SpiritCombat(it) => self.spirit_combat(it),
+            MagicAction::Bind(it) => self.bind(it),
+            MagicAction::Possess(it) => self.possess(it),
+            MagicAction::Use(it) => self.use_up(it),
             MagicAction::Intervene(them) => self.intervene(them),
             MagicAction::Pray(it) => self.pray(it),
             MagicAction::Join(it) => self.join_cult(it),
@@ -26,26 +29,6 @@ impl Director<'_> {
                 self.cue_all(&mut it.who, Cue::Magic(magic::Cue::Drain(read_dice(&it.points, &[])?)))
             }
         }
-    }
-
-    fn spirit_combat(&mut self, combat: &mut SpiritCombat) -> Result<()> {
-        let rule =
-            self.rules.magic.spirit_combat.as_ref().ok_or_else(|| fault!("these rules have no spirit combat"))?;
-        let pair = [self.one(&mut combat.first)?, self.one(&mut combat.second)?];
-        ensure!(pair[0] != pair[1], "{} is on both sides", combat.first);
-        for id in pair {
-            ensure!(!self.stops || self.world.members[&id].status != Status::Dead, "{} is dead", self.world.name(id));
-        }
-        self.tell(format!("Spirit combat: {} against {}.", combat.first, combat.second));
-        let rounds = 1..=combat.rounds.unwrap_or(rule.rounds.into());
-        let rounds = rounds.map(|round| self.joint(&pair, JointCue::Magic(magic::JointCue::SpiritCombat { round })));
-        let rounds = rounds.collect();
-        let rounds = self.stage.contest(rounds);
-        // In a fight its rounds are the fight's own.
-        if self.world.fight.is_none() {
-            self.spend_rounds(rounds as i32, &Duties::new())?;
-        }
-        Ok(())
     }
 
     fn charge_store(&mut self, charge: &mut Charge) -> Result<()> {

@@ -187,20 +187,31 @@ impl Planner<'_> {
         }
         // The table's own dice stand, whatever they come to.
         let again = dice.is_empty() && !asks;
-        let (sets, made) = stream.roll((std::mem::take(dice), asks), self.door, |chance| {
-            (0..count.unwrap_or(1)).map(|_| creation::roll(&choices, again, rules, chance)).collect::<Vec<_>>()
+        let roller = |nth: usize| match (choices.name, count) {
+            (name, None) => name.unwrap_or(Name::new("the new character")),
+            (name, Some(_)) => Name::new(&format!("{} {}", name.map_or("new character", Name::as_str), nth + 1)),
+        };
+        let rollers: Vec<_> = (0..count.unwrap_or(1) as usize).map(roller).collect();
+        let (sets, mut made) = stream.roll((std::mem::take(dice), asks), self.door, |chance| {
+            let set =
+                |who: &Name| creation::roll(&Choices { name: Some(*who), ..choices.clone() }, again, rules, chance);
+            rollers.iter().map(set).collect::<Vec<_>>()
         })?;
         if create.guided {
             Guide::new(rules, self.door, &mut choices, &mut lots).details(&sets[0])?;
         }
 
+        let whose = whose(&made);
         let numbered = choices.name.is_some() && count.is_some();
         let mut enrolment = Enrolment { numbered, group: waiting, ..Enrolment::default() };
-        for rolls in &sets {
+        for (rolls, roller) in sets.iter().zip(&rollers) {
             let taken = |name: Name| stream.names.contains(&folded(name.as_str()));
-            let Created { sheet, mut account, rolls } = creation::create(&choices, rolls, taken, rules, &mut lots)?;
+            let Created { sheet, mut account, mut rolls } = creation::create(&choices, rolls, taken, rules, &mut lots)?;
             let summary = account.remove(0);
-            enrolment.rolls.extend(rolls);
+            let who = if numbered { *roller } else { sheet.name };
+            let own = made.iter().take_while(|roll| roll.who == roller.as_str()).count();
+            rolls.splice(..0, made.drain(..own));
+            enrolment.rolls.extend(rolls.into_iter().map(|roll| Made { who: who.to_string(), ..roll }));
             // Of several, the log has a line each and any waivers.
             account.retain(|line| sets.len() == 1 || (enrolment.sheets.is_empty() && line.contains("Waived")));
             enrolment.account.extend(account);
@@ -208,8 +219,7 @@ impl Planner<'_> {
             stream.names.insert(folded(sheet.name.as_str()));
             enrolment.sheets.push(sheet);
         }
-        enrolment.account.extend(whose(&made));
-        enrolment.rolls.splice(..0, made);
+        enrolment.account.extend(whose);
         Ok(Action::Creation(CreationAction::Enrol(enrolment)))
     }
 }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Checks;
-use super::check::{Luck, swapped};
+use super::luck::{Luck, swapped};
 use crate::formula::{Formula, ratio, scope};
 use crate::hooks::Sprung;
 use crate::table::row_name;
@@ -41,6 +41,12 @@ pub struct Level {
     pub from: Option<Formula<AtChance>>,
 }
 
+impl Level {
+    fn beats(&self, face: i64, rival: Option<Standing>) -> bool {
+        self.succeeds && Some(Standing { rank: self.rank, face }) > rival
+    }
+}
+
 /// A roll that others may have to beat: by level, and within a level by the higher face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Standing {
@@ -48,11 +54,25 @@ pub struct Standing {
     pub face: i64,
 }
 
-/// What fatigue adds to someone's percentile rolls.
+/// What fatigue and pain do to someone's percentile rolls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Handicap {
     pub add: i32,
     pub class: Name,
+    /// The highest roll that can succeed, for someone in agony.
+    pub ceiling: Option<u8>,
+}
+
+impl Handicap {
+    /// For a roll that calls for no effort of the body.
+    pub fn painless(self) -> Self {
+        Self { ceiling: None, ..self }
+    }
+
+    /// For a roll that is not theirs to hinder.
+    pub fn lifted(self) -> Self {
+        Self { add: 0, ..self.painless() }
+    }
 }
 
 /// A d100 as it fell and as it counts: "02 + 3 (Winded) = 05".
@@ -67,15 +87,16 @@ pub struct Throw {
 
 impl Display for Throw {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Handicap { add, class } = self.handicap;
+        let Handicap { add, class, ceiling } = self.handicap;
         write!(f, "{:02}", self.face % 100)?;
         if self.counts != self.face {
-            write!(f, " + {add} ({class}) = {:02}", self.counts % 100)
+            write!(f, " + {add} ({class}) = {:02}", self.counts % 100)?;
         } else if add != 0 {
-            write!(f, " (natural)")
-        } else {
-            Ok(())
+            write!(f, " (natural)")?;
         }
+        ceiling
+            .filter(|most| self.counts > i64::from(*most))
+            .map_or(Ok(()), |most| write!(f, " (over {most}, in agony)"))
     }
 }
 
@@ -150,7 +171,13 @@ impl Checks {
     }
 
     pub(super) fn scale(&self, chance: i32, handicap: Handicap) -> Scale<'_> {
-        Scale { checks: self, ladder: self.ladder(chance), handicap }
+        let mut ladder = self.ladder(chance);
+        for level in ladder.iter_mut().skip(handicap.ceiling.map_or(FACES, usize::from)) {
+            if self.levels.nth((*level).into()).1.succeeds {
+                *level = self.levels.len() as u8 - 1;
+            }
+        }
+        Scale { checks: self, ladder, handicap }
     }
 
     /// The level of an ordinary success or failure, for what is settled without a roll.
@@ -232,8 +259,7 @@ impl Checks {
         handicap: Handicap,
         other: Option<Standing>,
     ) -> Try {
-        let beats = |_, level: &Level, face| level.succeeds && Some(Standing { rank: level.rank, face }) > other;
-        let (throw, made) = self.throw(dice, ask, chance, handicap, beats);
+        let (throw, made) = self.throw(dice, ask, chance, handicap, |_, level, face| level.beats(face, other));
         Try { throw, made }
     }
 }
@@ -241,17 +267,38 @@ impl Checks {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Makes or misses a roll against `chance`.
     pub(crate) fn attempt(&mut self, purpose: &dyn Display, chance: i32) -> Try {
-        let (ask, handicap) = (self.ask(purpose), self.figure().handicap());
+        let (ask, handicap) = (self.ask(purpose), self.figure().weariness());
         let roll = self.rules.checks.attempt(self.chance, ask, chance, handicap);
         self.heed_roll(roll.throw, None);
         roll
     }
 
+    /// Rolls a score to resist something by beating its roll, and gives the level too.
+    pub(crate) fn defy(
+        &mut self,
+        of: Name,
+        what: &dyn Display,
+        (chance, rival): (i32, Option<Standing>),
+        luck: Option<Luck>,
+    ) -> (Try, Name) {
+        let (checks, handicap) = (&self.setting.rules.checks, self.figure().weariness());
+        let purpose = format_args!("{of} against {what}");
+        let (throw, (made, level)) = match luck {
+            Some(luck) => {
+                let roll = self.gamble((of, &purpose), (chance, handicap), rival, luck);
+                (roll.0, (checks.prevails(roll, rival), roll.1))
+            }
+            None => checks.throw(self.chance, self.setting.ask(&purpose), chance, handicap, |name, level, face| {
+                (level.beats(face, rival), name)
+            }),
+        };
+        (Try { throw, made }, level)
+    }
+
     /// Rolls a skill against an earlier roll, such as the attack that dealt a wound; whether they beat it.
     pub(crate) fn withstand(&mut self, skill: Name, what: &dyn Display, other: Option<Standing>) -> bool {
-        let (chance, handicap) = (self.figure().skill(skill), self.figure().handicap());
-        let purpose = format_args!("{skill} against {what}");
-        let roll = self.rules.checks.beat(self.chance, self.setting.ask(&purpose), chance, handicap, other);
+        let chance = self.figure().skill(skill);
+        let (roll, _) = self.defy(skill, what, (chance, other), self.figure().hedge(None));
         self.heed_roll(roll.throw, Some(skill));
         self.note(|me| {
             format!(
@@ -265,8 +312,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Rolls a skill at `chance` for a level of success.
     pub(crate) fn grade(&mut self, skill: Name, purpose: &dyn Display, chance: i32) -> (Throw, Name) {
-        let (ask, handicap) = (self.ask(purpose), self.figure().handicap());
-        let (throw, level) = self.rules.checks.level(self.chance, ask, chance, handicap);
+        let (ask, handicap) = (self.ask(purpose), self.figure().handicap_at(skill, None));
+        let (throw, level) = match self.figure().wager_now() {
+            Some(luck) => {
+                let (throw, level, _) = self.gamble((skill, purpose), (chance, handicap), None, luck);
+                (throw, level)
+            }
+            None => self.rules.checks.level(self.chance, ask, chance, handicap),
+        };
         self.heed_roll(throw, Some(skill));
         (throw, level)
     }

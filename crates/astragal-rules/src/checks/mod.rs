@@ -4,6 +4,7 @@ mod check;
 mod grades;
 mod group;
 mod levels;
+mod luck;
 mod multiples;
 mod opposed;
 mod passions;
@@ -16,10 +17,11 @@ use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use self::check::{Check, Luck, LuckPoints};
+pub use self::check::Check;
 pub use self::grades::{Difficulty, Grade, GradeName, Simplified};
-pub use self::group::Group;
+pub use self::group::{Group, OfCrowd};
 pub use self::levels::{AtChance, Graded, Handicap, Level, LevelName, Standing, Throw, Try};
+pub use self::luck::{Luck, LuckPoints, Stake, Wager};
 pub use self::multiples::{Multiple, Target};
 pub use self::passions::{Passions, Stirring};
 pub use self::resistance::{Contest, Opposed};
@@ -61,6 +63,9 @@ pub struct Checks {
     pub augment: Option<Augment>,
     /// Luck points, which buy a second try at a roll.
     pub luck: Option<LuckPoints>,
+    /// How many of a `crowd` succeed by one roll, at each level of success; none, for a level that is left out.
+    #[serde(default)]
+    pub crowds: Table<Formula<OfCrowd>>,
     /// Skills that measure a feeling, and that the story moves.
     pub passions: Option<Passions>,
     /// What a driver's roll does to a vehicle, and to those aboard.
@@ -84,6 +89,7 @@ impl Checks {
         let mut skills = self.skills.iter();
         None.or_else(|| stray("checks.simplified.grades", &self.simplified.as_ref()?.grades, &self.grades))
             .or_else(|| stray("checks.passions.results", &self.passions.as_ref()?.results, &self.levels))
+            .or_else(|| stray("checks.crowds", &self.crowds, &self.levels))
             .or_else(|| skills.find_map(|(skill, row)| row.flaw(skill, self)))
     }
 
@@ -97,8 +103,8 @@ impl Checks {
 pub enum JointCue {
     /// The second part, with the first task, against the first.
     Oppose { tasks: Box<[Task; 2]>, differential: bool, luck: [Option<Luck>; 2] },
-    /// A task for each part.
-    Group { kind: Group, tasks: Vec<Task>, luck: Option<Luck> },
+    /// A check for each part.
+    Group { kind: Group, checks: Vec<Check> },
     /// The second part tries to overcome the first, each with a characteristic or an attribute.
     Overcome { active: Name, passive: Name },
     /// The last part drives, and the others are aboard, but for a first that is the vehicle.
@@ -109,7 +115,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     pub(crate) fn take_check(&mut self, cue: &JointCue) -> Outcome {
         match cue {
             JointCue::Oppose { tasks, differential, luck } => self.oppose(tasks, *differential, *luck),
-            JointCue::Group { kind, tasks, luck } => self.roll_as_group(*kind, tasks, *luck),
+            JointCue::Group { kind, checks } => self.roll_as_group(*kind, checks),
             JointCue::Overcome { active, passive } => self.match_scores(*active, *passive),
             JointCue::Drive { check, has_vehicle } => self.drive(check, *has_vehicle),
         }

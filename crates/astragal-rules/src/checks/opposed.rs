@@ -7,7 +7,7 @@ use astragal_dice::chance::{Chance, Log};
 use super::task::Prospect;
 use super::{Checks, Luck, Standing, Task};
 use crate::name::counted;
-use crate::{Name, Note, Outcome, Troupe};
+use crate::{Name, Note, Outcome, Troupe, seen};
 
 const SIDES: [Outcome; 2] = ["first", "second"];
 const DRAW: Outcome = "draw";
@@ -35,6 +35,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         if let Some(unable) = self.with(PARTS[0], |actor| actor.unfit_for(&tasks[0])) {
             return unable;
         }
+        self.with(PARTS[1], |actor| actor.strain_at(tasks[1].of));
         let checks = &self.parts[0].0.rules.checks;
         let (tries, faces) = match [0, 1].map(|side| self.figure(PARTS[side]).prospect(&tasks[side])) {
             [Prospect::Roll(first), Prospect::Roll(second)] => {
@@ -55,10 +56,14 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         };
         self.with(PARTS[winner.unwrap_or(0)], |actor| {
             actor.tell(|me| match winner.map(|side| tasks[side].of) {
-                Some(of) if differential => format!("{me}'s {of} is ahead by {}.", counted(lead.abs(), "level")),
-                Some(of) if lead == 0 => format!("{me}'s {of} wins, with the higher roll."),
-                Some(of) => format!("{me}'s {of} wins."),
-                None => "Neither has the better of it.".to_owned(),
+                Some(of) if differential => (
+                    format!("{me}'s {of} is ahead by {}.", counted(lead.abs(), "level")),
+                    seen!("{}'s {} is ahead.", me, of),
+                )
+                    .into(),
+                Some(of) if lead == 0 => seen!("{}'s {} wins, with the higher roll.", me, of).into(),
+                Some(of) => seen!("{}'s {} wins.", me, of).into(),
+                None => Note::from(seen!("Neither has the better of it.")),
             })
         });
         for (side, (level, chance)) in tries.into_iter().enumerate() {
@@ -80,7 +85,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     ) -> ([(Name, Option<i32>); 2], Ordering) {
         let checks = &self.parts[0].0.rules.checks;
         let cut = checks.contested(chances);
-        let scales = [0, 1].map(|side| checks.scale(cut[side], self.figure(PARTS[side]).handicap()));
+        let scales = [0, 1].map(|side| checks.scale(cut[side], self.figure(PARTS[side]).handicap_for(&tasks[side])));
         let asks = [0, 1].map(|side| self.parts[PARTS[side]].0.ask(&tasks[side].of));
         // Where luck may come into it, the faces matter and not just their order.
         let is_lucky = luck != [None; 2];
@@ -94,7 +99,10 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
                 actor.tell(|me| {
                     let cut =
                         if cut[side] == chances[side] { String::new() } else { format!(", cut to {}", cut[side]) };
-                    format!("{me}, {}{cut}: {throw}: {level}.", me.working(&tasks[side]))
+                    (
+                        format!("{me}, {}{cut}: {throw}: {level}.", me.working(&tasks[side])),
+                        seen!("{}, {}: {}.", me, tasks[side].of, level),
+                    )
                 })
             });
         }

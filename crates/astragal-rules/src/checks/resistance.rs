@@ -4,7 +4,7 @@ use astragal_dice::chance::{Chance, Log};
 
 use super::Checks;
 use crate::formula::{ratio, scope};
-use crate::{Actor, Figure, Name, Note, Outcome, Troupe};
+use crate::{Actor, Figure, Name, Note, Outcome, Troupe, seen};
 
 scope!(Opposed, personal: false, "active", "passive");
 
@@ -44,7 +44,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let score = self.figure().might(of);
         let chance = self.rules.checks.overcomes(score, against);
         let roll = self.attempt(&format_args!("{of} against {whose}{against}"), chance);
-        self.tell(|me| format!("{me}, {of} {score} against {whose}{against} ({chance}%): {roll}."));
+        self.tell(|me| {
+            (
+                format!("{me}, {of} {score} against {whose}{against} ({chance}%): {roll}."),
+                seen!("{}, {}: {}.", me, of, outcome(roll.made)),
+            )
+        });
         roll.made
     }
 }

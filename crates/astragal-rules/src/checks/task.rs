@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Difficulty, Driving, Grade};
+use super::{Difficulty, Driving, Grade, Handicap};
 use crate::characters::Skill;
 use crate::condition::Mark;
 use crate::effects::Target;
@@ -33,6 +33,8 @@ pub struct Task {
     pub cap: Option<Name>,
     pub augment: Option<Name>,
     pub modifier: i32,
+    /// The location that it is done with.
+    pub using: Option<Name>,
     /// They are on the march, and not moving carefully.
     pub hurried: bool,
     pub windage: Option<Windage>,
@@ -78,7 +80,13 @@ impl Figure<'_> {
     fn grade_for(self, task: &Task) -> Grade {
         let checks = &self.rules.checks;
         let set = if let Difficulty::At(grade) = task.difficulty { grade } else { checks.standard() };
-        if task.times.is_some() { set } else { checks.hardest(set, self.grade()) }.harder(task.harder)
+        let wounded = task.using.and_then(|location| self.stages(location, false).map(|stage| stage.hampers).max());
+        let grade = if task.times.is_some() { set } else { checks.hardest(set, self.grade()) };
+        grade.harder(task.harder + i32::from(wounded.unwrap_or(0)))
+    }
+
+    pub(super) fn handicap_for(self, task: &Task) -> Handicap {
+        if task.times.is_some() { self.weariness() } else { self.handicap_at(task.of, task.using) }
     }
 
     /// The chance after each in turn of their condition, the cap, the augment, the grade, the march and the wind.
@@ -106,8 +114,15 @@ impl Figure<'_> {
             checks.hopeless.filter(|name| self.grade_for(task).harder(self.toll_on(task.of).1) >= checks.grade(name.0));
         let fails = |why| Prospect::Settled { succeeds: false, why };
         match (checks.automatic.filter(|_| task.difficulty == Difficulty::Automatic), hopeless) {
-            _ if self.condition.dead || (task.times.is_none() && self.why_down().is_some()) => fails("cannot act"),
+            _ if self.condition.dead
+                || (task.times.is_none() && self.why_down().or_else(|| self.retching()).is_some()) =>
+            {
+                fails("cannot act")
+            }
             _ if self.has_yet_to_learn(task.of) => fails("not learnt"),
+            _ if task.using.is_some_and(|location| self.useless().any(|it| it == location)) => {
+                fails("that location is useless")
+            }
             (Some(word), _) => Prospect::Settled { succeeds: true, why: word.as_str() },
             (_, Some(grade)) => fails(grade.0.as_str()),
             _ => Prospect::Roll((self.running_totals(task)[5] + task.modifier).max(0)),
@@ -117,7 +132,7 @@ impl Figure<'_> {
     /// Why a skill is not as it is written.
     fn cause_of_change(self, skill: Name) -> &'static str {
         let is_worn = self.classes_lost() > 0 || self.condition.mark(Mark::Shock) > 0;
-        match (self.toll_on(skill) != (0, 0), self.effects().next().is_some(), is_worn) {
+        match (self.toll_on(skill) != (0, 0), self.effects().any(|it| it.0.target != Target::Nothing), is_worn) {
             (true, false, false) => "for load",
             (true, ..) => "from their load and condition",
             (_, true, _) => "from effects",

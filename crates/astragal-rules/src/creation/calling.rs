@@ -52,7 +52,7 @@ impl Build<'_> {
         let by_point = |name, sort, each| Ware { name, sort, opening: 0, each };
         let as_skill = |name, sort, opening| Ware { name, sort, opening, each: 1 };
         let spells = magic.spells.iter().filter_map(|(name, spell)| {
-            let cost = calling.spells.get(spell.kind)?.cost;
+            let cost = calling.spells.get(spell.kind).filter(|_| spell.comes_in.is_none())?.cost;
             Some(match magic.kind_of(name).arts {
                 Some(_) => as_skill(name, Sort::Craft(spell.kind), cost),
                 None => by_point(name, Sort::Spell(spell.kind), cost),

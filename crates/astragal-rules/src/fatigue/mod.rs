@@ -157,9 +157,10 @@ impl<'a> Figure<'a> {
         }))
     }
 
-    pub fn handicap(self) -> Handicap {
+    /// What fatigue alone does to their rolls.
+    pub(crate) fn weariness(self) -> Handicap {
         let (class, level) = self.fatigue();
-        Handicap { add: level.add, class }
+        Handicap { add: level.add, class, ceiling: None }
     }
 
     pub fn fatigue_roll(self) -> Target {

@@ -5,10 +5,12 @@ use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::Trace;
+use super::{Due, Trace};
 use crate::amount::{MOST, bounded};
+use crate::calendar::{Span, Time};
 use crate::characters::{AttributeName, CharacteristicName, SkillName};
 use crate::checks::LevelName;
+use crate::clock;
 use crate::condition::Mark;
 use crate::formula::{Formula, ratio, scope};
 use crate::name::counted;
@@ -37,6 +39,16 @@ pub struct Trial {
 pub struct Earning {
     /// Skills that experience cannot teach.
     pub barred: Vec<SkillName>,
+    /// The time that must pass between earning a check and rolling for it.
+    pub reflection: Option<Reflection>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Reflection {
+    /// Whether a check must be reflected on before it is rolled for.
+    pub on: bool,
+    /// How long the reflection takes.
+    pub takes: Span,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -73,6 +85,10 @@ pub struct Power {
     pub roll: Trial,
 }
 
+fn reflection(score: Name) -> clock::Due {
+    clock::Due::Growth(Due::Reflection(score))
+}
+
 impl Power {
     pub(crate) fn is_tried_by(&self, score: Name) -> bool {
         self.tried_by.contains(&MightName(score))
@@ -90,6 +106,11 @@ impl Figure<'_> {
         let barred = improvement.checks.as_ref().zip(listed).is_some_and(|(it, skill)| it.barred.contains(&skill));
         (!barred && !self.has_yet_to_learn(score) && (improvement.checks.is_some() || improvement.rolls.is_some()))
             .then_some(&improvement.experience)
+    }
+
+    /// When they will have reflected on a check for long enough, if they have yet to.
+    fn reflects_until(self, score: Name) -> Option<Time> {
+        self.condition.timers.iter().find(|timer| timer.due == reflection(score)).map(|timer| timer.at)
     }
 
     fn learns_from_play(self) -> bool {
@@ -122,6 +143,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     fn earn(&mut self, kind: fn(Name) -> Trace, score: Name, says: &str) {
         if self.figure().trace(kind(score)) == 0 && self.figure().trial(score, self.rules).is_some() {
             self.set_trace(kind(score), 1);
+            let rule = self.rules.improvement.checks.as_ref().and_then(|checks| checks.reflection.as_ref());
+            if let Some(rule) = rule.filter(|it| it.on && kind(score) == Trace::Ticked(score)) {
+                self.condition.keep(true, self.after(rule.takes), reflection(score));
+            }
             self.note(|me| format!("{me} {says} in {score}."));
         }
     }
@@ -137,6 +162,8 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return self.unteachable(score);
         }
         self.set_trace(Trace::Ticked(score), on.into());
+        // The game master's own mark is ready at once.
+        self.condition.cancel(|due| due == reflection(score));
         self.tell(|me| format!("{me}'s {score} is {}marked for an experience roll.", if on { "" } else { "not " }));
         DONE
     }
@@ -187,6 +214,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.set_trace(Trace::Raised(score), 1);
         } else if self.figure().trace(Trace::Ticked(score)) == 0 {
             return self.decline(REFUSED, |me| format!("{me} has no experience check in {score}; `tick` gives one."));
+        } else if let Some(until) = self.figure().reflects_until(score) {
+            return self.decline(REFUSED, |me| {
+                let until = me.rules.calendar.brief(until, me.now);
+                format!("{me} must reflect on {score} until {until}, and keeps the check; `tick` makes it ready now.")
+            });
         } else {
             self.wear_kit(1);
         }

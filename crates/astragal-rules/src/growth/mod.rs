@@ -67,12 +67,15 @@ pub enum Due {
     Course(Name),
     /// A teacher wants the fee for a course that has begun. It is never stored either.
     Fee(Name),
+    /// They have reflected on an experience check for long enough.
+    Reflection(Name),
 }
 
 impl Display for Due {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Course(score) => write!(f, "finishes a course in {score}"),
+            Self::Reflection(score) => write!(f, "can roll for experience in {score}"),
             Self::Fee(score) => write!(f, "pays for a course in {score}"),
         }
     }

@@ -257,6 +257,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         match due {
             Due::Course(score) => self.finish_course(score),
             Due::Fee(score) => self.pay_teacher(score),
+            Due::Reflection(score) => {
+                self.note(|me| format!("{me} has reflected on {score}, and can roll for experience."))
+            }
         }
     }
 

@@ -5,17 +5,18 @@ use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::disease::Stage;
-use super::poison::Working;
+use super::disease::{Contagion, Stage};
+use super::poison::{Dose, Working};
+use super::symptoms::Symptom;
 use crate::calendar::{Span, Time};
-use crate::characters::{ScoreName, SkillName};
-use crate::checks::{GradeName, Handicap};
+use crate::characters::ScoreName;
+
 use crate::clock::Due;
 use crate::effects::{Effect, Target};
 use crate::fatigue::Cause;
-use crate::formula::Formula;
+
 use crate::table::row_name;
-use crate::{Actor, Figure, Name, Note, Outcome, Rules, Troupe};
+use crate::{Actor, Cue, Figure, Name, Note, Outcome, Rules, Troupe, seen};
 
 row_name!(SymptomName, "@hazards.symptoms");
 
@@ -55,25 +56,6 @@ pub struct Sign {
     pub after: Option<Span>,
     /// The time between the symptom's tolls; a round, if left out.
     pub every: Option<Span>,
-}
-
-#[derive(Debug, Default, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Symptom {
-    /// The grade of difficulty that the symptom puts on every skill.
-    pub grade: Option<GradeName>,
-    /// The sufferer cannot act.
-    pub helpless: bool,
-    /// The sufferer can keep no food down.
-    pub starves: bool,
-    /// Each toll costs a class of fatigue, as loss of blood.
-    pub bleeds: bool,
-    /// Each toll is a round without breath, as `hazards.air.lungs` has it.
-    pub suffocates: bool,
-    /// The rounds after which the symptom kills.
-    pub dies_in: Option<Formula>,
-    /// The skill with which a healer who beats the potency stops the symptom's toll.
-    pub eased_by: Option<SkillName>,
 }
 
 /// A point in a course. The numbers are positions among its signs.
@@ -143,8 +125,28 @@ impl<'a> Figure<'a> {
         self.cases().any(|(case, _)| matches!(case.step, Step::Toll(_)) && case.symptom().is_some_and(kind))
     }
 
+    /// The cases that show a symptom of this kind now.
+    fn showing(self, kind: fn(&Symptom) -> bool) -> impl Iterator<Item = Case<'a>> {
+        self.cases()
+            .map(|(case, _)| case)
+            .filter(move |case| matches!(case.step, Step::Goes(_)) && case.symptom().is_some_and(kind))
+    }
+
+    pub(crate) fn shows_symptom(self, kind: fn(&Symptom) -> bool) -> bool {
+        self.showing(kind).next().is_some()
+    }
+
     pub(crate) fn is_off_food(self) -> bool {
-        self.cases().any(|(case, _)| matches!(case.step, Step::Goes(_)) && case.symptom().is_some_and(|it| it.starves))
+        self.shows_symptom(|it| it.starves)
+    }
+
+    /// What anyone who touches them is exposed to.
+    pub(crate) fn contagions(self) -> Vec<Cue> {
+        let cue = |case: Case| match case.due {
+            Due::Poison(_) => Cue::Poison(Dose { poison: case.name, pot: case.potency, onset: None, location: None }),
+            _ => Cue::Infect(Contagion { disease: case.name, vicious: 0, degree: None, potency: None }),
+        };
+        self.showing(|it| it.contagious).map(cue).collect()
     }
 
     /// A toll that one of these skills could stop, and that skill.
@@ -167,17 +169,18 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Opposes a potency with a score; whether they come off better. If both fail they do, unless they `must_win`.
     pub(super) fn oppose_potency(&mut self, what: Name, potency: i32, score: Name, must_win: bool) -> bool {
-        let (checks, handicap) = (&self.rules.checks, self.figure().handicap());
+        let (checks, handicap) = (&self.rules.checks, self.figure().weariness());
         let [potency, chance] = checks.contested([potency, self.figure().score(score)]);
         let its = format_args!("potency of {what}");
-        let unhindered = Handicap { add: 0, ..handicap };
-        let (throw, level, standing) = checks.standing(self.chance, self.setting.ask(&its), potency, unhindered);
+
+        let (throw, level, standing) = checks.standing(self.chance, self.setting.ask(&its), potency, handicap.lifted());
         self.note_secretly(|_| format!("The {what}, potency {potency}: {throw}: {level}."));
         if !checks.levels[level].succeeds && !must_win {
             return true;
         }
-        let theirs = format_args!("{score} against {what}");
-        let roll = checks.beat(self.chance, self.setting.ask(&theirs), chance, handicap, Some(standing));
+        // A healer is not resisting, and spends luck only when told to.
+        let luck = if must_win { self.figure().wager_now() } else { self.figure().hedge(Some(what)) };
+        let (roll, _) = self.defy(score, &what, (chance, Some(standing)), luck);
         self.heed_roll(roll.throw, None);
         let end = if roll.made { "won" } else { "lost" };
         self.note_secretly(|me| format!("{me}, {score} {chance} against the {what}: {}, {end}.", roll.throw));
@@ -192,6 +195,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             (Step::Toll(at), Some((sign, symptom))) => self.pay_toll(case, at, sign, symptom),
             (Step::End, _) => self.tell(|me| format!("{me}'s sickness has run its course.")),
             _ => {}
+        }
+        if case.step == Step::End {
+            self.forget_dose(case.name);
         }
         self.heed_stores();
     }
@@ -212,9 +218,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     fn show_sign(&mut self, case: Case, at: u8, sign: &Sign, symptom: &Symptom) {
         let end = self.figure().time_of(case, Step::End).unwrap_or(self.now);
         self.condition.schedule(end, case.at(Step::Goes(at)));
-        self.tell(|me| format!("{me} is stricken with {}.", sign.is.0));
-        let targets = symptom.grade.map(|grade| Target::Grade(grade.0)).into_iter();
-        for target in targets.chain(symptom.helpless.then_some(Target::Helpless)) {
+        let entered = self.figure().entry_of(case.name);
+        self.tell(|me| {
+            let confined = symptom.targets(me, entered).any(|it| matches!(it, Target::Agony(_) | Target::Numb(_)));
+            let at = entered.filter(|_| confined).map(|at| seen!(" in the {}", at));
+            seen!("{} is stricken with {}{}.", me, sign.is.0, at)
+        });
+        self.heed_nausea();
+        for target in symptom.targets(self.figure(), entered) {
             // It goes by the name of its cause, so that curing that ends it too.
             self.condition.schedule(end, Due::Expire(Effect { label: case.name, target, amount: 0 }));
         }
@@ -273,12 +284,12 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         let Some(case) = Case::of(due, self.parts[1].0.rules) else { return crate::DONE };
         self.with(0, |healer| healer.practise(skill));
         if !self.with(0, |healer| healer.oppose_potency(case.name, case.potency, skill, true)) {
-            self.with(1, |patient| patient.tell(|me| format!("{skill} does not help {me}.")));
+            self.with(1, |patient| patient.tell(|me| seen!("{} does not help {}.", skill, me)));
             return "failure";
         }
         self.with(1, |patient| {
             patient.condition.cancel(|other| other == due);
-            patient.tell(|me| format!("{skill} keeps {me} alive until it passes."));
+            patient.tell(|me| seen!("{} keeps {} alive until it passes.", skill, me));
         });
         "success"
     }

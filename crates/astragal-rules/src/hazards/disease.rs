@@ -163,7 +163,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return self.incubate(disease, course, potency.unwrap_or(course.potency));
         }
         let degree = degree.or_else(|| {
-            let key = (disease, self.figure().multiple(&rules.avoid, &[]), self.figure().handicap());
+            let key = (disease, self.figure().multiple(&rules.avoid, &[]), self.figure().weariness());
             let who = self.profile.sheet.name.as_str();
             let misses = self.chance.tabulated::<Misses>(self.setting.rules, key, who, self.log);
             misses.checked_sub(1).map(|position| rules.degrees.nth(position).0)

@@ -12,7 +12,7 @@ use crate::combat::Harm;
 use crate::name::counted;
 use crate::table::row_name;
 use crate::wounds::{Manner, Site, worked};
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, Table};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, Table, seen};
 
 row_name!(FireName, "@hazards.fire.intensities");
 
@@ -141,7 +141,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let stopped = self.figure().protection() + armour(self);
         self.note(|me| {
             let less = if stopped > 0 { format!(", less {stopped} for protection") } else { String::new() };
-            format!("{me} is burnt by the {fire} ({site}) for {}{less}.", worked(rolled, dice))
+            (
+                format!("{me} is burnt by the {fire} ({site}) for {}{less}.", worked(rolled, dice)),
+                seen!("{} is burnt by the {}.", me, fire),
+            )
         });
         if rolled > stopped {
             self.hurt(site, rolled - stopped, Manner::default());
@@ -172,10 +175,13 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let location = if engulfed { self.roll_location() } else { location };
         self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds });
         self.tell(|me| {
-            format!(
-                "{me}'s gear catches fire ({}), and burns on as a {fire} for {}.",
-                working(),
-                counted(rounds, "round")
+            (
+                format!(
+                    "{me}'s gear catches fire ({}), and burns on as a {fire} for {}.",
+                    working(),
+                    counted(rounds, "round")
+                ),
+                seen!("{}'s gear catches fire.", me),
             )
         });
         "alight"
@@ -204,7 +210,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Some(FireName(fire)) => {
                 self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds: 1 });
             }
-            None => self.note(|me| format!("{me}'s gear has burnt out.")),
+            None => self.note(|me| seen!("{}'s gear has burnt out.", me)),
         }
     }
 }

@@ -7,10 +7,11 @@ use serde::Deserialize;
 use super::fire::{Blaze, FireName, Sites};
 use crate::characters::SkillName;
 use crate::clock::Due;
+use crate::combat::Harm;
 use crate::formula::{Formula, ratio};
 use crate::name::listed;
 use crate::wounds::{OfDamage, Site};
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Table, seen};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Kindling {
@@ -18,6 +19,9 @@ pub struct Kindling {
     pub burns_as: FireName,
     /// The percentage chance that a brief flame sets a location alight.
     pub flash: Formula<OfDamage>,
+    /// The percentage chance that a wound dealt with each of these sets its location alight.
+    #[serde(default)]
+    pub sparks: Table<Formula<OfDamage>>,
     /// The skill that smothers a fire.
     pub smothered_by: SkillName,
 }
@@ -50,7 +54,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let Some(blaze) = &self.routine.fire else { return };
         self.condition.schedule(self.next_round(), Due::Kindle { alight: true });
         if !alight {
-            return self.tell(|me| format!("{me}'s gear catches fire, and armour is no more help."));
+            return self.tell(|me| seen!("{}'s gear catches fire, and armour is no more help.", me));
         }
         let (burning, more) = (self.figure().scorched(), self.rules.hazards.fire.intensities[blaze.fire].spreads);
         let (before, sites) = (burning.len(), self.figure().spread_from(burning, more.into()));
@@ -72,13 +76,18 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 Due::Smoulder { fire: kindling.burns_as.0, location, rounds: 0 },
             );
         }
-        self.tell(|me| format!("{me} is on fire ({}), until it dies down or is smothered.", listed(sites)));
+        self.tell(|me| {
+            (
+                format!("{me} is on fire ({}), until it dies down or is smothered.", listed(sites)),
+                seen!("{} is on fire.", me),
+            )
+        });
         "alight"
     }
 
     pub(super) fn gutter(&mut self, fire: Name, location: Site) {
         match self.burn(fire, location, |me| me.figure().natural_armour(location)) {
-            0 => self.note(|me| format!("The fire on {me} ({location}) goes out.")),
+            0 => self.note(|me| seen!("The fire on {} ({}) goes out.", me, location)),
             _ if self.condition.dead => {}
             _ => self.condition.schedule(self.next_round(), Due::Smoulder { fire, location, rounds: 0 }),
         }
@@ -94,11 +103,23 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 return DONE;
             }
             let Some(percent) = kindling.map(|kindling| kindling.flash.given(&[ratio(damage)])) else { continue };
-            let roll = self.chance.d100(self.ask(&"catching fire"), |face| face <= percent.into());
-            self.note(|me| format!("{me}, catching fire ({site}; {percent}%): {:02}.", roll.total % 100));
-            caught.extend(roll.outcome.then_some(site));
+            caught.extend(self.catches(site, percent).then_some(site));
         }
         self.burn_on(&caught)
+    }
+
+    fn catches(&mut self, site: Site, percent: i32) -> bool {
+        let roll = self.chance.d100(self.ask(&"catching fire"), |face| face <= percent.into());
+        self.note(|me| format!("{me}, catching fire ({site}; {percent}%): {:02}.", roll.total % 100));
+        roll.outcome
+    }
+
+    /// Something that may set them alight has struck them.
+    pub(crate) fn risk_kindling(&mut self, site: Site, percent: i32) {
+        let burns = percent > 0 && !self.condition.dead && !self.figure().is_spared(Harm::Fire);
+        if burns && self.catches(site, percent) {
+            self.burn_on(&[site]);
+        }
     }
 
     /// Beats out one location after another until a roll fails. Help, and each one out, makes it a grade easier.
@@ -119,13 +140,13 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 self.practise(skill);
                 self.learn_from(skill, level);
                 if !self.rules.checks.levels[level].succeeds {
-                    self.tell(|me| format!("{me} is still on fire."));
+                    self.tell(|me| seen!("{} is still on fire.", me));
                     return "alight";
                 }
             }
             self.condition.cancel(|due| due == fire);
         }
-        self.tell(|me| format!("The fire on {me} is out."));
+        self.tell(|me| seen!("The fire on {} is out.", me));
         "out"
     }
 }

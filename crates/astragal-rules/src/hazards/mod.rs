@@ -8,6 +8,7 @@ pub mod fall;
 pub mod fire;
 pub mod kindling;
 pub mod poison;
+pub mod symptoms;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -34,7 +35,11 @@ pub struct Hazards {
     pub disease: disease::Diseases,
     /// What a poison or a disease with a course can bring on.
     #[serde(default)]
-    pub symptoms: Table<course::Symptom>,
+    pub symptoms: Table<symptoms::Symptom>,
+    /// What a symptom that `agonises` does.
+    pub agony: Option<symptoms::Agony>,
+    /// What a symptom that `sickens` does.
+    pub nausea: Option<symptoms::Nausea>,
 }
 
 /// The row for a level. A success that has none, as in a chapter from another core, takes the next lesser one's.

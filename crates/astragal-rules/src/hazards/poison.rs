@@ -9,13 +9,14 @@ use super::OfPotency;
 use super::course::{Course, Step};
 use crate::calendar::Span;
 use crate::characters::{ScoreName, SkillName};
-use crate::checks::Handicap;
+use crate::checks::Stake;
 use crate::clock::Due;
+use crate::condition::Mark;
 use crate::effects::{Effect, Target};
 use crate::formula::{Formula, ratio};
 use crate::name::either;
 use crate::table::row_name;
-use crate::{Actor, DONE, Name, Note, Outcome, Table};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, Table, seen};
 
 row_name!(PoisonName, "@hazards.poison.kinds");
 
@@ -80,6 +81,8 @@ pub struct Dose {
     pub pot: i32,
     /// In seconds; the poison's own when left out.
     pub onset: Option<i64>,
+    /// Where it goes in, for one with a course whose symptoms can keep to there.
+    pub location: Option<Name>,
 }
 
 /// A poison that has yet to run its course.
@@ -117,8 +120,29 @@ impl Poisons {
     }
 }
 
+fn is_of_dose(mark: Mark, of: Name) -> bool {
+    matches!(mark, Mark::Entered { poison, .. } | Mark::Wager(Stake::Against(poison, _)) if poison == of)
+}
+
+impl Figure<'_> {
+    /// Where a poison went into them, if that was said.
+    pub(super) fn entry_of(self, of: Name) -> Option<Name> {
+        self.condition.marks.iter().find_map(|(mark, _)| match *mark {
+            Mark::Entered { poison, location } if poison == of => Some(location),
+            _ => None,
+        })
+    }
+}
+
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
-    pub(crate) fn take_poison(&mut self, &Dose { poison, pot, onset }: &Dose) -> Outcome {
+    /// Drops what was kept about a poison, once none of it is left in them.
+    pub(crate) fn forget_dose(&mut self, poison: Name) {
+        if !self.condition.awaits(|due| matches!(due, Due::Poison(working) if working.poison == poison)) {
+            self.condition.marks.retain(|(mark, _)| !is_of_dose(*mark, poison));
+        }
+    }
+
+    pub(crate) fn take_poison(&mut self, &Dose { poison, pot, onset, location }: &Dose) -> Outcome {
         let rules = &self.rules.hazards.poison;
         let taken = self.condition.timers.iter().filter_map(|timer| match timer.due {
             Due::Antidote { poison: antidote, pot } => Some(rules.antidote_against(poison, antidote, pot)),
@@ -140,6 +164,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 if delay > 0 { &when } else { "at once" }
             )
         });
+        // A second dose has the say on where, and on luck.
+        self.condition.marks.retain(|(mark, _)| !is_of_dose(*mark, poison));
+        let stake = self.figure().wager_now().map(|luck| Mark::Wager(Stake::Against(poison, luck)));
+        let marks = [stake, location.map(|location| Mark::Entered { poison, location })];
+        marks.into_iter().flatten().filter(|_| kind.course.is_some()).for_each(|mark| self.condition.set_mark(mark, 1));
         match delay {
             0 => self.suffer_poison(working),
             _ => self.condition.schedule(self.now + delay, Due::Poison(working)),
@@ -151,7 +180,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let rules = &self.rules.hazards.poison;
         // It still counts at the last second of its time, and what is due at that second happens first.
         self.condition.schedule(self.after(rules.antidote.lasts) + 1, Due::Antidote { poison: antidote, pot });
-        self.tell(|me| format!("{me} takes an antidote to {antidote}, of POT {pot}."));
+        self.tell(|me| {
+            Note::undiagnosed(
+                format!("{me} takes an antidote to {antidote}, of POT {pot}."),
+                seen!("{} takes an antidote.", me),
+            )
+        });
         self.ease_poisons(|working| {
             let worth = rules.antidote.late.given(&[ratio(rules.antidote_against(working.poison, antidote, pot))]);
             working.eased_by(worth)
@@ -221,22 +255,23 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return self.run_course(Due::Poison(working));
         }
         if pot <= 0 {
+            self.forget_dose(poison);
             return self.tell_secretly(|me| format!("The {poison} in {me} has been neutralised."));
         }
         if let Some(course) = &kind.course {
-            return match self.oppose_potency(poison, pot, course.against.0, false) {
+            match self.oppose_potency(poison, pot, course.against.0, false) {
                 true => self.tell_secretly(|me| format!("{me} shakes off the {poison}.")),
                 false => self.run_course(Due::Poison(working)),
-            };
+            }
+            return self.forget_dose(poison);
         }
         // The roll is the poison's, so the victim's fatigue raises its chance in place of adding to the face.
-        let (against, handicap) = (rules.against.0, self.figure().handicap());
+        let (against, handicap) = (rules.against.0, self.figure().weariness());
         let weakness = if self.rules.fatigue.weakens_resistance { handicap.add } else { 0 };
         let score = self.figure().score(against);
         let chance = self.rules.checks.overcomes(pot, score) + weakness;
         let purpose = format_args!("{poison} against {against}");
-        let roll =
-            self.rules.checks.attempt(self.chance, self.setting.ask(&purpose), chance, Handicap { add: 0, ..handicap });
+        let roll = self.rules.checks.attempt(self.chance, self.setting.ask(&purpose), chance, handicap.lifted());
         self.note_secretly(|me| {
             let weak =
                 if weakness != 0 { format!(", with {weakness:+} for {}", handicap.class) } else { String::new() };

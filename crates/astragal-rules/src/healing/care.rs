@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::wounds::{Cut, Site, worked};
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, seen};
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -135,11 +135,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.tell(|me| {
             let short = before.filter(|cut| healed < rolled.min(cut.unhealed()));
             let best = short.map(|_| format!(" (of {rolled}; only what beats the best so far counts)"));
-            format!(
-                "{me} is healed of {} by {name}{}: {}.",
-                worked(healed, dice),
-                best.unwrap_or_default(),
-                me.mended(site)
+            (
+                format!(
+                    "{me} is healed of {} by {name}{}: {}.",
+                    worked(healed, dice),
+                    best.unwrap_or_default(),
+                    me.mended(site)
+                ),
+                seen!("{} is {}.", me, if healed > 0 { "healed" } else { "no better" }),
             )
         });
     }
@@ -154,9 +157,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.condition.cancel(|due| due == Due::Ooze || (due != Due::Bleed(site) && worsens(due, site)));
         if self.condition.timers.len() < known {
             self.tell(|me| match site {
-                Site::At(location) => format!("{me}'s {location} is tended, and will get no worse."),
-                Site::General if me.is_grave(site) => format!("One of {me}'s wounds stops bleeding."),
-                Site::General => format!("{me}'s bleeding stops."),
+                Site::At(location) => seen!("{}'s {} is tended, and will get no worse.", me, location),
+                Site::General if me.is_grave(site) => seen!("One of {}'s wounds stops bleeding.", me),
+                Site::General => seen!("{}'s bleeding stops.", me),
             });
         }
     }
@@ -168,13 +171,13 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         {
             self.condition.set_mark(Mark::Treated(location), self.condition.wound(site).damage);
             self.heed_wound(site);
-            self.tell(|me| format!("{me}'s {location} is treated, and can begin to mend."));
+            self.tell(|me| seen!("{}'s {} is treated, and can begin to mend.", me, location));
         }
     }
 
     pub(crate) fn tend(&mut self) -> Outcome {
         match self.condition.cancel(|due| matches!(due, Due::Bleed(_) | Due::Succumb(_) | Due::Ooze)) {
-            true => self.tell(|me| format!("{me}'s wounds are tended, and will get no worse.")),
+            true => self.tell(|me| seen!("{}'s wounds are tended, and will get no worse.", me)),
             false => self.tell(|me| format!("{me} has no wound that needs tending.")),
         }
         DONE

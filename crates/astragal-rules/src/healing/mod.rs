@@ -2,6 +2,7 @@
 
 mod aid;
 mod care;
+mod lasting;
 mod natural;
 
 use astragal_dice::Dice;
@@ -11,6 +12,7 @@ use serde::Deserialize;
 
 pub use self::aid::{Aid, Craft};
 pub use self::care::{Care, Means};
+pub use self::lasting::Maiming;
 pub use self::natural::{Natural, Week};
 use crate::calendar::Span;
 use crate::clock::Due;
@@ -22,6 +24,8 @@ use crate::{Actor, Figure, Note, Outcome, Rules, Table, Troupe};
 pub struct Healing {
     /// Healing by time alone, for each damaged location and for general damage; left out, there is none.
     pub natural: Option<Natural>,
+    /// What becomes of a location that has stalled, and is treated too late.
+    pub maiming: Option<Maiming>,
     /// How the fleeting part of non-lethal damage comes back.
     pub non_lethal: Rate,
     /// The ways of healing someone at once; the first is the usual one.
@@ -96,6 +100,16 @@ impl Figure<'_> {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Heals up to `points` at a site, lethal damage first; how many there were to heal.
     pub(crate) fn mend(&mut self, site: Site, points: i32) -> i32 {
+        let was_scarring = self.figure().is_scarring(site);
+        let points = self.undo_damage(site, points);
+        if was_scarring && !self.figure().is_scarring(site) {
+            self.scar(site);
+        }
+        points
+    }
+
+    /// As [`Self::mend`], as if they had never been dealt.
+    pub(crate) fn undo_damage(&mut self, site: Site, points: i32) -> i32 {
         let mut wound = self.condition.wound(site);
         let points = points.min(wound.damage);
         wound.damage -= points;
@@ -145,12 +159,19 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         if self.figure(1).condition.dead {
             return self.with(1, |patient| patient.decline(crate::UNABLE, |me| format!("{me} is dead.")));
         }
-        match cue {
+        let contagions = self.figure(1).contagions();
+        let outcome = match cue {
             JointCue::Aid(aid) => self.aid(aid),
             JointCue::TreatPoison => match self.with(0, |healer| healer.treat_poison()) {
                 Some(level) => self.with(1, |patient| patient.be_treated(level)),
                 None => crate::REFUSED,
             },
+        };
+        if outcome != crate::REFUSED && self.parts[0].1 != self.parts[1].1 {
+            for cue in &contagions {
+                self.with(0, |healer| healer.heed(cue));
+            }
         }
+        outcome
     }
 }

@@ -11,7 +11,7 @@ use crate::clock::Due;
 use crate::condition::Mark;
 use crate::name::counted;
 use crate::wounds::{Site, worked};
-use crate::{Actor, Figure, Note};
+use crate::{Actor, Figure, Note, seen};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Natural {
@@ -28,6 +28,9 @@ pub struct Natural {
     pub rate: Option<AttributeName>,
     /// Taken off the natural healing of someone who has not rested.
     pub strain: Option<Dice>,
+    /// A `strain` that is more than the healing makes the wound worse, in place of only halting it.
+    #[serde(default)]
+    pub strain_worsens: bool,
     /// A location that has reached so many stages does not mend until it is treated.
     pub stalls_at: Option<u8>,
 }
@@ -73,6 +76,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             let holds = wound.damage <= treated && self.figure().stalls(site);
             self.condition.set_mark(Mark::Treated(location), if holds { wound.damage } else { 0 });
         }
+        self.heed_neglect(site);
         let slower = healing.natural.as_ref().map_or(&[][..], |natural| &natural.slower);
         let pace = if slower.is_empty() { 0 } else { self.figure().depth(site).min(slower.len()) as u8 };
         let mending = healing.natural.as_ref().filter(|_| wound.damage > 0 && !self.figure().awaits_treatment(site));
@@ -113,7 +117,18 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let rate = natural.rate.map(|rate| (rate.0, self.figure().attribute(rate.0)));
         let strain = natural.strain.as_ref().filter(|_| !rested);
         let strain = strain.map_or(0, |dice| self.points(&format_args!("strain on healing ({site})"), dice));
-        let points = self.mend(site, (rolled + rate.map_or(0, |(_, rate)| rate) - strain).max(0));
+        let change = rolled + rate.map_or(0, |(_, rate)| rate) - strain;
+        if change < 0 && natural.strain_worsens {
+            self.deepen(site, -change, false);
+            return self.tell(|me| {
+                format!(
+                    "{me} has not rested, and the wound is {} worse: {}.",
+                    counted(-change, "hit point"),
+                    me.mended(site)
+                )
+            });
+        }
+        let points = self.mend(site, change.max(0));
         self.note(|me| {
             let how = if rested { "resting" } else { "not resting" };
             let less = if strain > 0 { format!(", less {strain} for the strain") } else { String::new() };
@@ -129,7 +144,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let points = self.rules.traits(&self.profile.sheet).map(|it| it.regenerates).fold(0, i32::saturating_add);
         if let Some(wound) = self.figure().worst_wound(None) {
             let healed = self.mend(wound.site, points.max(0));
-            self.note(|me| format!("{me} regenerates {healed}: {}.", me.mended(wound.site)));
+            self.note(|me| {
+                (
+                    format!("{me} regenerates {healed}: {}.", me.mended(wound.site)),
+                    seen!("{}'s wounds are closing.", me),
+                )
+            });
         }
     }
 

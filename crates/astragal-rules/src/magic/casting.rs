@@ -5,12 +5,12 @@ use smallvec::SmallVec;
 
 use super::{Kind, Trace};
 use crate::amount::{Distance, FARTHEST, bounded};
-use crate::checks::Standing;
+use crate::checks::{Luck, Standing};
 use crate::condition::Mark;
 use crate::formula::ratio;
 use crate::name::{counted, listed};
 use crate::wounds::Site;
-use crate::{Actor, Figure, Name, Note, Outcome, Profile, REFUSED, Rules};
+use crate::{Actor, Figure, Name, Note, Outcome, Profile, REFUSED, Rules, seen};
 
 const FAILED: Outcome = "failure";
 
@@ -48,6 +48,10 @@ pub struct Casting {
     pub cloud: Option<i32>,
     /// The spell that someone casts to stop it.
     pub counter: Option<Name>,
+    /// What a luck point is to do for the caster, and for a target who resists.
+    pub luck: [Option<Luck>; 2],
+    /// It comes out of a thing, so it takes no skill, roll or magic points.
+    pub ready_made: bool,
 }
 
 impl Casting {
@@ -69,6 +73,8 @@ impl Casting {
             lasts: None,
             cloud: None,
             counter: None,
+            luck: [None; 2],
+            ready_made: false,
         }
     }
 
@@ -89,6 +95,9 @@ impl Casting {
     }
 
     pub(super) fn cost(&self, kind: &Kind) -> i32 {
+        if self.ready_made {
+            return 0;
+        }
         kind.cost.given(&[ratio(if kind.arts.is_some() { 1 + self.levels(kind) } else { self.points })])
     }
 
@@ -152,6 +161,9 @@ impl Figure<'_> {
     /// The lowest of the skills that a casting takes, or else their aptitude; before load and ceremony.
     fn proficiency(self, casting: &Casting) -> i32 {
         let (magic, checks) = (&self.rules.magic, &self.rules.checks);
+        if casting.ready_made {
+            return magic.scrolls.as_ref().map_or(0, |scrolls| scrolls.skill);
+        }
         let (kind, grade) = (magic.kind_of(casting.aim.spell), checks.standard().harder(casting.harder));
         let rated = |skill| self.skill_at(skill, if self.is_untried(skill) { self.aptitude(kind) } else { 0 }, grade);
         casting.skills(kind).map(rated).min().unwrap_or_else(|| checks.graded(self.aptitude(kind), grade))
@@ -172,8 +184,15 @@ impl Figure<'_> {
 
     /// Why they cannot try a casting, if they cannot.
     pub(super) fn obstacle(self, casting: &Casting, boost: i32) -> Option<String> {
+        (!casting.ready_made)
+            .then(|| self.want_of_art(casting))
+            .flatten()
+            .or_else(|| self.want_of_power(casting, boost))
+    }
+
+    fn want_of_art(self, casting: &Casting) -> Option<String> {
         let (magic, name) = (&self.rules.magic, casting.aim.spell);
-        let (kind, spell) = (magic.kind_of(name), &magic.spells[name]);
+        let kind = magic.kind_of(name);
         let ceremony = magic.ceremony.as_ref().map(|it| it.skill).filter(|_| casting.ceremony > 0);
         let mut skills = casting.skills(kind).filter(|skill| magic.spells.get(*skill).is_none()).chain(ceremony);
         if let Some(skill) = skills.find(|skill| self.learnt(*skill) == 0) {
@@ -188,7 +207,12 @@ impl Figure<'_> {
             let most = counted((free + held).max(0), "level");
             return Some(format!("{self} has the free {} for {most}, and this takes {levels}.", magic.mind?.0));
         }
-        let cost = casting.cost(kind) + boost;
+        None
+    }
+
+    fn want_of_power(self, casting: &Casting, boost: i32) -> Option<String> {
+        let (magic, name) = (&self.rules.magic, casting.aim.spell);
+        let (spell, cost) = (&magic.spells[name], casting.cost(magic.kind_of(name)) + boost);
         if cost > self.at_hand() {
             return Some(format!("{name} takes {}, and {self} has {}.", counted(cost, "magic point"), self.at_hand()));
         }
@@ -225,6 +249,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         let (rules, name) = (self.setting.rules, casting.aim.spell);
         let (kind, base) = (rules.magic.kind_of(name), self.figure().proficiency(casting));
+        if casting.ready_made {
+            self.tell(|me| seen!("{} sets off {}.", me, name));
+            self.pay_magic_points(boost, casting.own);
+            return Ok(Cast { casting, boost, chance: base, standing: None });
+        }
         let changes = [
             (self.figure().burden().casting, " for load"),
             (self.hold_ceremony(casting.ceremony), " for ceremony"),
@@ -233,12 +262,16 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let whole = (base + changes.iter().map(|it| it.0).sum::<i32>()).max(0);
         let (ask, handicap) = (self.ask(&name), self.figure().handicap());
         let chance = rival.map_or(whole, |rival| rules.checks.contested([whole, rival])[0]);
-        let (throw, level, standing) = match rival {
-            Some(_) => {
+        let (throw, level, standing) = match (rival, casting.luck[0]) {
+            (_, Some(luck)) => {
+                let (throw, level, standing) = self.gamble((name, &name), (chance, handicap), None, luck);
+                (throw, level, rival.and(Some(standing)))
+            }
+            (Some(_), None) => {
                 let (throw, level, standing) = rules.checks.standing(self.chance, ask, chance, handicap);
                 (throw, level, Some(standing))
             }
-            None => {
+            (None, None) => {
                 let (throw, level) = rules.checks.level(self.chance, ask, chance, handicap);
                 (throw, level, None)
             }
@@ -250,7 +283,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             let working = if changes.is_empty() { String::new() } else { format!(" ({base} {})", changes.join(", ")) };
             let points = if casting.points > 1 { format!(" {}", casting.points) } else { String::new() };
             let spells = listed(casting.aims().map(|aim| format!("{}{points}", aim.spell)));
-            format!("{me} casts {spells} at {chance}%{working}: {throw}: {level}.")
+            let names: Vec<_> = casting.aims().map(|aim| aim.spell).collect();
+            (
+                format!("{me} casts {spells} at {chance}%{working}: {throw}: {level}."),
+                seen!("{} casts {}: {}.", me, names, level),
+            )
         });
         let skills = casting.skills(kind).filter(|skill| self.figure().learnt(*skill) > 0);
         for skill in skills.collect::<SmallVec<[_; 4]>>() {

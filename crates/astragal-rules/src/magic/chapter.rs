@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::spell::{OfPoints, Spell, SpellName};
 use crate::calendar::Span;
 use crate::characters::{AttributeName, CategoryName, CharacteristicName, SkillName};
+use crate::checks::LevelName;
 use crate::formula::{Formula, scope};
 use crate::pile::Pile;
 use crate::rules::{Flaw, stray};
@@ -26,10 +27,16 @@ pub struct Magic {
     pub ceremony: Option<Ceremony>,
     /// Fights of magic points against magic points.
     pub spirit_combat: Option<SpiritCombat>,
+    /// Summoning, binding and banishing spirits.
+    pub spirits: Option<super::spirits::Spirits>,
+    /// Things that hold one casting of whatever spell they are bought with.
+    pub scrolls: Option<Scrolls>,
     /// The characteristic that is rolled under, and lost, in calling on a god.
     pub intervention: Option<CharacteristicName>,
     /// The time in prayer that wins back a point of spells that are used up.
     pub prayer: Option<Span>,
+    /// What resisting a spell on the mind very well does against its caster's later ones.
+    pub immunity: Option<Immunity>,
     /// How a weapon's dice grow or shrink by a step.
     pub die_steps: Option<DieSteps>,
     /// The ways of working magic.
@@ -75,6 +82,24 @@ pub struct SpiritCombat {
     pub drains: Dice,
     /// The most rounds of a spirit combat that is played to its end.
     pub rounds: u8,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Scrolls {
+    /// What such things are called, before "of" and the spell.
+    pub things: Vec<Name>,
+    /// The skill that a spell out of any thing counts as cast with, for its range and the like.
+    pub skill: i32,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Immunity {
+    /// The level of success, in resisting a `mental` spell, that bars its caster's later ones.
+    pub level: LevelName,
+    /// The word for someone who has barred them.
+    pub says: Name,
+    /// How long they are barred.
+    pub lasts: Span,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -204,6 +229,7 @@ impl Magic {
         None.or_else(|| self.kinds.iter().find_map(kind))
             .or_else(|| self.ranks.iter().find_map(rank))
             .or_else(|| self.spells.iter().find_map(spell))
+            .or_else(|| self.spirits.as_ref()?.flaw(self))
             .or_else(|| rankless.then(|| ("magic.ranks".into(), "needs a row, since there are cults".into())))
     }
 }

@@ -2,8 +2,11 @@
 
 use astragal_dice::Dice;
 
+use super::Trace;
 use super::chapter::DieSteps;
 use super::spell::Enchantment;
+use crate::condition::Mark;
+use crate::gear::Possession;
 use crate::{Figure, Name};
 
 /// What spells do to someone's use of one weapon, and to their defence.
@@ -26,6 +29,10 @@ pub struct Edge {
     pub missiles: u8,
     /// A blow must overcome this on the resistance table to do any harm.
     pub resists_damage: i32,
+    /// The percent chance that a missile which does not impale sets its target alight.
+    pub ignites: i32,
+    /// Whatever is loosed is burnt up.
+    pub consumes: bool,
 }
 
 /// Two lots of dice as one; the first alone if that is more than can be rolled.
@@ -77,7 +84,13 @@ impl Edge {
     }
 }
 
-impl Figure<'_> {
+impl<'a> Figure<'a> {
+    /// A weapon of theirs, if it has any wood that a spell could burn.
+    pub(super) fn wooden(self, weapon: Name) -> Option<&'a Possession> {
+        let mut gear = self.setting.profile.sheet.gear.iter();
+        gear.find(|thing| thing.name == weapon).filter(|thing| self.rules.gear.item(thing.kind()).wooden)
+    }
+
     pub fn edge(self, weapon: Name, dice: &Dice, missile: bool) -> Edge {
         let mut edge = Edge::default();
         for spell in self.spells() {
@@ -88,9 +101,12 @@ impl Figure<'_> {
             edge.resists_damage += does.resists_damage.at(points);
             edge.cannot_attack |= does.cannot_attack;
             edge.cannot_parry |= does.cannot_parry;
-            if let Some(enchantment) = does.weapon.as_ref().filter(|it| spell.on == Some(weapon) && it.serves(missile))
+            if let Some(enchantment) =
+                does.weapon.as_ref().filter(|it| (it.every || spell.on == Some(weapon)) && it.serves(missile))
             {
                 edge.enchant(enchantment, points, dice, self.rules.magic.die_steps.as_ref());
+                edge.ignites = edge.ignites.max(self.condition.mark(Mark::Magic(Trace::Ignites(spell.name))));
+                edge.consumes |= missile && enchantment.burns && self.wooden(weapon).is_some();
             }
             if let Some(location) = spell.on.filter(|at| does.numbs && self.body().get(*at).is_some()) {
                 self.hamper(&mut edge, location);

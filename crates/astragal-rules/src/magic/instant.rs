@@ -5,14 +5,14 @@ use astragal_dice::chance::{Chance, Log};
 
 use super::casting::Cast;
 use super::spell::{Bolt, Cure, Extent, Instant, Strikes};
-use super::{Aim, WASTED, WORKED};
+use super::{Aim, Casting, WASTED, WORKED};
 use crate::clock::Due;
 use crate::effects::{Effect, Target};
 use crate::formula::ratio;
 use crate::hazards::poison::Dose;
 use crate::healing::Care;
 use crate::wounds::{Manner, Site, Wound};
-use crate::{Actor, DONE, Figure, Name, Note, Outcome};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, seen};
 
 impl Figure<'_> {
     /// The wound at a site, or with none named the worst.
@@ -25,11 +25,11 @@ impl Figure<'_> {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(super) fn undergo_spell(&mut self, does: &Instant, cast: Cast, aim: Aim, strength: i32) -> Outcome {
         let says = self.setting.rules.magic.spells[aim.spell].says.as_ref();
-        let dose = |poison| Dose { poison, pot: cast.casting.points, onset: None };
+        let dose = |poison| Dose { poison, pot: cast.casting.points, onset: None, location: None };
         let worked = [
             says.map(|says| self.tell(|_| format!("{} {says}.", aim.spell))).is_some(),
             does.heals.as_ref().is_some_and(|cure| self.heal_by_spell(cure, cast)),
-            does.harms.as_ref().map(|bolt| self.suffer_bolt(aim.spell, bolt, cast.casting.site)).is_some(),
+            does.harms.as_ref().map(|bolt| self.suffer_bolt(aim.spell, bolt, cast.casting)).is_some(),
             does.poison.is_some_and(|poison| self.heed(&crate::Cue::Poison(dose(poison.0))) == DONE),
             does.repairs && aim.on.is_some_and(|what| self.repair(what) == DONE),
             does.dispels && self.dispel(aim.on, strength),
@@ -49,19 +49,29 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
     }
 
-    fn suffer_bolt(&mut self, spell: Name, bolt: &Bolt, chosen: Option<Site>) {
-        let rolled = self.points(&format_args!("damage from {spell}"), &bolt.damage);
+    fn suffer_bolt(&mut self, spell: Name, bolt: &Bolt, casting: &Casting) {
+        let heaped = |dice: &Dice| dice.times(casting.points as u32).ok().filter(|_| bolt.per_point);
+        let (damage, drains) = (heaped(&bolt.damage), bolt.drains.as_ref().and_then(heaped));
+        let damage = damage.as_ref().unwrap_or(&bolt.damage);
+        let rolled = self.points(&format_args!("damage from {spell}"), damage);
         let site = match bolt.strikes {
-            Strikes::Location => chosen.unwrap_or_else(|| self.roll_location_for(true)),
+            Strikes::Location => casting.site.unwrap_or_else(|| self.roll_location_for(true)),
             Strikes::General => Site::General,
         };
-        let armour = if bolt.armoured { self.thinnest_armour() } else { 0 };
+        let armour = match bolt.strikes {
+            _ if !bolt.armoured => 0,
+            Strikes::Location => self.armour(site) + self.figure().protection(),
+            Strikes::General => self.thinnest_armour(),
+        };
         self.tell(|me| {
             let less = if armour > 0 { format!(", less {armour} for armour") } else { String::new() };
-            format!("{spell} strikes {me} for {rolled} ({}){less}.", bolt.damage)
+            (format!("{spell} strikes {me} for {rolled} ({damage}){less}."), seen!("{} strikes {}.", spell, me))
         });
         self.break_fragile_spells();
         self.hurt(site, (rolled - armour).max(0), Manner::default());
+        if let Some(dice) = drains.as_ref().or(bolt.drains.as_ref()).filter(|_| !self.condition.dead) {
+            self.be_drained(dice);
+        }
     }
 
     fn thinnest_armour(&mut self) -> i32 {
@@ -80,7 +90,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let weaker = spells.filter(|it| named.is_none_or(|name| name == it.label) && weight(it) <= strength);
         let Some(effect) = weaker.max_by_key(weight) else {
             let what = named.map_or("spell", Name::as_str);
-            self.tell(|me| format!("{me} bears no {what} that a strength of {strength} can end."));
+            self.tell(|me| Note {
+                text: format!("{me} bears no {what} that a strength of {strength} can end."),
+                ..seen!("Nothing on {} is dispelled.", me).into()
+            });
             return false;
         };
         self.end_effect(effect);
@@ -90,7 +103,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     fn douse(&mut self) -> bool {
         let burning = self.condition.cancel(|due| matches!(due, Due::Smoulder { .. }));
         if burning {
-            self.tell(|me| format!("{me} is no longer alight."));
+            self.tell(|me| seen!("{} is no longer alight.", me));
         }
         burning
     }

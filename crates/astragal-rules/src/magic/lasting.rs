@@ -3,21 +3,24 @@
 use astragal_dice::chance::{Chance, Log};
 
 use super::casting::Cast;
-use super::spell::{Lasting, Scaled, Slumber};
+use super::spell::{Enchantment, Lasting, Scaled, Slumber};
 use super::{Aim, Trace, WASTED, WORKED};
 use crate::calendar::{LONGEST, NEVER};
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::effects::{Effect, Target};
 use crate::fatigue::Cause;
+use crate::formula::ratio;
+use crate::name::counted;
 use crate::wounds::Site;
-use crate::{Actor, Figure, Name, Note, Outcome, Troupe};
+use crate::{Actor, Figure, Name, Note, Outcome, Troupe, seen};
 
 const PUT_OFF: Mark = Mark::Magic(Trace::PutOff);
 
 /// A spell that is on someone.
 #[derive(Clone, Copy)]
 pub(crate) struct InForce<'a> {
+    pub name: Name,
     pub does: &'a Lasting,
     pub points: i32,
     pub on: Option<Name>,
@@ -37,11 +40,20 @@ impl InForce<'_> {
 impl<'a> Figure<'a> {
     pub(crate) fn in_force(self, effect: Effect) -> Option<InForce<'a>> {
         let Target::Spell(on) = effect.target else { return None };
-        Some(InForce { does: &self.setting.rules.magic.spells.get(effect.label)?.lasting, points: effect.amount, on })
+        Some(InForce {
+            name: effect.label,
+            does: &self.setting.rules.magic.spells.get(effect.label)?.lasting,
+            points: effect.amount,
+            on,
+        })
     }
 
     pub(super) fn spells(self) -> impl Iterator<Item = InForce<'a>> {
         self.effects().filter_map(move |(effect, _)| self.in_force(effect))
+    }
+
+    pub(super) fn is_armoured(self) -> bool {
+        self.profile.worn.iter().any(|piece| piece.points.max() > 0)
     }
 
     /// One figure, added up over the spells that are on them.
@@ -51,7 +63,12 @@ impl<'a> Figure<'a> {
 }
 
 impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
-    pub(super) fn lay_spell(&mut self, Cast { casting, .. }: Cast, Aim { spell, on }: Aim, target: usize) -> Outcome {
+    pub(super) fn lay_spell(
+        &mut self,
+        Cast { casting, chance, .. }: Cast,
+        Aim { spell, on }: Aim,
+        target: usize,
+    ) -> Outcome {
         let (rules, caster) = (self.parts[0].0.rules, self.figure(0));
         let (kind, does) = (rules.magic.kind_of(spell), &rules.magic.spells[spell].lasting);
         let times = does.times.as_ref().map_or(1, |times| times.of(caster, &[]));
@@ -70,7 +87,12 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         let effect = Effect { label: spell, target: Target::Spell(on), amount: casting.points };
         self.with(if does.personal { 0 } else { target }, |bearer| {
             let effect = if does.numbs { bearer.numb(effect, casting.site) } else { Some(effect) };
-            effect.map_or(WASTED, |effect| bearer.bear(effect, span))
+            let outcome = effect.map_or(WASTED, |effect| bearer.bear(effect, span));
+            does.weapon
+                .iter()
+                .filter(|_| outcome == WORKED)
+                .for_each(|enchantment| bearer.set_ablaze(spell, on, enchantment, chance));
+            outcome
         })
     }
 }
@@ -82,19 +104,56 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let is_twin = |it: Effect| (it.label, it.target) == (effect.label, effect.target) && !spell.lasting.endless;
         let stronger = self.figure().effects().find(|(it, _)| is_twin(*it) && it.amount > effect.amount);
         if let Some((stronger, _)) = stronger {
-            return self.decline(WASTED, |me| format!("{me} has {stronger} already, which is stronger."));
+            return self.decline(WASTED, |me| Note {
+                text: format!("{me} has {stronger} already, which is stronger."),
+                ..seen!("The {} makes no difference to {}.", effect.label, me).into()
+            });
         }
         self.condition.cancel(|due| matches!(due, Due::Expire(it) if is_twin(it)));
         self.condition.schedule(span.map_or(NEVER, |span| self.now + span), Due::Expire(effect));
         self.tell(|me| {
             let lasts = span.map_or("until it is ended".to_owned(), |it| format!("for {}", me.rules.units.words(it)));
             let says = spell.says.as_ref().map(|says| format!(" It {says}.")).unwrap_or_default();
-            format!("{me}: {effect}, {lasts}.{says}")
+            (format!("{me}: {effect}, {lasts}.{says}"), seen!("{} takes hold of {}.", effect.label, me))
         });
         if spell.lasting.invigorates {
             self.put_off_fatigue();
         }
         WORKED
+    }
+
+    /// What follows on laying a spell of fire, by a caster of some `skill`.
+    fn set_ablaze(&mut self, spell: Name, weapon: Option<Name>, enchantment: &Enchantment, skill: i32) {
+        if let Some(percent) = enchantment.ignites.as_ref().map(|it| it.given(&[ratio(skill)]).clamp(0, 100)) {
+            self.condition.set_mark(Mark::Magic(Trace::Ignites(spell)), percent);
+            self.tell(|_| format!("A missile that hits and does not impale sets its target alight on {percent}%."));
+        }
+        if let Some(weapon) = weapon.filter(|it| enchantment.burns && self.figure().wooden(*it).is_some()) {
+            self.tell(|me| match enchantment.missile {
+                true => format!("Each wooden shaft that {me} looses is burnt up."),
+                false => format!("The haft of {me}'s {weapon} will be burnt through when the spell ends."),
+            });
+        }
+    }
+
+    /// What a spell leaves behind as it ends.
+    pub(crate) fn see_out(&mut self, effect: Effect) {
+        let Target::Spell(on) = effect.target else { return };
+        let enchantment = self.setting.rules.magic.spells.get(effect.label).and_then(|it| it.lasting.weapon.as_ref());
+        if !self.figure().spells().any(|spell| spell.name == effect.label) {
+            self.condition.set_mark(Mark::Magic(Trace::Ignites(effect.label)), 0);
+        }
+        let burns = enchantment.is_some_and(|it| it.burns && !it.missile);
+        if let Some(thing) = on.filter(|_| burns).and_then(|weapon| self.figure().wooden(weapon)) {
+            let (item, arms) = (thing.name, self.rules.arms(thing));
+            self.condition.set_mark(Mark::Corroded { item, site: Site::General }, arms.hp.max(arms.ap).max(1));
+            self.tell(|me| {
+                (
+                    format!("The haft of {me}'s {item} is burnt through, and it is useless until `repair`."),
+                    seen!("The haft of {}'s {} is burnt through.", me, item),
+                )
+            });
+        }
     }
 
     /// What a numbing spell comes to, by where it lands. Where there are no locations, it must take the whole body.
@@ -109,23 +168,36 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         };
         let takes = effect.amount > hp;
         let verdict = if takes { "goes numb" } else { "is too strong for it" };
-        self.tell(|me| format!("{} {} meets {me}'s {what}, which at {hp} {verdict}.", effect.label, effect.amount));
+        self.tell(|me| {
+            (
+                format!("{} {} meets {me}'s {what}, which at {hp} {verdict}.", effect.label, effect.amount),
+                seen!("{}'s {} {}.", me, what, if takes { "goes numb" } else { "is unharmed" }),
+            )
+        });
         takes.then_some(Effect { target, ..effect })
     }
 
     fn grow_drowsy(&mut self, spell: Name, slumber: &Slumber, most: i32, span: i64) -> Outcome {
         if self.routine.activity.bout {
-            return self.decline(WASTED, |me| format!("{me} is in a fight, where {spell} cannot take hold."));
+            return self.decline(WASTED, |me| seen!("{} is in a fight, where {} cannot take hold.", me, spell));
         }
         if self.figure().score(slumber.bulk.0) > most {
             let (bulk, within) = (slumber.bulk.0, slumber.within.0);
-            return self.decline(WASTED, |me| format!("{me}'s {bulk} is over the caster's {within} of {most}."));
+            return self.decline(WASTED, |me| {
+                (
+                    format!("{me}'s {bulk} is over the caster's {within} of {most}."),
+                    seen!("{} does not take hold of {}.", spell, me),
+                )
+            });
         }
         let onset =
             i64::from(self.points(&format_args!("rounds until {spell}"), &slumber.onset)) * self.rules.units.round;
         let seconds = span.try_into().unwrap_or(u32::MAX);
         self.condition.schedule(self.now + onset, Due::Magic(super::Due::Drowse { spell, seconds }));
-        self.tell(|me| format!("{me} grows drowsy, and will be asleep in {}.", me.rules.units.words(onset)));
+        self.tell(|me| Note {
+            text: format!("{me} grows drowsy, and will be asleep in {}.", me.rules.units.words(onset)),
+            ..seen!("{} grows drowsy.", me).into()
+        });
         WORKED
     }
 
@@ -179,6 +251,29 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let ended: Vec<_> = me.effects().map(|(effect, _)| effect).filter(is_such).collect();
         ended.iter().for_each(|effect| self.end_effect(*effect));
         !ended.is_empty()
+    }
+
+    /// An effect has lasted its time.
+    pub(crate) fn run_out(&mut self, effect: Effect) {
+        if effect.amount <= 1 || !self.figure().in_force(effect).is_some_and(|spell| spell.does.wanes) {
+            return self.expire(effect);
+        }
+        let (magic, weaker) = (&self.rules.magic, Effect { amount: effect.amount - 1, ..effect });
+        let span = magic.spells[effect.label].lasting.lasts.unwrap_or(magic.kind_of(effect.label).lasts);
+        self.condition.schedule(self.after(span), Due::Expire(weaker));
+        self.note(|me| {
+            Note::undiagnosed(
+                format!("{me}'s {} fades to {}.", weaker.label, counted(weaker.amount, "point")),
+                seen!("{}'s {} fades.", me, weaker.label),
+            )
+        });
+    }
+
+    /// What they wear may have changed.
+    pub(crate) fn heed_armour(&mut self) {
+        if self.figure().is_armoured() {
+            self.end_spells(|_, does| does.bare);
+        }
     }
 
     /// They have loosed a missile, which uses up any spell that was for one shot.

@@ -27,7 +27,7 @@ pub use self::edge::Edge;
 pub use self::known::{Charm, Known};
 pub(crate) use self::ready::{Purpose, Ready};
 pub use self::spell::Spell;
-pub use self::spirits::UNDECIDED;
+pub use self::spirits::{Spirits, UNDECIDED};
 use crate::{Actor, Name, Note, Outcome, Troupe};
 
 /// The most points that a spell or a charm may have.
@@ -66,6 +66,10 @@ pub enum JointCue {
     Cast(Box<Casting>),
     /// One round, between two. Any but the first passes in silence once the combat is over, with the same outcome.
     SpiritCombat { round: i32 },
+    /// A spirit, and then someone that it has beaten.
+    Possess,
+    /// A spirit, any that it may be in, and then whoever gets rid of it: by binding it into a charm, if one is named.
+    Expel { into: Option<Name> },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -100,6 +104,8 @@ pub enum Trace {
     Drawn(Name),
     /// Classes of fatigue that a spell is holding off.
     PutOff,
+    /// The percent chance that missiles under a spell set their target alight.
+    Ignites(Name),
 }
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
@@ -134,6 +140,8 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         match cue {
             JointCue::Cast(casting) => self.cast(casting),
             JointCue::SpiritCombat { round } => self.spirit_round(*round),
+            JointCue::Possess => self.possess(),
+            JointCue::Expel { into } => self.expel(*into),
         }
     }
 }

@@ -8,12 +8,21 @@ use smallvec::SmallVec;
 use super::casting::Cast;
 use super::spell::Extent;
 use super::{Aim, Casting};
+use crate::effects::{Effect, Target};
 use crate::formula::ratio;
-use crate::{Actor, Name, Note, Outcome, REFUSED, Troupe, UNABLE};
+use crate::{Actor, Figure, Name, Note, Outcome, REFUSED, Troupe, UNABLE, seen};
 
 const COUNTERED: Outcome = "countered";
 const BLOCKED: Outcome = "blocked";
 const RESISTED: Outcome = "resisted";
+
+impl Figure<'_> {
+    /// Whether they have barred a caster from reaching them with a spell.
+    pub(crate) fn is_proof(self, caster: Name, spell: Name) -> bool {
+        self.rules.magic.spells[spell].mental
+            && self.effects().any(|(effect, _)| effect.target == Target::Proof(caster))
+    }
+}
 
 impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     pub(super) fn cast(&mut self, casting: &Casting) -> Outcome {
@@ -32,7 +41,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             let answer =
                 Casting::of(Aim { spell, on: None }, self.figure(0).rules.magic.spells[spell].points.unwrap_or(1));
             if self.with(1, |counterer| counterer.invoke(&answer, 0, None)).is_ok() {
-                return self.with(1, |it| it.decline(COUNTERED, |me| format!("{me} stops the {}.", casting.aim.spell)));
+                return self.with(1, |it| it.decline(COUNTERED, |me| seen!("{} stops the {}.", me, casting.aim.spell)));
             }
         }
         let outcomes: SmallVec<[_; 1]> =
@@ -50,6 +59,9 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         }
         if spell.cure().is_some() && !them.is_wounded() {
             return Some((REFUSED, format!("{them} has no wound that a spell can heal.")));
+        }
+        if spell.lasting.bare && them.is_armoured() {
+            return Some((REFUSED, format!("{name} needs bare skin, and {them} is in armour; take that off first.")));
         }
         if spell.by_day && rules.routine.night_at(caster.now).0 {
             return Some((REFUSED, format!("{name} needs the sun, and it is night.")));
@@ -101,6 +113,12 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         if is_warded && !self.pierces(name, strength, target) {
             return BLOCKED;
         }
+        let caster = self.parts[0].0.profile.sheet.name;
+        if !cast.casting.willing && self.figure(target).is_proof(caster, name) {
+            return self.with(target, |them| {
+                them.decline(BLOCKED, |me| seen!("{} is proof against {}'s {}.", me, caster, name))
+            });
+        }
         let resisted = match (self.resistance(cast.casting, name, target), force) {
             (Some(with), Some(force)) => {
                 let passive = self.figure(target).left(with);
@@ -110,11 +128,13 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
                 }
                 !overcomes
             }
-            (Some(skill), None) => self.with(target, |them| them.resist_spell(name, skill, cast)),
+            (Some(skill), None) => self.with(target, |them| them.resist_spell((caster, name), skill, cast)),
             (None, _) => false,
         };
         match &magic.spells[name].instant {
-            _ if resisted => self.with(target, |them| them.decline(RESISTED, |me| format!("{me} resists the {name}."))),
+            _ if resisted => {
+                self.with(target, |them| them.decline(RESISTED, |me| seen!("{} resists the {}.", me, name)))
+            }
             Some(instant) => self.with(target, |them| them.undergo_spell(instant, cast, aim, strength)),
             None => self.lay_spell(cast, aim, target),
         }
@@ -124,10 +144,19 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
     fn pierces(&mut self, spell: Name, strength: i32, target: usize) -> bool {
         let them = self.figure(target);
         let (blocks, resists) = (them.by_spells(|it| &it.blocks), them.by_spells(|it| &it.resists_spells));
+        let blocks =
+            blocks + if them.rules.magic.spells[spell].is_hostile() { them.by_spells(|it| &it.repels) } else { 0 };
         let through = (blocks <= 0 || strength > blocks)
             && (resists <= 0 || self.with(0, |caster| caster.overcome(spell, strength, "a ward", resists)));
         if !through {
-            self.with(target, |them| them.tell(|me| format!("{me}'s wards stop the {spell}, of strength {strength}.")));
+            self.with(target, |them| {
+                them.tell(|me| {
+                    (
+                        format!("{me}'s wards stop the {spell}, of strength {strength}."),
+                        seen!("The {} does not reach {}.", spell, me),
+                    )
+                })
+            });
         }
         through
     }
@@ -139,21 +168,29 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let chance = self.rules.checks.overcomes(active, passive);
         let roll = self.attempt(&format_args!("{with} against {what}"), chance);
         self.tell(|me| {
-            format!("{me}, {with} against {what}, {active} to {passive} ({}%): {roll}.", chance.clamp(0, 100))
+            (
+                format!("{me}, {with} against {what}, {active} to {passive} ({}%): {roll}.", chance.clamp(0, 100)),
+                seen!("{} {}.", me, if roll.made { "prevails" } else { "does not prevail" }),
+            )
         });
         roll.made
     }
 
     /// Whether they beat the casting roll.
-    fn resist_spell(&mut self, spell: Name, skill: Name, cast: Cast) -> bool {
-        let (checks, handicap) = (&self.setting.rules.checks, self.figure().handicap());
-        let [_, chance] = checks.contested([cast.chance, self.figure().skill(skill)]);
-        let purpose = format_args!("{skill} against {spell}");
-        let roll = checks.beat(self.chance, self.setting.ask(&purpose), chance, handicap, cast.standing);
+    fn resist_spell(&mut self, (caster, spell): (Name, Name), skill: Name, cast: Cast) -> bool {
+        let (me, magic) = (self.figure(), &self.setting.rules.magic);
+        let [_, chance] = me.rules.checks.contested([cast.chance, me.skill(skill)]);
+        let (roll, level) = self.defy(skill, &spell, (chance, cast.standing), cast.casting.luck[1].or(me.hedge(None)));
         self.heed_roll(roll.throw, Some(skill));
         self.practise(skill);
         let verdict = if roll.made { "won" } else { "lost" };
         self.tell(|me| format!("{me}, {skill} {chance} against {spell}: {}, {verdict}.", roll.throw));
+        if let Some(immunity) = magic.immunity.as_ref().filter(|it| it.level.0 == level && magic.spells[spell].mental) {
+            self.come_under(
+                Effect { label: immunity.says, target: Target::Proof(caster), amount: 0 },
+                self.after(immunity.lasts),
+            );
+        }
         roll.made
     }
 }

@@ -11,6 +11,7 @@ use crate::combat::Arms;
 use crate::formula::{Formula, ratio, scope};
 use crate::hazards::poison::PoisonName;
 use crate::table::row_name;
+use crate::travel::OfSkill;
 use crate::{Name, Rules, Table};
 
 row_name!(SpellName, "@magic.spells");
@@ -43,6 +44,11 @@ pub struct Spell {
     pub points: Option<i32>,
     /// What resists the spell: an attribute on the resistance table, or a skill that must beat the casting.
     pub resisted: Option<Resistance>,
+    /// The only thing that the spell comes in; `use` casts it, and no caster can be hired for it.
+    pub comes_in: Option<Name>,
+    /// The spell works on the mind, so `magic.immunity` can bar it.
+    #[serde(default)]
+    pub mental: bool,
     /// The spell takes a touch.
     #[serde(default)]
     pub touch: bool,
@@ -107,9 +113,14 @@ pub enum Extent {
 pub struct Bolt {
     /// The spell's dice of damage.
     pub damage: Dice,
+    /// The dice of magic points that the spell destroys.
+    pub drains: Option<Dice>,
+    /// The dice are for each of the spell's points.
+    #[serde(default)]
+    pub per_point: bool,
     /// Where the spell's damage goes.
     pub strikes: Strikes,
-    /// The thinnest armour on the body counts against the spell.
+    /// Armour counts against the spell: that of the location, or for general damage the thinnest on the body.
     #[serde(default)]
     pub armoured: bool,
 }
@@ -138,6 +149,10 @@ pub struct Lasting {
     pub personal: bool,
     /// An attack on its bearer ends the spell.
     pub fragile: bool,
+    /// Each time that it has lasted its time, the spell loses a point and goes on.
+    pub wanes: bool,
+    /// The spell needs bare skin, so any armour ends it.
+    pub bare: bool,
     /// Another spell that this one ends, and is spent in ending.
     pub cancels: Option<SpellName>,
     /// What the spell adds to characteristics, attributes and skills.
@@ -148,6 +163,8 @@ pub struct Lasting {
     pub protection: Scaled,
     /// The strength of the strongest spell that this one stops.
     pub blocks: Scaled,
+    /// The same, for hostile spells alone.
+    pub repels: Scaled,
     /// What another spell must overcome on the resistance table to reach the bearer.
     pub resists_spells: Scaled,
     /// What a blow's damage must overcome on the resistance table to harm the bearer.
@@ -190,6 +207,12 @@ pub struct Enchantment {
     pub melee: bool,
     /// The spell is for a part of the body, and not for a thing that is held.
     pub natural: bool,
+    /// The spell serves every weapon of its bearer's that it suits, and not only the one that it is cast on.
+    pub every: bool,
+    /// The spell consumes a `wooden` haft by the time that it ends, and a wooden shaft as it flies.
+    pub burns: bool,
+    /// The percent chance, by the caster's `skill`, that a missile which does not impale sets its target alight.
+    pub ignites: Option<Formula<OfSkill>>,
     /// One shot uses the spell up.
     pub once: bool,
     /// Added to the weapon's chance to hit.

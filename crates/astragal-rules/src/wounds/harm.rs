@@ -8,12 +8,13 @@ use astragal_dice::chance::{Chance, Log};
 use super::{Blow, Cut, Kept, Manner, Site, Stage, worked};
 use crate::amount::MOST;
 use crate::calendar::MINUTE;
+use crate::checks::Wager;
 use crate::clock::Due;
 use crate::condition::Mark;
 use crate::effects::{Effect, Target};
 use crate::formula::ratio;
 use crate::name::listed;
-use crate::{Actor, DONE, Name, Note, Outcome};
+use crate::{Actor, DONE, Name, Note, Outcome, seen};
 
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn roll_location(&mut self) -> Site {
@@ -37,6 +38,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let points = self.points(&"damage", &blow.damage);
         let site = blow.site.unwrap_or_else(|| self.roll_location());
         self.hurt(site, points, Manner { non_lethal: blow.non_lethal, ..Manner::default() });
+        let sparks =
+            self.rules.hazards.fire.kindling.as_ref().zip(blow.spark).and_then(|(it, spark)| it.sparks.get(spark));
+        if let Some(percent) = sparks {
+            self.risk_kindling(site, percent.given(&[ratio(points)]));
+        }
         if blow.bleeding && points > 0 {
             self.condition.keep(true, self.after(self.rules.fatigue.bleeding.every), Due::Ooze);
         }
@@ -52,8 +58,19 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     /// Takes damage at a site, with all that follows from it.
     pub(crate) fn hurt(&mut self, site: Site, points: i32, manner: Manner) {
+        let points = self.with_luck(site, points);
         self.take_damage(site, points, manner);
         self.heed_wound_hooks(site, points);
+    }
+
+    /// The damage of a blow, once they have spent any luck that they meant to on softening it.
+    fn with_luck(&mut self, site: Site, points: i32) -> i32 {
+        if self.condition.mark(Wager::Soften.mark()) == 0 {
+            return points;
+        }
+        let softened = self.soften(site, points);
+        self.condition.set_mark(Wager::Soften.mark(), (softened == points).into());
+        softened
     }
 
     fn take_damage(&mut self, site: Site, points: i32, manner: Manner) {
@@ -63,7 +80,14 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.deepen(site, points, soft);
             let pooled = self.body().is_empty();
             self.note(|me| {
-                format!("{me} takes {points}{kind}{} damage: {}.", if pooled { "" } else { " general" }, me.health())
+                (
+                    format!(
+                        "{me} takes {points}{kind}{} damage: {}.",
+                        if pooled { "" } else { " general" },
+                        me.health()
+                    ),
+                    seen!("{} is {}.", me, if points > 0 { "wounded" } else { "unhurt" }),
+                )
             });
             return self.record(site, if pooled && !soft { points } else { 0 });
         };
@@ -89,12 +113,19 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             };
             let state = me.location_state(location).map(|state| format!(": {state}")).unwrap_or_default();
             let left = me.location_hp(location);
+            let (how, shown) = (
+                if taken > 0 { "wounded" } else { "unhurt" },
+                me.location_state(location).map(|it| seen!(": {}", Name::new(&it))),
+            );
             let total = if me.rules.wounds.kept == Kept::Locations {
                 String::new()
             } else {
                 format!("; in all, {}", me.health())
             };
-            format!("{me} takes {taken}{kind}{capped} to the {location} ({left} of {hp}{state}){total}.")
+            (
+                format!("{me} takes {taken}{kind}{capped} to the {location} ({left} of {hp}{state}){total}."),
+                seen!("{} is {} in the {}{}.", me, how, location, shown),
+            )
         });
         if taken > 0 && !soft {
             self.condition.set_mark(Mark::Repaired(location), 0);
@@ -122,7 +153,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let bleeding = self.condition.awaits(|due| due == Due::Bleed(Site::General));
         if let Some(major) = major.filter(|major| (major.per_wound || !bleeding) && self.room() > 0) {
             self.condition.schedule(self.next_round(), Due::Bleed(Site::General));
-            self.tell(|me| format!("It is a major wound: {me} loses {} a round until it is tended.", major.bleeds));
+            self.tell(|me| {
+                (
+                    format!("It is a major wound: {me} loses {} a round until it is tended.", major.bleeds),
+                    seen!("It is a major wound, and {} is bleeding.", me),
+                )
+            });
         }
     }
 
@@ -140,7 +176,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         }
         if ordeal.useless {
             self.condition.set_mark(Mark::Useless(location), 1);
-            self.tell(|me| format!("{me}'s {location} is {}.", ordeal.says));
+            self.tell(|me| seen!("{}'s {} is {}.", me, location, ordeal.says));
         }
         if let Some(minutes) = &ordeal.minutes {
             self.knock_out(ordeal.says, minutes.given(&[ratio(damage)]));
@@ -154,7 +190,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let earlier = self.figure().effects().filter(|(other, _)| *other == effect).map(|(_, until)| until).max();
         self.condition.cancel(|due| due == Due::Expire(effect));
         self.condition.schedule(earlier.unwrap_or(0).max(self.now + span), Due::Expire(effect));
-        self.note(|me| format!("{me} is {says} for {}.", me.rules.units.words(span)));
+        self.note(|me| Note {
+            text: format!("{me} is {says} for {}.", me.rules.units.words(span)),
+            ..seen!("{} is {}.", me, says).into()
+        });
     }
 
     /// A location that has healed past its stages is of use again.
@@ -174,7 +213,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         let low = self.figure().past(&wounds.down, self.figure().damage()).is_some();
         self.condition.set_mark(Mark::Shock, if low { 2 } else { was.min(1) });
         if low && was < 2 {
-            self.tell(|me| format!("{me} goes into shock."));
+            self.tell(|me| seen!("{} goes into shock.", me));
             self.knock_out(wounds.down.says, shock.minutes.given(&[ratio(-self.figure().hp())]));
         }
     }
@@ -214,7 +253,10 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             self.tell(|me| {
                 let dying = dies_in.map(|span| format!("will die in {}", me.rules.units.words(span)));
                 let perils = bleeds.then(|| "bleeds every round".to_owned()).into_iter().chain(dying);
-                format!("Unless the {location} is tended, {me} {}.", listed(perils))
+                (
+                    format!("Unless the {location} is tended, {me} {}.", listed(perils)),
+                    seen!("{} needs the {} tended.", me, location),
+                )
             });
         }
     }

@@ -184,6 +184,12 @@ pub struct Stage {
     pub lingers: Option<Formula>,
     /// What the stage does unless the victim beats the roll that dealt the wound.
     pub ordeal: Option<Ordeal>,
+    /// The grades by which a check that uses the part is harder at this stage.
+    #[serde(default)]
+    pub hampers: u8,
+    /// A part that heals out of this stage is left with a scar.
+    #[serde(default)]
+    pub scars: bool,
     /// The turns of a fight for which the victim can only defend.
     pub reels: Option<Dice>,
     /// The general damage at the end of each round, until a lethal wound at this stage is tended.
@@ -237,11 +243,13 @@ pub struct Blow {
     pub non_lethal: bool,
     /// It calls for Fatigue Rolls until tended.
     pub bleeding: bool,
+    /// The row of `hazards.fire.kindling.sparks` that dealt it.
+    pub spark: Option<Name>,
 }
 
 impl Blow {
     pub fn general(damage: Dice) -> Self {
-        Self { damage, site: Some(Site::General), non_lethal: false, bleeding: false }
+        Self { damage, site: Some(Site::General), non_lethal: false, bleeding: false, spark: None }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::{Kept, Location, Part, Site, Stage, Threshold, Wound, Wounds};
 use crate::clock::Due;
 use crate::condition::Mark;
+use crate::effects::Target;
 use crate::figure::Reason;
 use crate::formula::ratio;
 use crate::{Figure, Name, Setting, Table};
@@ -62,7 +63,7 @@ impl<'a> Figure<'a> {
         }
         let printed = self.body()[location].hp.or_else(|| self.species().locations.get(location)?.hp);
         let derived = || self.part(location).hp.of(self, &[ratio(self.max_hp())]);
-        (printed.unwrap_or_else(derived) + self.profile.sheet.toughness).max(1)
+        (printed.unwrap_or_else(derived) + self.profile.sheet.toughness + self.boost(Target::Score(location))).max(1)
     }
 
     pub fn location_hp(self, location: Name) -> i32 {
@@ -115,6 +116,8 @@ impl<'a> Figure<'a> {
         let part = self.body()[location].part;
         let failed = if self.condition.mark(Mark::Useless(location)) > 0 { ", useless" } else { "" };
         let own = self.stages(location, false).next_back().map(|stage| format!("{}{failed}", stage.says));
+        let numb = self.numb().any(|at| at == location).then(|| "paralysed".to_owned());
+        let own = own.into_iter().chain(numb).reduce(|own, numb| format!("{own}, {numb}"));
         own.or_else(|| Some(format!("useless ({})", self.stricken(|stage| stage.disables.contains(&part))?.from?)))
     }
 
@@ -122,12 +125,20 @@ impl<'a> Figure<'a> {
         self.stricken(|stage| stage.lame).is_some() || self.useless().any(|location| self.part(location).walks)
     }
 
-    /// The locations that their own wounds have put out of use.
+    /// The locations that their own wounds, or paralysis, have put out of use.
     pub(crate) fn useless(self) -> impl Iterator<Item = Name> {
         let failed = move |location: &Name| self.condition.mark(Mark::Useless(*location)) > 0;
         let certain =
             move |location: &Name| self.stages(*location, false).any(|stage| stage.ordeal.is_none() || stage.severs);
-        self.wounded_locations().filter(move |location| failed(location) || certain(location))
+        let is_lost = move |location: &Name| failed(location) || certain(location);
+        self.wounded_locations().filter(is_lost).chain(self.numb().filter(move |location| !is_lost(location)))
+    }
+
+    /// The limbs that are paralysed.
+    fn numb(self) -> impl Iterator<Item = Name> {
+        let is_numb = move |at: &Name| self.effects().any(|(effect, _)| effect.target == Target::Numb(*at));
+        let any = self.effects().any(|(effect, _)| matches!(effect.target, Target::Numb(_)));
+        any.then(|| self.body().names().filter(is_numb)).into_iter().flatten()
     }
 
     pub(crate) fn is_wounded(self) -> bool {

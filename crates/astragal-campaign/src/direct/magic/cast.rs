@@ -5,9 +5,9 @@ use astragal_rules::magic::spell::Enchantment;
 use astragal_rules::magic::{self, Aim, Casting};
 use astragal_rules::name::{counted, find, listed};
 
-use astragal_rules::{JointCue, Name, Profile, Result, Rules, Sheet, ensure, fault};
+use astragal_rules::{JointCue, Name, Profile, Result, Rules, Sheet, Status, ensure, fault, seen};
 
-use crate::action::Cast;
+use crate::action::{Cast, UseUp};
 use crate::direct::Director;
 use crate::direct::harm::site;
 use crate::direct::passage::Duties;
@@ -111,23 +111,57 @@ impl Director<'_> {
         let rounds = casting.ceremony + i32::from(turns) - 1;
         if rounds > 0 && self.world.fight.is_none() {
             let what = if casting.ceremony > 0 { "holds a ceremony" } else { "gathers the spell" };
-            self.tell(format!("{} {what} for {}.", cast.caster, counted(rounds, "round")));
+            let text = format!("{} {what} for {}.", cast.caster, counted(rounds, "round"));
+            self.stage.tell(self.world.now, (text, seen!("{} {}.", self.world.name(caster), what)).into());
             let until = self.world.now + i64::from(rounds) * self.rules.units.round;
             self.pass_rounds(rounds, &Duties::new())?;
             if self.world.now < until {
                 return Ok(());
             }
         }
-        let today = || self.world.weather_on(self.world.today(), self.rules).cloud;
-        casting.cloud = cast.cloud.or_else(|| self.world.tracking.weather.then(today));
         let parts: Vec<_> = [caster].into_iter().chain(counterer).chain([target]).collect();
+        self.loose(&parts, Casting { cloud: cast.cloud, ..casting }, turns)
+    }
+
+    pub(super) fn use_up(&mut self, it: &mut UseUp) -> Result<()> {
+        let (rules, who) = (self.rules, self.one(&mut it.who)?);
+        let target = it.target.as_mut().map_or(Ok(who), |typed| self.one(typed))?;
+        let Possession { name, count, place, .. } = *self.owned(who, &it.thing)?;
+        it.thing = name.to_string();
+        let (spell, points) =
+            self.spell_in(name).ok_or_else(|| fault!("the {name} holds no spell that can be used up"))?;
+        let does = &rules.magic.spells[spell];
+        ensure!(it.target.is_some() || !does.is_hostile() || does.lasting.personal, "say whom the {name} is used on");
+        ensure!(!self.stops || self.world.members[&who].status == Status::Up, "{} cannot act", it.who);
+        ensure!(place.is_none() || !self.world.is_fighting(who), "the {name} is stowed; `fetch` it first");
+        let aim = self.aim(spell, it.on.as_deref(), target)?;
+        ensure!(it.on.is_none() || aim.on.is_some(), "{spell} is not cast on any one thing; leave out --on");
+        let site = site(it.location.as_deref(), &self.profile(target), rules)?;
+        self.sheet_mut(who).keep(name, count - 1);
+        self.stage.tell(self.world.now, seen!("{} uses up the {}.", self.world.name(who), name).into());
+        self.loose(
+            &[who, target],
+            Casting { ready_made: true, site, willing: it.willing, ..Casting::of(aim, points) },
+            1,
+        )
+    }
+
+    fn aim(&self, spell: Name, on: Option<&str>, target: Id) -> Result<Aim> {
+        let alone = [vec![target], Vec::new()];
+        let favourites = || self.world.arena(&alone, self.shared).map(|arena| arena.favourites(0)).unwrap_or_default();
+        aim(spell, on, &self.world.profile(target, self.rules), &favourites, self.rules)
+    }
+
+    /// Lets a spell go under today's sky, from the first of `parts` to the last.
+    fn loose(&mut self, parts: &[Id], mut casting: Casting, turns: u8) -> Result<()> {
+        let today = || self.world.weather_on(self.world.today(), self.rules).cloud;
+        casting.cloud = casting.cloud.or_else(|| self.world.tracking.weather.then(today));
         let touch = self.rules.magic.spells[casting.aim.spell].touch && casting.distance.is_none();
-        self.join_in_turn(&parts, JointCue::Magic(magic::JointCue::Cast(casting.into())), turns, touch)
+        self.join_in_turn(parts, JointCue::Magic(magic::JointCue::Cast(casting.into())), turns, touch)
     }
 
     fn casting(&mut self, cast: &mut Cast, caster: Id, target: Id) -> Result<Casting> {
-        let (rules, alone, target) = (self.rules, [vec![target], Vec::new()], self.profile(target));
-        let favourites = || self.world.arena(&alone, self.shared).map(|arena| arena.favourites(0)).unwrap_or_default();
+        let (rules, profile) = (self.rules, self.profile(target));
         let (magic, sheet) = (&rules.magic, self.sheet(caster));
         let name = known_spell(&mut cast.spell, sheet, rules)?;
         let spell = &magic.spells[name];
@@ -142,7 +176,11 @@ impl Director<'_> {
         ensure!(cast.ceremony.is_none() || magic.ceremony.is_some(), "these rules have no ceremony");
         ensure!(!cast.unseen || !rules.checks.grades.is_empty(), "these rules have no grades; use --modifier");
 
-        let first = aim(name, cast.on.as_deref(), &target, &favourites, rules)?;
+        ensure!(
+            cast.their_luck.is_none() || (spell.resisted.is_some() && !cast.willing),
+            "{name} is not resisted; leave out --their-luck"
+        );
+        let first = self.aim(name, cast.on.as_deref(), target)?;
         let mut with: Vec<Aim> = Vec::new();
         for typed in &mut cast.with {
             let other = known_spell(typed, sheet, rules)?;
@@ -150,7 +188,7 @@ impl Director<'_> {
             ensure!(other != name && with.iter().all(|it| it.spell != other), "{other} is named twice");
             // --on is for the first spell that can use it.
             let on = cast.on.as_deref().filter(|_| first.on.is_none() && with.iter().all(|it| it.on.is_none()));
-            with.push(aim(other, on, &target, &favourites, rules)?);
+            with.push(self.aim(other, on, target)?);
         }
         let is_aimed = first.on.is_some() || with.iter().any(|it| it.on.is_some());
         ensure!(cast.on.is_none() || is_aimed, "{name} is not cast on any one thing; leave out --on");
@@ -163,8 +201,9 @@ impl Director<'_> {
             modifier: cast.modifier,
             harder: cast.unseen.into(),
             own: cast.own,
+            luck: [self.luck(cast.luck)?, self.luck(cast.their_luck)?],
             willing: cast.willing,
-            site: site(cast.location.as_deref(), &target, rules)?,
+            site: site(cast.location.as_deref(), &profile, rules)?,
             distance: cast.distance.as_deref().map(str::parse).transpose()?,
             lasts: cast.lasting.as_ref().map(|span| rules.units.parse(span)).transpose()?,
             ..Casting::of(first, points(cast.points, name, sheet, rules)?)

@@ -4,7 +4,7 @@ use astragal_rules::burden::JointCue::Pass;
 use astragal_rules::economy::{Dealing, Price, Service, Tags, Ware};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
-use astragal_rules::magic::Charm;
+use astragal_rules::magic::{Charm, MOST_POINTS};
 use astragal_rules::name::{counted, same};
 use astragal_rules::sheet::label;
 use astragal_rules::{JointCue, Name, Result, ensure, fault};
@@ -19,7 +19,22 @@ fn asides(name: Name) -> impl Iterator<Item = &'static str> {
     name.as_str().split(" (").skip(1).map(|aside| aside.trim_end_matches(')'))
 }
 
+fn points_in(name: Name) -> Option<i32> {
+    asides(name).find_map(|aside| aside.split_once(" point")?.0.parse().ok())
+}
+
 impl Director<'_> {
+    /// The one casting that a keepsake holds, if it holds one: the spell and its points.
+    pub(in crate::direct) fn spell_in(&self, name: Name) -> Option<(Name, i32)> {
+        let (magic, kind) = (&self.rules.magic, name.as_str().split(" (").next()?);
+        let is_scroll = |thing: &str| magic.scrolls.iter().flat_map(|it| &it.things).any(|it| it.is(thing));
+        let written =
+            kind.split_once(" of ").filter(|(thing, _)| is_scroll(thing)).and_then(|(_, it)| magic.spells.spelt(it));
+        let spell = written
+            .or_else(|| magic.spells.names().find(|it| magic.spells[*it].comes_in.is_some_and(|it| it.is(kind))))?;
+        Some((spell, magic.spells[spell].points.or(points_in(name)).unwrap_or(1).clamp(1, MOST_POINTS)))
+    }
+
     /// "woad (2 points)", "scroll of Heal"
     pub(super) fn keepsake_title(&self, service: Name, deal: &Deal) -> Result<String> {
         let spell = deal.spell.as_ref().map(|typed| self.rules.magic.spells.find("spell", typed)).transpose()?;
@@ -44,7 +59,7 @@ impl Director<'_> {
         let kind = stem.split(" (").next()?;
         let is_it = |service: &Name| service.is(kind) || kind.starts_with(&format!("{service} of "));
         let service = economy.services.names().filter(|it| economy.services[*it].kept).find(is_it)?;
-        let points = asides(name).find_map(|aside| aside.split_once(" point")?.0.parse().ok());
+        let points = points_in(name);
         let price = || {
             let (asked, spell) = (&deal.particulars, deal.spell.as_ref());
             let spell = spell.map(|typed| self.rules.magic.spells.find("spell", typed)).transpose()?;

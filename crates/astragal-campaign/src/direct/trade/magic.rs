@@ -4,7 +4,7 @@ use astragal_rules::economy::{self, Dealing, Price, Service, Tags};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
 use astragal_rules::sheet::label;
-use astragal_rules::{Cue, Name, Result, Sheet, ensure, fault};
+use astragal_rules::{Cue, Name, Result, Rules, Sheet, ensure, fault};
 
 use super::till::Cause;
 use crate::action::{Cast, Commission, Deal, Enchant, Extent, MagicAction, Making};
@@ -17,6 +17,13 @@ use crate::world::{Id, Member};
 const STRANGER: &str = "The hired caster";
 /// Their skill at whatever the spell takes.
 const MASTERY: i32 = 100;
+
+/// Refuses a spell that comes only in a thing.
+fn ensure_castable(spell: Name, rules: &Rules) -> Result<()> {
+    rules.magic.spells[spell]
+        .comes_in
+        .map_or(Ok(()), |thing| Err(fault!("{spell} comes only ready made; `buy` a {thing}, and `use` it")))
+}
 
 impl Director<'_> {
     /// The cue for giving up some of a characteristic. It is refused here, as the money moves whatever the cue comes to.
@@ -40,9 +47,14 @@ impl Director<'_> {
         }
         let (is_matrix, place) = (!service.holds.is_empty(), self.place_of(deal)?);
         let is_charm = is_matrix || service.store.is_some();
-        let unspelt = ("--spell", deal.spell.is_some() && !is_matrix && !service.kept);
-        refuse(name, [unspelt, ("--herd", deal.herd), ("--name", deal.name.is_some() && !is_charm)])?;
-        ensure!(count == 1 || !is_charm, "buy one {name} at a time");
+        let spirits = rules.magic.spirits.as_ref();
+        let [summons, banishes] =
+            spirits.map_or([false; 2], |it| [it.summoned_by, it.banished_by].map(|it| it == name));
+        let (is_named, is_bottled) =
+            (is_charm || summons || banishes, rules.magic.spells.rows().any(|it| it.comes_in == Some(name)));
+        let unspelt = ("--spell", deal.spell.is_some() && !is_matrix && (!service.kept || is_bottled));
+        refuse(name, [unspelt, ("--herd", deal.herd), ("--name", deal.name.is_some() && !is_named)])?;
+        ensure!(count == 1 || !is_named, "buy one {name} at a time");
         ensure!(deal.anyway || !rules.economy.is_wild(place), "there is no {name} in {place}; --anyway overrules that");
 
         let mut particulars = deal.particulars.clone();
@@ -51,20 +63,32 @@ impl Director<'_> {
         if is_matrix {
             let typed = deal.spell.as_ref().ok_or_else(|| fault!("say what the {name} holds, with --spell"))?;
             let spell = rules.magic.spells.find("spell", typed)?;
+            ensure_castable(spell, rules)?;
             let kind = rules.magic.spells[spell].kind;
             ensure!(Service::covers(&service.holds, kind), "a {name} cannot hold {spell}, which is {kind} magic");
             particulars.extent.points = Some(points_of(spell, particulars.extent.points, rules)?);
             holds = Some(spell);
         }
+        let unwanted = banishes.then(|| self.spirit(deal.name.as_deref())).transpose()?;
+        if let Some((spirit, size)) = unwanted {
+            let points = *particulars.extent.points.get_or_insert(size);
+            ensure!(points >= size, "it takes {size} points to banish {}; leave out --points", self.world.name(spirit));
+        }
+        ensure!(!summons || particulars.extent.points.is_some(), "say how large a spirit, with --points");
         let each =
             self.agreed(name, deal.price.as_ref(), || particulars.service_price(name, Dealing::Buying, rules))?;
         self.purchase(id, &for_all(each, count), deal, Cause::new("services", name))?;
+        if let Some((spirit, _)) = unwanted {
+            self.tell(format!("{} is driven away.", self.world.name(spirit)));
+            return self.expel(spirit, id, None);
+        }
         match holds {
             Some(holds) => {
                 let terms = particulars.terms.brief(name, &particulars.extent, rules)?.terms;
                 self.add_charm(id, (deal.name.as_ref(), &terms), holds, particulars.extent.points.unwrap_or(1))
             }
             None if service.kept => self.take_delivery(id, self.keepsake(name, count, deal)?),
+            None if summons => self.summon(deal.name.as_deref(), particulars.extent.points.unwrap_or(1)),
             None => Ok(()),
         }
     }
@@ -110,6 +134,7 @@ impl Director<'_> {
         self.ensure_peopled("caster for hire", ("--anyway", order.anyway || order.by.is_some()))?;
         let target = order.target.as_mut().map_or(Ok(id), |typed| self.one(typed))?;
         let spell = pick(&mut order.spell, "spell", &rules.magic.spells)?;
+        ensure_castable(spell, rules)?;
         let (kind, points) = (rules.magic.spells[spell].kind, points_of(spell, order.points, rules)?);
         let listed = || {
             let service = rules.economy.service(|service| Service::covers(&service.casts, kind));
@@ -164,6 +189,7 @@ impl Director<'_> {
             }
             None => {
                 let spell = rules.magic.spells.find("spell or item of theirs", &typed)?;
+                ensure_castable(spell, rules)?;
                 let each = rule.spells.get(rules.magic.spells[spell].kind).copied().unwrap_or(1);
                 let points = points_of(spell, order.points, rules)? * i32::from(each);
                 (

@@ -26,4 +26,10 @@ pub const CASES: &[Case] = &[
     ("saga", &[HARDY, HEALER], &["poison Orsa snake", "treat Dunn Orsa", "wait 4h"]),
     ("saga", &[HARDY], &["infect Orsa fen", "rest 6d"]),
     ("saga", &["add Orsa age=58 STR=9 CON=9 DEX=9 INT=9 POW=9 CHA=2"], &["wait 3y"]),
+    (
+        "saga",
+        &[HARDY, "poison Orsa widow --onset 0s --dice 30,90"],
+        &["check Orsa athletics", "sprint Orsa --rounds 3"],
+    ),
+    ("saga", &[HARDY], &["wound Orsa 1d8+3 --location chest --with fire --luck reroll", "round 2"]),
 ];

@@ -15,4 +15,16 @@ pub const CASES: &[Case] = &[
     ("heroic", &[SHADE], &["join Shade ford --as initiate", "learn Shade shield --points 2"]),
     ("heroic", &[YSOLT, "cast Ysolt strength --dice 30"], &["charge Ysolt", "drain Ysolt 1d6", "wait 30min"]),
     ("saga", &[ILSE, BRAN], &["cast Ilse sleep Bran --countered-by Bran", "round 2"]),
+    ("saga", &[ILSE, BRAN], &["luck Bran swap", "cast Ilse sleep Bran --luck reroll", "round 3"]),
+    (
+        "bronze",
+        &[YSOLT, SHADE, "earn Ysolt 2000 L", "buy Ysolt thunderstone --points 1"],
+        &["use Ysolt thunderstone Shade"],
+    ),
+    (
+        "bronze",
+        &[YSOLT, "add spirit name=Wisp POW=2", "earn Ysolt 2000 L", "buy Ysolt spirit-trap --points 1", "drain Wisp 2"],
+        &["bind Ysolt Wisp"],
+    ),
+    ("bronze", &[SHADE, "add spirit name=Wisp", "drain Shade 5"], &["possess Wisp Shade"]),
 ];
