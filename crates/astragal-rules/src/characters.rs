@@ -42,6 +42,9 @@ pub struct Characters {
     pub categories: Table<Formula>,
     /// The skills that anyone can have.
     pub skills: Table<Skill>,
+    /// Words that `add` takes for a skill, each with the dice that are rolled for it.
+    #[serde(default)]
+    pub competence: Table<Dice>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

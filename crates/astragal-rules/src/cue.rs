@@ -125,6 +125,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             Cue::Resist(contest) => self.contest(contest),
             Cue::Move(attempt) => self.brave_wind(attempt),
             Cue::Engage { armour_just_donned, helmet_just_donned } => {
+                self.heed_armour();
                 self.retch();
                 self.engage(*armour_just_donned, *helmet_just_donned)
             }

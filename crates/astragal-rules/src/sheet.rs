@@ -14,6 +14,8 @@ use crate::wounds::Location;
 use crate::{Fault, Name, Result, Rules, Table, ensure, fault};
 
 const LONGEST_NAME: usize = 100;
+const LONGEST_NOTES: usize = 20_000;
+const MOST_ROWS: usize = 1000;
 pub const HIGHEST_SCORE: i32 = 10_000;
 
 /// Words that name everyone in the party, so nobody may have them.
@@ -242,7 +244,10 @@ impl Sheet {
             Field::DamageBonus if text.trim().eq_ignore_ascii_case("derived") => self.damage_bonus = None,
             Field::DamageBonus => self.damage_bonus = Some(text.parse().map_err(Fault::new)?),
             Field::Mount => self.mount = stated.map(character_name).transpose()?,
-            Field::Notes => self.notes = stated.unwrap_or_default().to_owned(),
+            Field::Notes => {
+                ensure!(text.chars().count() <= LONGEST_NOTES, "notes may have at most {LONGEST_NOTES} characters");
+                self.notes = stated.unwrap_or_default().to_owned();
+            }
             Field::Characteristic(name) => score(&mut self.characteristics, name)?,
             Field::Attribute(name) => score(&mut self.attributes, name)?,
             Field::Traits => {
@@ -256,6 +261,21 @@ impl Sheet {
             Field::Tactic(name) if text.trim().eq_ignore_ascii_case("default") => self.tactics.remove(name),
             Field::Tactic(name) => self.tactics.insert(name, rules.tactic_choice(name, text.trim())?),
         }
+        self.refuse_excess()
+    }
+
+    fn refuse_excess(&self) -> Result<()> {
+        let rows = [
+            self.skills.len(),
+            self.gear.len(),
+            self.magic.spells.len(),
+            self.magic.cults.len(),
+            self.magic.charms.len(),
+        ];
+        ensure!(
+            rows.iter().all(|rows| *rows <= MOST_ROWS),
+            "a sheet may have at most {MOST_ROWS} skills, kinds of thing, spells or charms"
+        );
         Ok(())
     }
 
@@ -286,7 +306,7 @@ impl Sheet {
             }
         }
         self.keep(new.name, count);
-        Ok(())
+        self.refuse_excess()
     }
 
     /// Finds a skill on this sheet or in the pack.

@@ -279,6 +279,7 @@ arguments! {
     }
 
     pub struct Restore {
+        /// Someone in the campaign. For a backup, see `backup restore`
         pub who: String,
         pub characteristic: String,
         /// All that was lost, if left out

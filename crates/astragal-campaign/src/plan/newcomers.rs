@@ -1,6 +1,7 @@
 //! Turns `add` and `create` into finished sheets, so that the director has no dice to roll for them.
 
 mod adding;
+mod competence;
 
 use std::collections::HashSet;
 use std::path::PathBuf;

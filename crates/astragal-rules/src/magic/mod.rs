@@ -131,6 +131,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     pub(crate) fn heed_magic(&mut self) {
         self.heed_magic_points();
         self.heed_charms();
+        self.heed_armour();
         self.hold_off_air();
     }
 }

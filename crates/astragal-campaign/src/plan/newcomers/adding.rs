@@ -24,10 +24,10 @@ pub struct Add {
     from: String,
     /// Values for the sheet, such as STR=13, Scimitar=77 or gear=scimitar,helmet
     #[arg(value_name = "KEY=VALUE")]
-    values: Vec<String>,
+    pub(super) values: Vec<String>,
     /// Give a creature its average characteristics, and roll nothing
     #[arg(long)]
-    average: bool,
+    pub(super) average: bool,
     /// Roll a stat block's dice though it prints their averages, as --count does
     #[arg(long, conflicts_with = "average")]
     roll: bool,
@@ -71,7 +71,7 @@ impl Add {
 }
 
 impl Planner<'_> {
-    pub(in crate::plan) fn add(&mut self, add: &Add, dice: &mut Given, asks: bool) -> Result<Action> {
+    pub(super) fn add_as_written(&mut self, add: &Add, dice: &mut Given, asks: bool) -> Result<Action> {
         ensure!(!add.preview, "--preview adds nobody, so it works only on a line by itself");
         let (rules, Party { count, waiting }) = (&self.rules.clone(), add.party.clone());
         // With values after it, a word with a capital is somebody's name, however like a species it is.
