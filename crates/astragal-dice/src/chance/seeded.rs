@@ -24,16 +24,45 @@ impl Seeded {
     }
 }
 
+/// Lemire's method: scale a word to the die. The second answer is true if the word may be one of the few that would
+/// favour some faces, and its being false nearly always saves a division.
+#[inline]
+fn scaled(word: u32, sides: u32) -> (u32, bool) {
+    let scaled = u64::from(word) * u64::from(sides);
+    ((scaled >> 32) as u32 + 1, (scaled as u32) < sides)
+}
+
+#[inline]
+fn fair(word: u32, sides: u32) -> Option<u32> {
+    let (face, doubtful) = scaled(word, sides);
+    (!doubtful || word.wrapping_mul(sides) >= sides.wrapping_neg() % sides).then_some(face)
+}
+
 impl Faces for Seeded {
-    /// Lemire's method: scale a word to the die, and refuse the few words that would favour some faces.
     #[inline]
     fn face(&mut self, sides: u32) -> u32 {
         loop {
-            let scaled = u64::from(self.0.next_u32()) * u64::from(sides);
-            let fraction = scaled as u32;
-            // The first test nearly always saves the division.
-            if fraction >= sides || fraction >= sides.wrapping_neg() % sides {
-                return (scaled >> 32) as u32 + 1;
+            if let Some(face) = fair(self.0.next_u32(), sides) {
+                return face;
+            }
+        }
+    }
+
+    /// Scales all the words without a branch, so that several go at once, and does it again if any is in doubt.
+    #[inline]
+    fn fill(&mut self, sides: u32, faces: &mut [u32]) {
+        let mut bytes = [[0; 4]; 64];
+        for faces in faces.chunks_mut(bytes.len()) {
+            let bytes = &mut bytes[..faces.len()];
+            self.0.fill_bytes(bytes.as_flattened_mut());
+            let words = bytes.iter().map(|&word| u32::from_le_bytes(word));
+            let mut any_doubt = false;
+            for (face, (scaled, doubtful)) in faces.iter_mut().zip(words.clone().map(|word| scaled(word, sides))) {
+                (*face, any_doubt) = (scaled, any_doubt | doubtful);
+            }
+            if any_doubt {
+                let mut fair = words.filter_map(|word| fair(word, sides));
+                faces.fill_with(|| fair.next().unwrap_or_else(|| self.face(sides)));
             }
         }
     }
