@@ -17,9 +17,7 @@ fn commas(items: impl Iterator<Item = String>) -> String {
 
 /// What is added to both attack and parry. A printed chance is final, so a want of strength has to be printed too.
 fn handicap(thing: &Possession, me: Figure) -> i32 {
-    let needs = me.rules.arms(thing).needs;
-    let stated = needs.iter().filter(|(name, _)| me.profile.sheet.characteristics.get(*name).is_some());
-    let lacking: i32 = stated.map(|(name, needed)| (needed - me.score(name)).max(0)).sum();
+    let lacking = me.shortfall(&me.rules.arms(thing));
     thing.fights.attack + if thing.fights.skill.is_none() { lacking * me.rules.combat.too_weak } else { 0 }
 }
 

@@ -1,5 +1,6 @@
 //! Who carries whom, and how fast.
 
+use astragal_rules::combat::{Business, Order};
 use astragal_rules::{Result, ensure};
 
 use crate::action::{Gait, Ride, Who};
@@ -13,6 +14,7 @@ impl Director<'_> {
     }
 
     pub(super) fn mount(&mut self, rider: Id, mount: Id) -> Result<()> {
+        self.take_turn(rider)?;
         self.seat(rider, mount)?;
         self.tell_load(mount, format!("carries {}", self.world.name(rider)));
         Ok(())
@@ -32,6 +34,14 @@ impl Director<'_> {
         Ok(())
     }
 
+    /// In a fight, getting on or off takes a turn.
+    fn take_turn(&mut self, rider: Id) -> Result<()> {
+        if !self.world.is_fighting(rider) {
+            return Ok(());
+        }
+        self.order(|arena| Ok(Order::Busy(Business { seat: arena.seat(rider).unwrap_or_default(), turns: 1, ..Default::default() })))
+    }
+
     fn is_ridden(&self, id: Id) -> bool {
         self.world.members.values().any(|other| other.sheet.mount == Some(self.world.name(id)))
     }
@@ -47,7 +57,11 @@ impl Director<'_> {
 
     pub(super) fn dismount(&mut self, them: &mut Who) -> Result<()> {
         let mut riders = self.all(&mut them.who)?;
-        riders.retain(|id| self.unseat(*id));
+        riders.retain(|id| self.sheet(*id).mount.is_some());
+        for rider in &riders {
+            self.take_turn(*rider)?;
+            self.unseat(*rider);
+        }
         ensure!(!riders.is_empty(), "{} has no mount", them.who);
         self.tell(format!("On foot again: {}.", self.named(&riders)));
         Ok(())
