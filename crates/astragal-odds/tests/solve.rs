@@ -324,3 +324,28 @@ fn ends_are_told_apart_by_their_count() {
     assert_eq!(solution.by_count.len(), 10);
     assert_close(solution.mean_steps, 2.0);
 }
+
+/// Keeps every face that it has rolled, and counts its steps.
+struct Hoard(std::cell::Cell<u64>);
+
+impl Procedure for Hoard {
+    type State = Vec<i64>;
+    type Stage = usize;
+
+    fn start(&self) -> (Vec<i64>, Option<usize>) {
+        (Vec::new(), Some(0))
+    }
+
+    fn step(&self, faces: &mut Vec<i64>, chance: &mut impl Chance) -> Option<usize> {
+        self.0.set(self.0.get() + 1);
+        faces.push(chance.roll(Ask { who: "", purpose: &"" }, &Dice::die(20)));
+        Some(faces.len()).filter(|rolled| *rolled < 8)
+    }
+}
+
+#[test]
+fn what_is_bound_to_fail_is_given_up_early() {
+    let hoard = Hoard(0.into());
+    assert_eq!(solve(&hoard, Limits { branches: 1_000_000, ..AMPLE }), Err(TooLarge::Branches));
+    assert!(hoard.0.get() < 50_000, "{} steps", hoard.0.get());
+}

@@ -227,6 +227,8 @@ impl Director<'_> {
             let routine = self.world.routine(id, self.rules);
             if self.world.lacks_teacher(id, self.rules) {
                 self.tell_teacherless(id);
+            } else if routine.activity.earns && routine.keep.tracked && self.world.income(id, self.rules) == 0 {
+                self.tell("That earns nothing; `live --income` gives a week's pay.".to_owned());
             } else if super::trade::is_taught(&routine) {
                 self.tell("Each course is paid for as it begins; `train --assign` gives other terms.".to_owned());
             } else if routine.keep.tracked && routine.skill.is_some() && routine.keep.tuition.is_none() {

@@ -14,7 +14,7 @@ use crate::Dice;
 
 /// After every so many branches, a walk that looks set to take [`HOPELESS`] times the budget is given up.
 const REVIEW: u64 = 1 << 14;
-const HOPELESS: f64 = 20.0;
+const HOPELESS: f64 = 4.0;
 
 /// Runs a rule once for every way that its dice can fall.
 ///

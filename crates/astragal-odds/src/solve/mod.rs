@@ -5,6 +5,7 @@ mod cycle;
 mod flow;
 mod graph;
 mod stages;
+mod survey;
 
 use astragal_dice::chance::{self, Enumerating};
 
@@ -17,6 +18,8 @@ use crate::{Procedure, Watch};
 const NEGLIGIBLE: f64 = 1e-30;
 /// About how many steps of iteration over a loop take as long as running one branch.
 const ITERATIONS_PER_BRANCH: u64 = 32;
+/// Work that has come to so many branches is surveyed, and given up if it is bound to pass its limit.
+const SURVEY_AFTER: u64 = 1 << 15;
 
 /// How much to spend before giving up. It counts work rather than time, so every machine gives the same answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,6 +162,7 @@ impl<P: Procedure> Solver<'_, P> {
                 exits.push(Exit { from: from as u32, to, probability });
             };
 
+            let spent = chance.branches();
             let left = Limits { branches: limits.branches.saturating_sub(solution.branches), ..*limits };
             if let Some(leap) = procedure.leap(&stages.open_states()[from], left)? {
                 solution.branches += leap.branches;
@@ -189,6 +193,12 @@ impl<P: Procedure> Solver<'_, P> {
                 exit(None, walk.lost());
             }
             graph.finish_node(leaving);
+            drop(walk);
+            if (spent..chance.branches()).contains(&SURVEY_AFTER)
+                && survey::least_branches(*procedure) > limits.branches
+            {
+                return Err(TooLarge::Branches);
+            }
         }
         Ok(())
     }

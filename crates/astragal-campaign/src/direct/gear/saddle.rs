@@ -39,7 +39,9 @@ impl Director<'_> {
         if !self.world.is_fighting(rider) {
             return Ok(());
         }
-        self.order(|arena| Ok(Order::Busy(Business { seat: arena.seat(rider).unwrap_or_default(), turns: 1, ..Default::default() })))
+        self.order(|arena| {
+            Ok(Order::Busy(Business { seat: arena.seat(rider).unwrap_or_default(), turns: 1, ..Default::default() }))
+        })
     }
 
     fn is_ridden(&self, id: Id) -> bool {
