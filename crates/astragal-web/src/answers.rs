@@ -4,8 +4,12 @@ use astragal_campaign::Answer;
 use astragal_campaign::forecast::{DiceOdds, Forecast, Odds};
 use astragal_campaign::view::odds::{Prospect, percent, range, spread};
 use astragal_rules::DONE;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 
+use crate::order::Order;
+use crate::syntax::linked;
 use crate::table::Table;
 
 const MOST_BARS: usize = 60;
@@ -26,7 +30,7 @@ impl Table {
 }
 
 pub fn lines(text: &[String]) -> Markup {
-    html! { @if !text.is_empty() { ul.told { @for line in text { li { (line) } } } } }
+    html! { @if !text.is_empty() { ul.told { @for line in text { li { (linked(line, &Order::default())) } } } } }
 }
 
 pub fn forecast(forecast: &Forecast) -> Markup {
@@ -109,4 +113,11 @@ fn histogram(odds: &Odds, dice: &DiceOdds) -> Markup {
         }
         p { b { (dice.dice) } ": " (spread(odds)) }
     }
+}
+
+/// Text for the browser to save.
+pub fn download(name: &str, text: String) -> Response {
+    let name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '.' { c } else { '-' }).collect();
+    let saved = format!("attachment; filename=\"{name}\"");
+    ([(CONTENT_TYPE, "text/plain; charset=utf-8".to_owned()), (CONTENT_DISPOSITION, saved)], text).into_response()
 }

@@ -8,6 +8,7 @@ use maud::{Markup, Render, html};
 
 use crate::form;
 use crate::order::GRAMMAR;
+use crate::syntax::unlinked;
 
 /// The options of every command that have a place in a form.
 const GENERAL: [&str; 4] = ["dice", "note", "no_stop", "secret"];
@@ -20,7 +21,7 @@ const CLOSED: [&str; 10] =
 const MOST_TICKS: usize = 14;
 
 /// The label of each argument whose own name would not do, and a value to show as an example.
-const WORDING: [(&str, &str, &str); 15] = [
+const WORDING: [(&str, &str, &str); 20] = [
     ("distance", "How far", "12km"),
     ("span", "How long", "8h, 3d, 2w"),
     ("lasting", "For how long", "3round, 2h"),
@@ -35,6 +36,11 @@ const WORDING: [(&str, &str, &str); 15] = [
     ("effect", "Effect", "skills -20"),
     ("dice", "Totals already rolled", "30,71"),
     ("no_stop", "Don't stop early", ""),
+    ("count", "How many", ""),
+    ("coin", "The coin of a bare number", ""),
+    ("column", "Column of prices", ""),
+    ("rename", "What missing names become", ""),
+    ("waive", "Allow it", ""),
     ("push", "Push on through the night", ""),
 ];
 
@@ -42,7 +48,7 @@ pub struct Arguments<'a> {
     pub command: &'a Command,
     /// The flags that are not folded away, with spaces between them.
     pub shown: &'a str,
-    /// What to fill in, when an entry is amended.
+    /// What it starts filled in with.
     pub values: Option<&'a ArgMatches>,
     pub cast: &'a [SheetView],
     pub vocabulary: &'a Vocabulary,
@@ -65,7 +71,7 @@ impl Render for Arguments<'_> {
             @for arg in shown { (self.control(arg)) }
             details.more {
                 summary.hint { "More choices" }
-                div.choices { @for arg in folded { div { (self.control(arg)) p.hint { (help(arg)) } } } }
+                div.choices { @for arg in folded { div { (self.control(arg)) p.hint { (unlinked(&help(arg))) } } } }
             }
         }
     }
@@ -73,6 +79,16 @@ impl Render for Arguments<'_> {
 
 fn is_switch(arg: &Arg) -> bool {
     matches!(arg.get_action(), ArgAction::SetTrue)
+}
+
+fn wording(arg: &Arg) -> Option<&'static (&'static str, &'static str, &'static str)> {
+    WORDING.iter().find(|(id, ..)| arg.get_id() == id)
+}
+
+/// What its field is called.
+pub fn label(arg: &Arg) -> String {
+    let plain = || capitalised(&arg.get_long().unwrap_or(arg.get_id().as_str()).replace(['_', '-'], " "));
+    wording(arg).map_or_else(plain, |(_, label, _)| (*label).to_owned())
 }
 
 fn help(arg: &Arg) -> String {
@@ -108,10 +124,7 @@ impl Arguments<'_> {
     fn control(&self, arg: &Arg) -> Markup {
         let (id, given, help) = (arg.get_id().as_str(), self.given(arg), help(arg));
         let name = arg.get_long().map_or("word".to_owned(), |long| format!("--{long}"));
-        let wording = WORDING.iter().find(|(known, ..)| *known == id);
-        let plain = || capitalised(&arg.get_long().unwrap_or(id).replace(['_', '-'], " "));
-        let (label, example) =
-            wording.map_or_else(|| (plain(), ""), |(_, label, example)| ((*label).to_owned(), *example));
+        let (label, example) = (label(arg), wording(arg).map_or("", |(.., example)| example));
         if is_switch(arg) {
             return html! {
                 label.switch title=(help) { input type="checkbox" name="word" value=(name) checked[!given.is_empty()]; (label) }

@@ -23,7 +23,7 @@ const ASSETS: &[(&str, &str, &[u8])] = &[
     ("blank", "text/html", b""),
 ];
 
-pub(crate) async fn asset(Path(name): Path<String>) -> Response {
+pub async fn asset(Path(name): Path<String>) -> Response {
     match ASSETS.iter().find(|(known, ..)| *known == name) {
         Some((_, FONT, bytes)) => ([(CONTENT_TYPE, FONT), (CACHE_CONTROL, "max-age=86400")], *bytes).into_response(),
         Some((_, kind, bytes)) => ([(CONTENT_TYPE, *kind)], *bytes).into_response(),

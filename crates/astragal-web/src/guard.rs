@@ -16,8 +16,8 @@ use crate::order::Order;
 use crate::table::{Table, lock};
 use crate::trouble::{Served, Trouble, complaint};
 
-/// In seconds. A phone that closes its browser keeps its seat.
-const COOKIE_LASTS: u32 = 30 * 24 * 60 * 60;
+/// In seconds, and the most that a browser allows. A phone that closes its browser keeps its seat.
+const COOKIE_LASTS: u32 = 400 * 24 * 60 * 60;
 
 const HEADERS: [(HeaderName, &str); 5] = [
     (
@@ -33,8 +33,8 @@ const HEADERS: [(HeaderName, &str); 5] = [
 ];
 
 /// Random text that nobody can guess.
-#[derive(Clone)]
-pub(crate) struct Token(String);
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Token(String);
 
 impl Token {
     pub fn new() -> Self {
@@ -70,7 +70,7 @@ fn tokens<'a>(table: &Table, headers: &'a HeaderMap) -> Vec<&'a str> {
 }
 
 /// Stands before every route: refuses what another site sends, and puts trouble into words.
-pub(crate) async fn gate(State(table): State<Table>, request: Request, next: Next) -> Response {
+pub async fn gate(State(table): State<Table>, request: Request, next: Next) -> Response {
     let (is_api, is_part) = (request.uri().path().starts_with("/api/"), request.headers().contains_key("hx-request"));
     let mut response = match is_from_here(&table, &request) {
         Ok(()) => next.run(request).await,
@@ -80,10 +80,9 @@ pub(crate) async fn gate(State(table): State<Table>, request: Request, next: Nex
         response = if is_api {
             (status, Json(serde_json::json!({ "error": fault.to_string() }))).into_response()
         } else if is_part {
-            (status, complaint(&fault)).into_response()
+            (status, complaint(&fault, &Order::default())).into_response()
         } else {
-            let body =
-                html! { main.porch { h1 { (brand()) } (complaint(&fault)) p { a href="/" { "Back to the table" } } } };
+            let body = html! { main.porch { h1 { (brand()) } (complaint(&fault, &Order::default())) p { a href="/" { "Back to the table" } } } };
             (status, document("Sorry", None, body)).into_response()
         };
     }
@@ -111,7 +110,7 @@ fn is_from_here(table: &Table, request: &Request) -> Served<()> {
 }
 
 /// Lets only the game master through.
-pub(crate) async fn master(State(table): State<Table>, request: Request, next: Next) -> Response {
+pub async fn master(State(table): State<Table>, request: Request, next: Next) -> Response {
     let tokens = tokens(&table, request.headers());
     if tokens.iter().any(|token| table.token.is(token)) {
         return next.run(request).await;
@@ -128,7 +127,7 @@ pub(crate) async fn master(State(table): State<Table>, request: Request, next: N
 }
 
 /// Lets only a player through, and tells the route whose seat they have.
-pub(crate) async fn player(State(table): State<Table>, mut request: Request, next: Next) -> Served<Response> {
+pub async fn player(State(table): State<Table>, mut request: Request, next: Next) -> Served<Response> {
     let seat = tokens(&table, request.headers()).iter().find_map(|token| table.seat_of(token));
     request.extensions_mut().insert(seat.ok_or_else(unseated)?);
     Ok(next.run(request).await)
@@ -139,7 +138,7 @@ fn unseated() -> Trouble {
 }
 
 /// Trades the token in a link for a cookie, so that it stays out of the address bar.
-pub(crate) async fn enter(State(table): State<Table>, link: Order) -> Served<Response> {
+pub async fn enter(State(table): State<Table>, link: Order) -> Served<Response> {
     let shown = link.field("token").unwrap_or_default();
     let is_master = table.token.is(shown) || lock(&table.ticket).take_if(|ticket| ticket.is(shown)).is_some();
     // A cookie for each role, so that the game master can look at a seat and stay the game master.

@@ -1,6 +1,8 @@
 //! The frame of every page.
 
-use maud::{DOCTYPE, Markup, html};
+use std::fmt::Display;
+
+use maud::{DOCTYPE, Markup, Render, html};
 
 use crate::pages;
 
@@ -9,7 +11,7 @@ const HTMX: &str = r#"{"history": false, "includeIndicatorCSS": false, "defaultT
     "morphIgnore": ["data-htmx-powered", "open"], "sse": {"reconnectMaxDelay": 4000}}"#;
 
 /// A whole document, which listens for changes at `events` if it is given.
-pub(crate) fn document(title: &str, events: Option<&str>, body: Markup) -> Markup {
+pub fn document(title: &str, events: Option<&str>, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -35,7 +37,7 @@ pub(crate) fn document(title: &str, events: Option<&str>, body: Markup) -> Marku
     }
 }
 
-pub(crate) fn brand() -> Markup {
+pub fn brand() -> Markup {
     html! { span.brand { img src="/assets/icon.svg" alt="" width="26" height="26"; span { "Astragal" } } }
 }
 
@@ -53,6 +55,7 @@ pub fn page(title: &str, section: &str, content: Markup) -> Markup {
         main #main {
             div #owed hx-get="/owed" hx-trigger="changed from:body" hx-swap="innerMorph" hx-sync="queue last" aria-live="polite" {}
             (content)
+            (drawer())
         }
     };
     document(title, Some("/events"), body)
@@ -69,4 +72,33 @@ pub fn live(id: &str, url: &str, content: Markup) -> Markup {
 /// A path with a query, in which any text stays text.
 pub fn url(path: &str, query: &[(&str, &str)]) -> String {
     format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(query).finish())
+}
+
+/// What an [`opener`] fills.
+pub fn drawer() -> Markup {
+    html! {
+        aside #drawer popover aria-label="Details" {
+            button.close popovertarget="drawer" popovertargetaction="hide" aria-label="Close" { "×" }
+            div #drawn aria-live="polite" {}
+        }
+    }
+}
+
+/// A button that opens the drawer on what `url` gives.
+pub fn opener(class: &str, url: &str, label: impl Render) -> Markup {
+    html! {
+        button class=(class) type="button" popovertarget="drawer" popovertargetaction="show" hx-get=(url)
+            hx-target="#drawn" { (label) }
+    }
+}
+
+/// Links to the parts of a page, each with its label and whether it is the one that is open.
+pub fn tabs(name: &str, links: impl IntoIterator<Item = (String, impl Display, bool)>) -> Markup {
+    html! {
+        nav.leaves aria-label=(name) {
+            @for (url, label, open) in links {
+                a href=(url) aria-current=[open.then_some("page")] { (label.to_string()) }
+            }
+        }
+    }
 }

@@ -2,25 +2,27 @@
 //!
 //! Every form becomes a line of the campaign's grammar, so the table has no rules of its own.
 
-pub mod answers;
+mod answers;
 mod api;
 mod arguments;
 mod assets;
-pub mod body;
-pub mod form;
+mod body;
+mod form;
 mod guard;
-pub mod layout;
+mod layout;
 mod live;
-pub mod order;
+mod order;
 mod owed;
 mod pages;
 mod play;
 mod players;
 mod screen;
 mod seat;
+mod seats;
 mod server;
 mod start;
-pub mod table;
-pub mod trouble;
+mod syntax;
+mod table;
+mod trouble;
 
 pub use self::server::{Server, Setup};

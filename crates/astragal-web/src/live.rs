@@ -11,13 +11,13 @@ use axum::response::sse::{Event, Sse};
 use futures_util::{StreamExt, stream};
 use maud::html;
 
-use crate::players::Seat;
+use crate::seats::Seat;
 use crate::table::Table;
 
 const PULSE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(400);
 
-pub(crate) async fn events(
+pub async fn events(
     State(table): State<Table>,
     seat: Option<Extension<Seat>>,
     headers: HeaderMap,
@@ -41,16 +41,16 @@ pub(crate) async fn events(
 
 /// A page gets a warning that its stylesheet shows only if the next pulse is late.
 fn pulse(is_page: bool) -> Event {
-    let warning = html! { p.adrift { "Out of touch with Astragal. If it has been started again, open its new link." } };
+    let warning = html! { p.adrift { "Out of touch with Astragal. It may have been closed, or this device may be off the network." } };
     if is_page { Event::default().data(warning.0) } else { Event::default().comment("") }
 }
 
 /// Notices what another program does to the campaign's file.
-pub(crate) async fn watch(table: Table) {
+pub async fn watch(table: Table) {
     loop {
         tokio::time::sleep(POLL).await;
-        if let Ok(newest) = table.read(|campaign| campaign.newest()).await {
-            table.notice(newest);
-        }
+        let noticing = table.clone();
+        // A file that cannot be read is met by the next page that is asked for.
+        let _ = table.hold(move |campaign| noticing.notice(campaign)).await;
     }
 }

@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use astragal_campaign::grammar::{self, Grammar, Line};
-use astragal_campaign::plan::Door;
+use astragal_campaign::plan::{Door, Watch};
 use astragal_rules::{Result, ensure, fault};
 use axum::extract::{Form, FromRequest, Multipart, Request};
 use axum::http::header::CONTENT_TYPE;
@@ -28,19 +28,21 @@ use crate::trouble::Trouble;
 /// Enough for any form, and few enough to read at once.
 const MOST_WORDS: usize = 2_000;
 
-pub(crate) static GRAMMAR: LazyLock<clap::Command> = LazyLock::new(|| Grammar::default().command().clone());
+pub static GRAMMAR: LazyLock<clap::Command> = LazyLock::new(|| Grammar::default().command().clone());
 
 #[derive(Clone, Default)]
 pub struct Order {
     fields: Vec<(String, String)>,
     files: Vec<(String, Vec<u8>)>,
+    /// What stops a forecast that the line begins.
+    pub watch: Watch,
 }
 
 impl Order {
     pub fn of(words: impl IntoIterator<Item = impl ToString>) -> Self {
         Self {
             fields: words.into_iter().map(|word| ("word".to_owned(), word.to_string())).collect(),
-            files: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -59,8 +61,17 @@ impl Order {
         self
     }
 
+    pub fn maybe(self, name: &str, value: Option<impl ToString>) -> Self {
+        value.into_iter().fold(self, |order, value| order.with(name, value))
+    }
+
+    /// The same, to be played and answered as if it were what a form had sent.
+    pub fn answering(self, form: &Self) -> Self {
+        self.maybe("stamp", form.field("stamp")).maybe("reply", form.field("reply"))
+    }
+
     /// The same, with the dice left to chance, as a forecast needs them.
-    pub(crate) fn without_rolls(self) -> Self {
+    pub fn without_rolls(self) -> Self {
         let (mut kept, mut words) = (Vec::new(), self.words().unwrap_or_default().into_iter());
         while let Some(word) = words.next() {
             match word.split('=').next() {
@@ -82,7 +93,7 @@ impl Order {
     }
 
     /// As [`Self::field`], with any spaces round it.
-    pub(crate) fn as_typed(&self, name: &str) -> Option<&str> {
+    pub fn as_typed(&self, name: &str) -> Option<&str> {
         self.fields.iter().find(|field| field.0 == name).map(|(_, value)| value.as_str())
     }
 
@@ -106,7 +117,7 @@ impl Order {
     }
 
     /// The line, and how the journal will show it.
-    pub(crate) fn line(&self) -> Result<(Line, String)> {
+    pub fn line(&self) -> Result<(Line, String)> {
         let words = self.words()?;
         ensure!(!words.is_empty(), "give a line, such as `check Orsa scimitar`");
         let line = grammar::read(&words)?;
@@ -125,6 +136,10 @@ impl Door for Order {
         let sent = self.files.iter().find(|(name, _)| Path::new(name) == path);
         let missing = || fault!("{} cannot be read from here; paste or upload it", path.display());
         sent.map(|(_, bytes)| bytes.clone()).ok_or_else(missing)
+    }
+
+    fn watch(&mut self) -> Watch {
+        self.watch.clone()
     }
 
     fn ask(&mut self, _: &str) -> Result<String> {

@@ -10,10 +10,10 @@ use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 
-use crate::form::outcome;
+use crate::form::reply;
 use crate::order::Order;
 use crate::table::{Table, lock};
-use crate::trouble::{Served, complaint};
+use crate::trouble::{Served, caveat};
 
 const RECEIPTS_KEPT: usize = 256;
 /// A second tap may come after the answer to the first, and so with a new stamp.
@@ -21,7 +21,7 @@ const DOUBLE_TAP: Duration = Duration::from_millis(400);
 
 /// What has lately been played, so that a repeat is answered and not played again.
 #[derive(Default)]
-pub(crate) struct Receipts(VecDeque<Receipt>);
+pub struct Receipts(VecDeque<Receipt>);
 
 struct Receipt {
     stamp: String,
@@ -62,40 +62,38 @@ impl Table {
                 receipts.truncate(RECEIPTS_KEPT);
                 receipts.push_front(Receipt { stamp, words, at: Instant::now(), answer: answer.clone() });
             }
-            table.notice(campaign.newest()?);
+            table.notice(campaign)?;
             Ok(answer)
         })
         .await
     }
 }
 
-pub(crate) async fn play(State(table): State<Table>, order: Order) -> Response {
+pub async fn play(State(table): State<Table>, order: Order) -> Response {
     let played = table.play(order.clone()).await;
     // Only a path of our own will do: a browser reads `//` and `/\` as the start of another site.
     let next = order.field("next").filter(|next| next.starts_with('/') && !next[1..].starts_with(['/', '\\', '\t']));
     match (played, next) {
         (Ok(_), Some(next)) => [("hx-redirect", next.to_owned())].into_response(),
-        (Ok(answer), _) => outcome(&order, table.show(&answer)).into_response(),
-        (Err(trouble), _) => (trouble.status, outcome(&order, complaint(&trouble.fault))).into_response(),
+        (played, _) => reply(&order, played.map(|answer| table.show(&answer))),
     }
 }
 
 /// The odds of an action, or the answer to a question. A form that is half filled in is no error yet.
-pub(crate) async fn preview(State(table): State<Table>, order: Order) -> Markup {
-    let hint = |words: &str| html! { p.hint { (words) } };
+pub async fn preview(State(table): State<Table>, order: Order) -> Markup {
     if order.words().is_ok_and(|words| words.is_empty()) {
         return html! {};
     }
-    let order = match order.line().map(|(line, _)| line.command) {
+    let question = match order.line().map(|(line, _)| line.command) {
         Ok(Some(Command::Deed(Deed::Add(_) | Deed::Create(_)))) => return html! {},
-        Ok(Some(Command::Deed(_))) => order.without_rolls().after(["odds"]),
-        Ok(Some(Command::Odds(_) | Command::Trade(_) | Command::Weather(_))) => order,
+        Ok(Some(Command::Deed(_))) => order.clone().without_rolls().after(["odds"]),
+        Ok(Some(Command::Odds(_) | Command::Trade(_) | Command::Weather(_))) => order.clone(),
         Ok(_) => return html! {},
         Err(_) if order.field("line").is_some() => return html! {},
         Err(fault) if fault.message.contains("required arguments") => {
-            return hint("The odds appear as you fill it in.");
+            return html! { p.hint { "The odds appear as you fill it in." } };
         }
-        Err(fault) => return hint(&fault.to_string()),
+        Err(fault) => return caveat(&fault, &order),
     };
-    table.ask(order).await.map_or_else(|trouble| hint(&trouble.fault.to_string()), |answer| table.show(&answer))
+    table.ask(question).await.map_or_else(|trouble| caveat(&trouble.fault, &order), |answer| table.show(&answer))
 }

@@ -43,7 +43,7 @@ pub struct Server {
 }
 
 /// This machine's addresses on its networks, those of a home network first.
-pub(crate) fn local_addresses() -> Vec<IpAddr> {
+pub fn local_addresses() -> Vec<IpAddr> {
     let all = if_addrs::get_if_addrs().unwrap_or_default().into_iter().map(|interface| interface.ip());
     let mut found: Vec<_> = all.filter_map(|it| if let IpAddr::V4(it) = it { Some(it) } else { None }).collect();
     found.retain(|it| !it.is_loopback() && !it.is_link_local());
@@ -68,7 +68,7 @@ impl Server {
         }?;
         let port = listener.local_addr().map_err(Fault::new)?.port();
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Fault::new)?;
-        Ok(Self { table: Table::new(setup, port), runtime, listener })
+        Ok(Self { table: Table::new(setup, port)?, runtime, listener })
     }
 
     /// Listens on the local network too, at an address or else the likeliest, and says which.
@@ -105,20 +105,20 @@ impl Server {
 }
 
 impl Table {
-    pub(crate) fn link(&self, address: Option<IpAddr>, token: &Token) -> String {
+    pub fn link(&self, address: Option<IpAddr>, token: &Token) -> String {
         format!("http://{}/enter?token={token}", SocketAddr::new(address.unwrap_or(LOOPBACK), self.port))
     }
 
-    pub(crate) fn shared_at(&self) -> Option<IpAddr> {
+    pub fn shared_at(&self) -> Option<IpAddr> {
         lock(&self.sharing).as_ref().map(|(address, _)| *address)
     }
 
     /// Listens at one more address, and gives everyone in the party a seat.
-    pub(crate) async fn share(&self, address: IpAddr) -> Served<()> {
+    pub async fn share(&self, address: IpAddr) -> Served<()> {
         if self.shared_at() != Some(address) {
             self.listen_also(address)?;
         }
-        if self.is_open() { self.seat(|_| true).await } else { Ok(()) }
+        if self.is_open() { self.invite(|_| true).await } else { Ok(()) }
     }
 
     fn listen_also(&self, address: IpAddr) -> Result<()> {
@@ -129,7 +129,7 @@ impl Table {
         Ok(())
     }
 
-    pub(crate) fn stop_sharing(&self) {
+    pub fn stop_sharing(&self) {
         if let Some((_, serving)) = lock(&self.sharing).take() {
             serving.abort();
         }
@@ -141,11 +141,7 @@ fn routes(table: &Table) -> Router {
         .route("/play", post(play::play))
         .route("/preview", post(play::preview))
         .route("/events", get(live::events))
-        .route("/owed", get(owed::list))
-        .route("/owed/give", post(owed::give))
-        .route("/owed/send", post(owed::send))
-        .route("/owed/finish", post(owed::finish))
-        .route("/owed/cancel", post(owed::cancel))
+        .merge(owed::routes())
         .merge(screen::routes())
         .merge(players::routes())
         .merge(pages::routes())

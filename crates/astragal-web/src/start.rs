@@ -11,21 +11,21 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Redirect, Response};
 use maud::html;
 
-use crate::form::{self, Form, button_to, hidden, outcome};
+use crate::form::{self, Form, button_to, hidden, reply};
 use crate::layout::{brand, document};
 use crate::order::Order;
 use crate::table::{Table, aside};
-use crate::trouble::{Served, complaint};
+use crate::trouble::Served;
 
 const SAMPLE: &str = include_str!("../assets/sample.plan");
 const LONGEST_NAME: usize = 60;
 
 /// Sends a browser here from any page that needs a campaign.
-pub(crate) async fn divert(State(table): State<Table>, request: Request, next: Next) -> Response {
+pub async fn divert(State(table): State<Table>, request: Request, next: Next) -> Response {
     if table.is_open() { next.run(request).await } else { Redirect::to("/start").into_response() }
 }
 
-pub(crate) async fn page(State(table): State<Table>) -> Served<Response> {
+pub async fn page(State(table): State<Table>) -> Served<Response> {
     if table.is_open() {
         return Ok(Redirect::to("/").into_response());
     }
@@ -67,11 +67,11 @@ pub(crate) async fn page(State(table): State<Table>) -> Served<Response> {
     Ok(document("Welcome", None, body).into_response())
 }
 
-pub(crate) async fn start(State(table): State<Table>, order: Order) -> Response {
+pub async fn start(State(table): State<Table>, order: Order) -> Response {
     let sent = order.clone();
     match aside(move || table.open(|| begin(&table, &sent))).await {
         Ok(()) => [("hx-redirect", "/")].into_response(),
-        Err(trouble) => (trouble.status, outcome(&order, complaint(&trouble.fault))).into_response(),
+        Err(trouble) => reply(&order, Err(trouble)),
     }
 }
 

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use astragal_campaign::forecast::Method;
 use astragal_campaign::grammar::Command;
+use astragal_campaign::plan::Watch;
 use astragal_campaign::{Answer, Campaign, answer};
 use astragal_rules::{Result, ensure, fault};
 use axum::http::StatusCode;
@@ -19,7 +20,7 @@ use crate::guard::Token;
 use crate::order::Order;
 use crate::owed::Waiting;
 use crate::play::Receipts;
-use crate::players::Seat;
+use crate::seats::Seat;
 use crate::server::Setup;
 use crate::trouble::{Served, Trouble};
 
@@ -32,17 +33,17 @@ const MOST_TRIALS: u64 = 200_000;
 pub struct Table(Arc<Shared>);
 
 pub struct Shared {
-    pub(crate) token: Token,
-    pub(crate) ticket: Mutex<Option<Token>>,
-    pub(crate) seats: Mutex<Vec<Seat>>,
-    pub(crate) sharing: Mutex<Option<(IpAddr, AbortHandle)>>,
-    pub(crate) waiting: Mutex<Option<Waiting>>,
-    pub(crate) folder: PathBuf,
-    pub(crate) found: Vec<PathBuf>,
-    pub(crate) port: u16,
-    pub(crate) in_words: fn(&Answer) -> String,
-    pub(crate) receipts: Mutex<Receipts>,
-    pub(crate) changes: watch::Sender<()>,
+    pub token: Token,
+    pub ticket: Mutex<Option<Token>>,
+    pub seats: Mutex<Vec<Seat>>,
+    pub sharing: Mutex<Option<(IpAddr, AbortHandle)>>,
+    pub waiting: Mutex<Vec<Waiting>>,
+    pub folder: PathBuf,
+    pub found: Vec<PathBuf>,
+    pub port: u16,
+    pub in_words: fn(&Answer) -> String,
+    pub receipts: Mutex<Receipts>,
+    pub changes: watch::Sender<()>,
     announced: AtomicI64,
     /// Whether there is a campaign, which can be told without waiting for it.
     is_open: AtomicBool,
@@ -59,19 +60,19 @@ impl Deref for Table {
 }
 
 /// A panic leaves nothing half done, since the campaign changes only by whole transactions.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Does slow work away from the thread that serves everyone.
-pub(crate) async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Served<T> {
+pub async fn aside<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Served<T> {
     let failed = |_| Trouble::new(StatusCode::INTERNAL_SERVER_ERROR, "Astragal failed at that, and changed nothing");
     Ok(tokio::task::spawn_blocking(work).await.map_err(failed)??)
 }
 
 impl Table {
-    pub(crate) fn new(setup: Setup, port: u16) -> Self {
-        Self(Arc::new(Shared {
+    pub fn new(setup: Setup, port: u16) -> Result<Self> {
+        let table = Self(Arc::new(Shared {
             token: Token::new(),
             ticket: Mutex::default(),
             seats: Mutex::default(),
@@ -80,32 +81,36 @@ impl Table {
             folder: setup.folder,
             found: setup.found,
             port,
-            is_open: setup.campaign.is_some().into(),
+            is_open: AtomicBool::new(false),
             in_words: setup.in_words,
             receipts: Mutex::default(),
             changes: watch::Sender::new(()),
             announced: AtomicI64::new(0),
-            campaign: Mutex::new(setup.campaign),
+            campaign: Mutex::default(),
             forecasts: Semaphore::new(FORECASTS).into(),
-        }))
+        }));
+        setup.campaign.map(|campaign| table.open(|| Ok(campaign))).transpose()?;
+        Ok(table)
     }
 
-    pub(crate) fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         self.is_open.load(Ordering::Relaxed)
     }
 
     /// Takes up a campaign, unless there is one.
-    pub(crate) fn open(&self, begin: impl FnOnce() -> Result<Campaign>) -> Result<()> {
+    pub fn open(&self, begin: impl FnOnce() -> Result<Campaign>) -> Result<()> {
         let mut open = lock(&self.campaign);
         if open.is_none() {
-            *open = Some(begin()?);
+            let mut campaign = begin()?;
+            self.reseat(&mut campaign)?;
+            *open = Some(campaign);
             self.is_open.store(true, Ordering::Relaxed);
         }
         Ok(())
     }
 
     /// Has the campaign to itself for some work, which should be quick.
-    pub(crate) async fn hold<T: Send + 'static>(
+    pub async fn hold<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut Campaign) -> Result<T> + Send + 'static,
     ) -> Served<T> {
@@ -140,8 +145,10 @@ impl Table {
         let turn = tokio::time::timeout(PATIENCE, self.forecasts.clone().acquire_owned()).await;
         let busy = |_| Trouble::new(StatusCode::TOO_MANY_REQUESTS, "other forecasts are still running; try again");
         let (turn, mut copy) = (turn.map_err(busy)?, self.read(Campaign::rehearsal).await?);
+        order.watch = Watch::default();
+        let _asker = Asker(order.watch.clone());
         aside(move || {
-            // The turn lasts as long as the work, even if whoever asked has gone.
+            // The turn lasts until the work has stopped.
             let _turn = turn;
             answer(line, typed, &mut copy, &mut order)
         })
@@ -149,15 +156,28 @@ impl Table {
     }
 
     /// Announces the journal's newest entry, unless that has been done.
-    pub(crate) fn notice(&self, newest: i64) {
-        if self.announced.fetch_max(newest, Ordering::Relaxed) < newest {
+    pub fn notice(&self, campaign: &mut Campaign) -> Result<()> {
+        let newest = campaign.newest()?;
+        if self.announced.swap(newest, Ordering::Relaxed) != newest {
+            // Seats that cannot be written just now are seen to at the next change, and must not fail this one.
+            let _ = self.reseat(campaign);
             self.announce();
         }
+        Ok(())
     }
 
     /// Tells every open page to look again.
-    pub(crate) fn announce(&self) {
+    pub fn announce(&self) {
         self.changes.send_replace(());
+    }
+}
+
+/// Stops a forecast once nobody waits for it. A request is dropped when its browser goes away, or asks something else.
+struct Asker(Watch);
+
+impl Drop for Asker {
+    fn drop(&mut self) {
+        self.0.stop();
     }
 }
 

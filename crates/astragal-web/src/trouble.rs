@@ -5,6 +5,9 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
 
+use crate::order::Order;
+use crate::syntax::linked;
+
 /// What a handler gives.
 pub type Served<T = Markup> = Result<T, Trouble>;
 
@@ -33,12 +36,17 @@ impl IntoResponse for Trouble {
     }
 }
 
-/// Each fault in words, with the line of any file on which it lies.
-pub fn complaint(fault: &Fault) -> Markup {
+/// What is wrong with a form that has not been sent yet.
+pub fn caveat(fault: &Fault, form: &Order) -> Markup {
+    html! { p.hint.caveat { (linked(&fault.to_string(), form)) } }
+}
+
+/// Each fault of a form in words, with the line of any file on which it lies.
+pub fn complaint(fault: &Fault, form: &Order) -> Markup {
     html! {
         div.fault role="alert" {
             @for fault in fault.all() {
-                p { (fault.headline()) }
+                p { (linked(&fault.headline(), form)) }
                 @if let Some(snippet) = &fault.snippet {
                     @let part = |range| snippet.line.get(range).unwrap_or_default();
                     pre {

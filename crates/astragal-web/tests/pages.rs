@@ -89,7 +89,7 @@ fn a_price_has_its_reasons_even_when_it_cannot_be_paid() {
     let deal = [("word", "buy"), ("word", "Orsa"), ("word", "broadsword"), ("--quality", "fine")];
     let quote = table.post("/market/quote", &deal);
     has(&quote, "60 L, x2 metal in Prax, x2 fine = 240 L");
-    has(&quote, "class=\"danger\"");
+    has(&quote, "class=\"fault\"");
     has(&table.get("/market/stalls?for=broads"), "120 L");
 
     table.say("pay Orsa \"7 L\" --for tolls");

@@ -8,7 +8,8 @@ use astragal_rules::{Name, Note, Rules, Seen};
 use serde_json::Value;
 
 use super::EntryView;
-use super::wording::{hushed, mentions, undiagnosed, without_figures};
+use super::hush::mentions;
+use super::wording::{hushed, undiagnosed, without_figures};
 use crate::action::Action;
 use crate::bazaar::Posting;
 use crate::journal::{Entry, Event, Heard};
@@ -66,6 +67,8 @@ pub struct Earshot<'a> {
     /// The foes who are not in a fight with any of the party.
     distant: BTreeSet<&'static str>,
     names_a_foe: bool,
+    /// It is an order in a fight, which hands nobody's figures to a rule for one character.
+    is_an_order: bool,
     fights_a_foe: bool,
 }
 
@@ -84,6 +87,7 @@ impl<'a> Earshot<'a> {
         Self {
             backstage,
             names_a_foe: !backstage && foes.iter().any(|foe| names(spelt, foe)),
+            is_an_order: matches!(action, Action::Fight(_) | Action::Reinforce(_) | Action::Attack(_) | Action::Act(_)),
             fights_a_foe: !foes.is_disjoint(&fighters),
             distant: if party.is_disjoint(&fighters) { foes } else { &foes - &fighters },
             party,
@@ -103,7 +107,7 @@ impl<'a> Earshot<'a> {
         let is_ours = said.who.is_none_or(|who| self.party.contains(who.as_str()));
         let has_a_foe = match said.scope {
             Scope::Own => false,
-            Scope::Action => self.names_a_foe,
+            Scope::Action => self.names_a_foe && !(self.is_an_order && said.note.alone),
             Scope::Fight => self.fights_a_foe,
             Scope::Foe => true,
         };
@@ -132,8 +136,7 @@ impl<'a> Earshot<'a> {
     }
 
     fn is_unseen(&self, name: &str) -> bool {
-        let is_lurking = |foe: &Name| foe.as_str() == name && self.world.is_foe(*foe);
-        self.distant.contains(name) || self.world.hushed.iter().any(is_lurking)
+        self.distant.contains(name) || self.world.is_lurking(name)
     }
 
     /// What the party sees of a deed, unless it is done out of their sight.

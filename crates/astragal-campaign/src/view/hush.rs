@@ -27,6 +27,17 @@ pub(super) fn tick(id: Id, score: Name) -> Name {
     Name::new(&format!("check of {id} in {score}"))
 }
 
+/// Where a name stands in a text as a word of its own.
+pub(super) fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let apart = |next: Option<char>| !next.is_some_and(char::is_alphanumeric);
+    let all = text.match_indices(name).map(|(at, _)| at);
+    all.filter(move |at| apart(text[..*at].chars().next_back()) && apart(text[at + name.len()..].chars().next()))
+}
+
+pub(super) fn mentions(text: &str, name: &str) -> bool {
+    places(text, name).next().is_some()
+}
+
 impl World {
     pub(super) fn fighters(&self) -> impl Iterator<Item = Name> {
         self.fight.iter().flat_map(|fight| fight.sides.iter().flatten()).map(|id| self.name(*id))
@@ -34,6 +45,18 @@ impl World {
 
     pub(super) fn is_foe(&self, name: Name) -> bool {
         self.members.values().any(|member| member.sheet.name == name && member.sheet.npc)
+    }
+
+    /// Whether that is a foe who has crept into a fight, and has not been noticed yet.
+    pub(super) fn is_lurking(&self, name: &str) -> bool {
+        self.hushed.iter().any(|foe| foe.as_str() == name && self.is_foe(*foe))
+    }
+
+    /// Whether some words, such as what a roll is for, name a foe or anything that has a mask.
+    pub fn has_a_secret_in(&self, text: &str, rules: &Rules) -> bool {
+        let foes = self.members.values().filter(|member| member.sheet.npc).map(|member| member.sheet.name);
+        let ills = rules.hazards.poison.kinds.names().chain(rules.hazards.disease.kinds.names());
+        foes.chain(ills).chain(self.hushed.iter().copied()).any(|name| mentions(text, name.as_str()))
     }
 
     /// What the players call something whose name they don't know: a poison, a disease, or what was laid in secret.

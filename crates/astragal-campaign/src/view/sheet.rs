@@ -6,6 +6,7 @@ use astragal_dice::Dice;
 use astragal_rules::calendar::NEVER;
 use astragal_rules::clock::Due;
 use astragal_rules::condition::Mark;
+use astragal_rules::effects::{Effect, Target};
 use astragal_rules::gear::Store;
 use astragal_rules::hazards::course::{Case, Step};
 use astragal_rules::hazards::disease::Stage;
@@ -185,7 +186,7 @@ impl SheetView {
             birthday: sheet.birthday.map(|day| day.to_string()),
             mount: sheet.mount,
             activity: member.doing(rules),
-            conditions: conditions(me, true),
+            conditions: conditions(me, None),
             hurried: member.hurried,
             tactics: sheet.tactics.clone(),
             notes: sheet.notes.clone(),
@@ -206,6 +207,14 @@ impl SheetView {
             None => format!("{name} {hp}/{max_hp}"),
         })
     }
+}
+
+/// The skills that anyone may try and that are not on their sheet, in the order of the alphabet.
+pub fn untried(me: Figure) -> Table<i32> {
+    let open = me.rules.characters.skills.iter().filter(|(_, skill)| !skill.professional).map(|(name, _)| name);
+    let mut open: Vec<_> = open.filter(|name| me.known_skills().all(|known| known != *name)).collect();
+    open.sort_by_key(|name| name.as_str());
+    open.into_iter().map(|name| (name, me.skill(name))).filter(|(_, score)| *score > 0).collect()
 }
 
 fn signed(bonus: &Dice) -> String {
@@ -252,8 +261,12 @@ fn symptom(due: Due, rules: &Rules) -> Option<String> {
     }
 }
 
-/// Unless `frank`, a poison or a disease shows only by its symptoms.
-pub(super) fn conditions(me: Figure, frank: bool) -> Vec<String> {
+/// What the players call each name that they don't know.
+type Mask<'a> = &'a dyn Fn(&str) -> Option<&'static str>;
+
+/// With a mask, they are as a player knows them: a poison or a disease by its symptoms, and only a spell with its end.
+pub(super) fn conditions(me: Figure, mask: Option<Mask>) -> Vec<String> {
+    let (frank, masked) = (mask.is_none(), |effect: Effect| mask?(effect.label.as_str()).map(Name::new));
     if me.condition.dead {
         return Vec::new();
     }
@@ -261,8 +274,8 @@ pub(super) fn conditions(me: Figure, frank: bool) -> Vec<String> {
     let timers = me.condition.timers.iter().filter_map(|timer| match timer.due {
         due if due.is_secret() && !frank => symptom(due, me.rules),
         Due::Convalesce { .. } if !frank => Some("convalescing".to_owned()),
-        Due::Expire(effect) if !frank && !matches!(effect.target, astragal_rules::effects::Target::Spell(_)) => {
-            Some(effect.to_string())
+        Due::Expire(effect) if !frank && (masked(effect).is_some() || !matches!(effect.target, Target::Spell(_))) => {
+            Some(Effect { label: masked(effect).unwrap_or(effect.label), ..effect }.to_string())
         }
         Due::Expire(effect) if timer.at == NEVER => Some(effect.to_string()),
         Due::Expire(effect) => Some(format!("{effect} until {}", when(timer.at))),

@@ -2,21 +2,11 @@
 
 use astragal_rules::Rules;
 
+use super::hush::{mentions, places};
 use crate::world::World;
 
-/// Where a name stands in a text as a word of its own.
-fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let apart = |next: Option<char>| !next.is_some_and(char::is_alphanumeric);
-    let all = text.match_indices(name).map(|(at, _)| at);
-    all.filter(move |at| apart(text[..*at].chars().next_back()) && apart(text[at + name.len()..].chars().next()))
-}
-
-pub(super) fn mentions(text: &str, name: &str) -> bool {
-    places(text, name).next().is_some()
-}
-
 /// The same words, with each poison and disease called by its kind.
-pub fn undiagnosed(text: &str, rules: &Rules) -> String {
+pub(super) fn undiagnosed(text: &str, rules: &Rules) -> String {
     let poisons = rules.hazards.poison.kinds.names().map(|name| (name.as_str(), "poison"));
     let mut kinds: Vec<_> =
         poisons.chain(rules.hazards.disease.kinds.names().map(|it| (it.as_str(), "illness"))).collect();

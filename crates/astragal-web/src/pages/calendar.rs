@@ -10,9 +10,9 @@ use astragal_rules::{Name, Result, Rules};
 use axum::extract::State;
 use maud::{Markup, html};
 
-use super::parts::{self, choice, folded, needed, number, optional, panel};
-use crate::form::{self, Form, field, hidden, switch, text, words};
-use crate::layout::{live, url};
+use super::parts::{folded, panel};
+use crate::form::{self, Form, choice, field, hidden, needed, number, optional, switch, text, words};
+use crate::layout::{self, live, url};
 use crate::order::Order;
 use crate::table::Table;
 use crate::trouble::Served;
@@ -118,7 +118,7 @@ impl<'a> Almanac<'a> {
             std::cmp::Ordering::Less => html! { div.day.past { (label) } },
             order => {
                 let class = if order.is_eq() { "day today" } else { "day" };
-                parts::opener(class, &url("/calendar/day", &[("day", &day.to_string())]), label)
+                layout::opener(class, &url("/calendar/day", &[("day", &day.to_string())]), label)
             }
         }
     }
@@ -196,7 +196,7 @@ fn list<'a>(items: impl Iterator<Item = &'a Upcoming>) -> Markup {
 pub async fn page(State(table): State<Table>, order: Order) -> Served {
     let here = url("/calendar", &[("day", order.field("day").unwrap_or_default())]);
     let month = table.read(move |campaign| Ok(Almanac::new(&order, campaign)?.month())).await?;
-    Ok(parts::page("Calendar", "/calendar", live("calendar", &here, month)))
+    Ok(layout::page("Calendar", "/calendar", live("calendar", &here, month)))
 }
 
 pub async fn day(State(table): State<Table>, order: Order) -> Served {

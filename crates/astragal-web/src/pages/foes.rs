@@ -13,7 +13,7 @@ use super::parts::{self, panel};
 use super::sheet;
 use crate::answers;
 use crate::form::{self, Form, field, switch, text, words};
-use crate::layout::{live, url};
+use crate::layout::{self, live, url};
 use crate::order::Order;
 use crate::table::Table;
 use crate::trouble::{Served, complaint};
@@ -41,7 +41,7 @@ pub async fn page(State(table): State<Table>) -> Served {
     let draw = |campaign: &Campaign| {
         let kinds = campaign.rules().characters.species.names();
         let kind =
-            |name: Name| parts::opener("", &url("/foes/kind", &[("of", name.as_str())]), capitalised(name.as_str()));
+            |name: Name| layout::opener("", &url("/foes/kind", &[("of", name.as_str())]), capitalised(name.as_str()));
         Ok(html! {
             (panel("Bestiary", html! { div.row { @for name in kinds { (kind(name)) } } }))
             (panel("In the campaign", roster(&campaign.state()?.world)))
@@ -54,12 +54,12 @@ pub async fn page(State(table): State<Table>) -> Served {
             (live("foes", "/foes", table.read(draw).await?))
         }
     };
-    Ok(parts::page("Foes", "/foes", content))
+    Ok(layout::page("Foes", "/foes", content))
 }
 
 fn adding(source: Markup) -> Form {
     let fields = html! {
-        (source) (parts::number("How many of each", "--count", 1))
+        (source) (form::number("How many of each", "--count", 1)) (text("Name", "name=", "as it is given"))
         (text("Keep off stage as", "--group", "such as ambush"))
         (switch("Average, with nothing rolled", "--average"))
     };
@@ -91,18 +91,19 @@ pub async fn read(State(table): State<Table>, order: Order) -> Markup {
             @if is_species { p.hint { "That is an average one." } } @else { div.remarks { (answers::lines(&text)) } }
         },
         Ok(other) => table.show(&other),
-        Err(trouble) => complaint(&trouble.fault),
+        Err(trouble) => complaint(&trouble.fault, &Order::default()),
     }
 }
 
-/// Buttons that call on each waiting group, and clear away the fallen.
+/// Buttons that bring on each waiting group, and clear away the fallen.
 pub fn stagehands(world: &World) -> Markup {
     let mut groups: Vec<_> = world.members.values().filter_map(|it| Some(it.waiting?.group.as_str())).collect();
     groups.sort_unstable();
-    groups.dedup();
     let has_fallen = world.members.values().any(|it| it.sheet.npc && (it.status != Status::Up || it.beaten));
     html! {
-        @for group in groups { (form::button(format!("Call on {group}"), ["call", group])) }
+        @for group in groups.chunk_by(|a, b| a == b) {
+            (form::button(format!("Bring on {} ({})", group[0], group.len()), ["call", group[0]]))
+        }
         @if has_fallen { (form::button("Clear away the fallen", ["clear"])) }
     }
 }
@@ -117,7 +118,7 @@ fn roster(world: &World) -> Markup {
             table.roll {
                 @for foe in foes {
                     @let name = foe.sheet.name.as_str();
-                    tr id={ "foe-" (parts::id(name)) } {
+                    tr id={ "foe-" (form::id(name)) } {
                         th scope="row" { a href=(url("/sheet", &[("who", name)])) { (name) } }
                         td {
                             span.hint { (foe.sheet.species.as_str()) } " "

@@ -12,6 +12,7 @@ mod sheet;
 use axum::Router;
 use axum::routing::{get, post};
 
+pub use self::foes::stagehands;
 use crate::table::Table;
 
 /// The path and name of each in the navigation.

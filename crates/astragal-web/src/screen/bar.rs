@@ -40,7 +40,7 @@ pub async fn command(State(table): State<Table>, order: Order) -> Markup {
             hx-partial hx-target="#line" hx-swap="outerHTML" { (input(true)) }
             hx-partial hx-target="#bar .preview" {}
         },
-        Err(trouble) => outcome(&order, help(&order).unwrap_or_else(|| complaint(&trouble.fault))),
+        Err(trouble) => outcome(&order, help(&order).unwrap_or_else(|| complaint(&trouble.fault, &order))),
     }
 }
 

@@ -4,7 +4,7 @@ use astragal_campaign::Campaign;
 use astragal_campaign::grammar::{self, Deed as Playable};
 use astragal_campaign::view::{Overview, Vocabulary};
 use astragal_rules::sheet::capitalised;
-use astragal_rules::{Result, fault};
+use astragal_rules::{Result, ensure, fault};
 use clap::{ArgMatches, Subcommand};
 use maud::{Markup, html};
 
@@ -74,36 +74,33 @@ const ELSEWHERE: [&str; 4] = ["add", "create", "fight", "run"];
 pub struct Deed {
     /// Its command, unless it can only be written as a line.
     command: Option<&'static clap::Command>,
-    amends: Option<Amended>,
-}
-
-struct Amended {
-    number: i64,
+    /// The line that it starts filled in with, and as the grammar reads that.
     line: String,
     values: Option<ArgMatches>,
+    /// A flag that is not to be folded away.
+    with: String,
+    /// The number of the entry that it amends.
+    amends: Option<i64>,
 }
 
-fn has_form(command: &&clap::Command) -> bool {
+pub fn has_form(command: &clap::Command) -> bool {
     Playable::has_subcommand(command.get_name()) && !ELSEWHERE.contains(&command.get_name())
 }
 
 impl Deed {
     pub fn asked(order: &Order, campaign: &Campaign) -> Result<Self> {
-        let Some(number) = order.field("amend") else {
-            let name = order.field("do").unwrap_or(TABS[0].1[0].0);
-            let command = GRAMMAR.find_subcommand(name).filter(has_form);
-            return Ok(Self {
-                command: Some(command.ok_or_else(|| fault!("there is no form for \"{name}\""))?),
-                amends: None,
-            });
-        };
-        let entry = campaign.journal(number.parse().ok(), 1)?.pop().filter(|it| it.number.to_string() == number);
-        let entry = entry.ok_or_else(|| fault!("the journal has no entry {number}"))?;
-        let words = std::iter::once(String::new()).chain(grammar::words(&entry.line)?);
-        let read = GRAMMAR.clone().try_get_matches_from(words).ok().and_then(|mut line| line.remove_subcommand());
-        let (command, values) =
-            read.and_then(|(name, values)| Some((GRAMMAR.find_subcommand(name).filter(has_form)?, values))).unzip();
-        Ok(Self { command, amends: Some(Amended { number: entry.number, line: entry.line, values }) })
+        let amended = order.field("amend").map(|number| {
+            let entry = campaign.journal(number.parse().ok(), 1)?.pop().filter(|it| it.number.to_string() == number);
+            entry.ok_or_else(|| fault!("the journal has no entry {number}"))
+        });
+        let (amends, line) = amended.transpose()?.map(|entry| (entry.number, entry.line)).unzip();
+        let line = line.unwrap_or_else(|| order.field("fill").or(order.field("do")).unwrap_or(TABS[0].1[0].0).into());
+        let words = std::iter::once(String::new()).chain(grammar::words(&line)?);
+        let read = GRAMMAR.clone().ignore_errors(true).try_get_matches_from(words);
+        let (name, values) = read.ok().and_then(|mut line| line.remove_subcommand()).unzip();
+        let command = name.and_then(|name| GRAMMAR.find_subcommand(name)).filter(|it| has_form(it));
+        ensure!(command.is_some() || amends.is_some(), "there is no form for \"{line}\"");
+        Ok(Self { command, line, values, with: order.field("with").unwrap_or_default().to_owned(), amends })
     }
 
     fn name(&self) -> &'static str {
@@ -111,9 +108,9 @@ impl Deed {
     }
 
     pub fn url(&self) -> String {
-        match &self.amends {
-            Some(amended) => format!("/?amend={}", amended.number),
-            None => url("/", &[("do", self.name())]),
+        match self.amends {
+            Some(number) => format!("/?amend={number}"),
+            None => url("/", &[("fill", &self.line), ("with", &self.with)]),
         }
     }
 
@@ -122,22 +119,23 @@ impl Deed {
         let tab = TABS.iter().find(|(_, deeds)| deeds.iter().any(|deed| deed.0 == name));
         let listed = tab.and_then(|(_, deeds)| deeds.iter().find(|deed| deed.0 == name));
         let vocabulary = Vocabulary::new(campaign)?;
+        let shown = format!("{} {}", listed.map_or("", |deed| deed.2), self.with);
         let fields = self.command.map(|command| Arguments {
             command,
-            shown: listed.map_or("", |deed| deed.2),
-            values: self.amends.as_ref().and_then(|amended| amended.values.as_ref()),
+            shown: &shown,
+            values: self.values.as_ref(),
             cast: &now.characters,
             vocabulary: &vocabulary,
         });
         Ok(html! {
             section #do.panel aria-label="Do something" {
-                @if let Some(Amended { number, line, .. }) = &self.amends {
+                @if let Some(number) = self.amends {
                     div.row.spread { h2 { "Amend entry " (number) } a href="/" { "Cancel" } }
                     p.hint { "Later entries are played again with the dice that they had." }
                     div id={ "amend-" (number) } {
                         (Form::new("Amend", html! {
                             (form::words(["amend".to_owned(), number.to_string()])) (form::hidden("next", "/"))
-                            @if let Some(fields) = fields { (fields) } @else { (form::field("Action", html! { input name="line" value=(line); })) }
+                            @if let Some(fields) = fields { (fields) } @else { (form::field("Action", html! { input name="line" value=(self.line); })) }
                         }).preview(None))
                     }
                 } @else if let Some(fields) = fields {
@@ -168,11 +166,11 @@ fn link(title: &str, deed: &str, is_current: bool) -> Markup {
 /// Its line of help, without the example.
 fn about(command: &clap::Command) -> String {
     let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-    about.split(&format!(": {}", command.get_name())).next().unwrap_or_default().to_owned()
+    about.split(&format!(": {}", command.get_name())).next().unwrap_or_default().replace('`', "")
 }
 
 fn every_action(chosen: Option<&str>) -> Markup {
-    let mut commands: Vec<_> = GRAMMAR.get_subcommands().filter(has_form).collect();
+    let mut commands: Vec<_> = GRAMMAR.get_subcommands().filter(|it| has_form(it)).collect();
     commands.sort_by_key(|command| command.get_name());
     html! {
         select id={ "every-" (chosen.unwrap_or_default()) } name="do" aria-label="Any other action" hx-get="/" hx-select="#screen"

@@ -10,6 +10,7 @@ use maud::{Markup, html};
 use crate::form::button;
 use crate::layout::page;
 use crate::order::Order;
+use crate::syntax::linked;
 use crate::table::Table;
 use crate::trouble::Served;
 
@@ -29,7 +30,14 @@ pub fn latest(campaign: &Campaign) -> Result<Markup> {
 
 pub async fn earlier(State(table): State<Table>, order: Order) -> Served {
     let last = order.field("last").and_then(|last| last.parse().ok());
-    let entries = table.read(move |campaign| entries(campaign, last)).await?;
+    let whole = order.field("entry").and_then(|number| number.parse().ok());
+    let entries = table.read(move |campaign| match whole {
+        Some(number) => Ok(html! {
+            @for it in campaign.journal(Some(number), 1)? { (entry(&EntryView::new(it, campaign.rules()), true)) }
+        }),
+        None => entries(campaign, last),
+    });
+    let entries = entries.await?;
     Ok(page("The journal", "/", html! { section.journal.panel { h1 { "Journal" } (entries) } }))
 }
 
@@ -39,34 +47,36 @@ fn entries(campaign: &Campaign, last: Option<i64>) -> Result<Markup> {
     let shown = entries.into_iter().rev().filter(|entry| entry.standing != Standing::Reversal);
     Ok(html! {
         @if campaign.newest()? == 0 { p.empty { "All that you do is written here, with its dice, and can be undone." } }
-        @for it in shown { (entry(&EntryView::new(it, campaign.rules()))) }
+        @for it in shown { (entry(&EntryView::new(it, campaign.rules()), false)) }
         @if let Some(last) = earlier { p { a href={ "/journal?last=" (last) } { "Earlier entries" } } }
     })
 }
 
-fn entry(EntryView { entry, date, text }: &EntryView) -> Markup {
+fn entry(EntryView { entry, date, text }: &EntryView, whole: bool) -> Markup {
+    let room = if whole { usize::MAX } else { MOST_LINES };
     let lines = || entry.events.iter().zip(text);
-    // News of someone says most, and then whatever else is told of someone.
-    let weight = |event: &Event| u8::from(event.who.is_some()) * (2 - u8::from(event.routine));
+    // News of someone says most, as does money paid, and then whatever else is told of someone.
+    let weight =
+        |event: &Event| u8::from(event.who.is_some() || event.posting.is_some()) * (2 - u8::from(event.routine));
     let most = entry.events.iter().map(weight).max();
     let gist = lines().filter(|(event, _)| Some(weight(event)) == most).take(GIST);
     let line = |(event, text): (&Event, &String)| {
-        html! { span.line { (text) @if event.secret { " " span.tag { "secret" } } } }
+        html! { span.line { (linked(text, &Order::default())) @if event.secret { " " span.tag { "secret" } } } }
     };
     let stands = entry.standing == Standing::Done;
     html! {
-        details.entry.undone[!stands] id={ "entry-" (entry.number) } {
+        details.entry.undone[!stands] open[whole] id={ "entry-" (entry.number) } {
             summary {
                 span.hint { (entry.number) " · " (date) @if !stands { " · undone" } }
                 b { (entry.line) }
                 span.gist { @for it in gist { (line(it)) } }
             }
             @if let Some(note) = &entry.note { p.note { (note) } }
-            p { @for it in lines().take(MOST_LINES) { (line(it)) } }
+            p { @for it in lines().take(room) { (line(it)) } }
             @if !entry.rolls.is_empty() {
                 table {
                     thead { tr { th { "Who" } th { "For" } th { "Dice" } th.number { "Total" } } }
-                    @for roll in entry.rolls.iter().take(MOST_LINES) {
+                    @for roll in entry.rolls.iter().take(room) {
                         tr {
                             td { (roll.who) } td { (roll.purpose) }
                             td { (roll.faces.as_ref().unwrap_or(&roll.dice)) @if roll.entered { ", by hand" } }
@@ -75,8 +85,8 @@ fn entry(EntryView { entry, date, text }: &EntryView) -> Markup {
                     }
                 }
             }
-            @if text.len().max(entry.rolls.len()) > MOST_LINES {
-                p.hint { "There is more: " code { "log " (entry.number) } " in the command bar shows it all." }
+            @if text.len().max(entry.rolls.len()) > room {
+                p { a href={ "/journal?entry=" (entry.number) } { "Show all of it" } }
             }
             @if stands && entry.replayed.is_empty() { p.small { a.button href={ "/?amend=" (entry.number) "#do" } { "Amend" } } }
         }

@@ -13,9 +13,11 @@ use axum::routing::{get, post};
 use maud::{Markup, html};
 
 use self::deed::Deed;
+pub use self::deed::has_form;
 use crate::form::button;
 use crate::layout::{live, page};
 use crate::order::Order;
+use crate::pages::stagehands;
 use crate::table::Table;
 use crate::trouble::Served;
 
@@ -37,7 +39,7 @@ async fn screen(State(table): State<Table>, order: Order) -> Served {
         let (others, party): (Vec<_>, Vec<_>) = now.characters.iter().partition(|sheet| sheet.npc);
         Ok(live("screen", &deed.url(), html! {
             div.stage {
-                (situation(&now))
+                (situation(&now, stagehands(&campaign.state()?.world)))
                 @if party.is_empty() {
                     div.empty.panel {
                         p { "Nobody is in the party yet." }
@@ -48,7 +50,7 @@ async fn screen(State(table): State<Table>, order: Order) -> Served {
                 section.cards aria-label="The party" { @for sheet in &party { (card::card(sheet)) } }
                 (deed.panel(campaign, &now)?)
                 @if !others.is_empty() {
-                    div.row.spread.heading { h2 { "Others" } (button("Clear away the fallen", ["clear"])) }
+                    h2.heading { "Others" }
                     section.cards aria-label="Others" { @for sheet in others.iter().take(MOST_OTHERS) { (card::card(sheet)) } }
                     @if others.len() > MOST_OTHERS { p.hint { "And " (others.len() - MOST_OTHERS) " more." } }
                 }
@@ -59,7 +61,7 @@ async fn screen(State(table): State<Table>, order: Order) -> Served {
     Ok(page("The screen", "/", content.await?))
 }
 
-fn situation(now: &Overview) -> Markup {
+fn situation(now: &Overview, stagehands: Markup) -> Markup {
     let (hour, day) = now.date.split_once(", ").unwrap_or((&now.date, ""));
     let due: Vec<_> = now.upcoming.chunk_by(|a, b| (a.time, &a.what) == (b.time, &b.what)).collect();
     let item = |alike: &[Upcoming]| {
@@ -83,9 +85,7 @@ fn situation(now: &Overview) -> Markup {
                         span.tag.bad[days < 1] { (stock.store) " for " (counted(days as i64, "day")) }
                     }
                     @for (what, _) in tracked.iter().filter(|(_, on)| !on) { (button(format!("Track {what}"), ["track", what, "on"])) }
-                    @for group in now.waiting.chunk_by(|a, b| a.1 == b.1) {
-                        (button(format!("Bring on {} ({})", group[0].1, group.len()), ["call", group[0].1.as_str()]))
-                    }
+                    (stagehands)
                     @if let Some(fight) = &now.fight { a.tag.bad href="/fight" { "Fight: " (fight) } }
                 }
             }

@@ -21,6 +21,8 @@ const FLAGS: [&str; 8] = [
 pub struct Browser {
     driver: Child,
     session: String,
+    /// Where the driver and Chromium keep what they would leave in the system's temporary folder.
+    _scratch: tempfile::TempDir,
 }
 
 fn is_root() -> bool {
@@ -41,8 +43,11 @@ impl Browser {
     }
 
     fn start() -> Result<Self, String> {
-        let driver = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut browser = Self { driver: driver.map_err(|why| why.to_string())?, session: String::new() };
+        let scratch = tempfile::tempdir().map_err(|why| why.to_string())?;
+        let mut command = Command::new("chromedriver");
+        command.arg("--port=0").env("TMPDIR", scratch.path()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let driver = command.spawn().map_err(|why| why.to_string())?;
+        let mut browser = Self { driver, session: String::new(), _scratch: scratch };
         let mut said = BufReader::new(browser.driver.stdout.as_mut().unwrap()).lines().map_while(Result::ok);
         let port =
             said.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));

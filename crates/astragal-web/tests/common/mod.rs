@@ -113,6 +113,11 @@ impl Table {
         answer
     }
 
+    /// Has the program roll whatever the oldest action is still owed.
+    pub fn finish(&self) {
+        self.post("/owed/finish", &[("id", between(&self.get("/owed"), "waiting-", "\"").next().unwrap())]);
+    }
+
     /// Invites a player for someone who is after every other seated character, and gives their token.
     pub fn seat(&self, name: &str) -> String {
         self.post("/players/invite", &[("who", name)]);

@@ -22,8 +22,8 @@ fn a_game_master_and_a_player_play_the_ambush() {
     };
 
     master.click("nav a", "Screen");
-    master.fill("#do input[required]", "12km");
     master.click("#do option", "difficult");
+    master.fill("#do input[required]", "12km");
     master.sees("#do .preview", "Winded 48.48%");
     master.click("#do option", "We roll our own");
     master.click("#do button", "Travel");

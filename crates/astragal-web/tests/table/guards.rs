@@ -95,7 +95,7 @@ fn a_seat_does_not_pass_to_whoever_is_added_in_its_place() {
     let seat = table.seat("Arlia");
     table.say("undo");
     table.say(TAVRA);
-    assert_eq!(table.get_as(&seat, "/seat").status, 410);
+    assert_eq!(table.get_as(&seat, "/seat").status, 401);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn no_line_reaches_a_path() {
         let line = line.collect::<Vec<_>>().join(" ");
         assert_eq!(table.api(json!({ "line": line })).0, 400, "{line}");
     }
-    assert_eq!(table.folder.path().read_dir().unwrap().count(), 3);
+    assert!(!table.folder.path().join("out").exists() && !table.folder.path().join("out.astragal").exists());
     assert_eq!(table.api(json!({ "line": "add spy.toml", "files": { "spy.toml": "name = \"Sent\"" } })).0, 200);
     table.say("show Sent");
 }

@@ -1,6 +1,7 @@
 //! Forms, real dice and live updates.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::time::Duration;
 
 use astragal_campaign::Campaign;
 use astragal_campaign::plan::Shut;
@@ -78,6 +79,37 @@ fn each_gives_their_own_rolls_in_any_order() {
     let rolls = entries(&table).pop().unwrap()["rolls"].take();
     assert_eq!(rolls.as_array().unwrap().iter().map(|roll| &roll["total"]).collect::<Vec<_>>(), [21, 11, 22, 12]);
     assert_eq!(table.get("/owed"), "");
+}
+
+#[test]
+fn several_actions_wait_for_their_dice_at_once() {
+    let table = Table::new("bronze", &[ARLIA, TAVRA]);
+    ["check Arlia dodge", "check Tavra scan", "check Arlia scimitar"].map(|line| table.say(&format!("{line} --ask")));
+    let owed = table.get("/owed");
+    let [actions, debts] = ["waiting-", "debt-"].map(|id| between(&owed, id, "\"").collect::<Vec<_>>());
+    has(&table.post("/owed/give", &[("id", debts[1]), ("total", "55")]), "Tavra, Scan 60: 55: success");
+    table.post("/owed/cancel", &[("id", actions[0])]);
+    has(&table.post("/owed/give", &[("id", debts[2]), ("total", "78")]), "Arlia, Scimitar 77: 78: failure");
+    assert_eq!((table.get("/owed"), entries(&table).len()), (String::new(), 4));
+}
+
+#[test]
+fn a_forecast_stops_when_whoever_asked_has_gone() {
+    let table = Table::new("bronze", &[ARLIA, "add Troll npc=true hp=500 gear=dagger --count 30"]);
+    let body =
+        json!({ "line": "odds fight \"Troll 1*\" vs \"Troll 2*\" --vary range=1..60m --trials 200000" }).to_string();
+    // As many as may run at once, each of which would take hours.
+    let askers = [(); 2].map(|()| {
+        let (host, token) = (table.url.trim_start_matches("http://"), &table.token);
+        let mut asker = std::net::TcpStream::connect(host).unwrap();
+        let head = format!("Host: {host}\r\nAuthorization: Bearer {token}\r\nContent-Length: {}", body.len());
+        write!(asker, "POST /api/actions HTTP/1.1\r\n{head}\r\n\r\n{body}").unwrap();
+        asker.set_read_timeout(Some(Duration::from_millis(500))).unwrap();
+        assert!(asker.read(&mut [0]).is_err(), "it was answered at once");
+        asker
+    });
+    drop(askers);
+    table.say("odds check Arlia dodge");
 }
 
 #[test]

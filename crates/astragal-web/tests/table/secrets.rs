@@ -34,10 +34,20 @@ impl Player<'_> {
         replies.extend(
             ["/", "/seat/events", "/recap.md", "/api/campaign", "/owed", "/no"].map(|path| table.get_as(token, path)),
         );
-        replies.extend([("attack", "Z"), ("check", "Z")].map(|field| table.post_as(token, "/seat/act", &[field])));
+        let shop =
+            ["/seat/market", "/seat/wares", "/seat/wares?for=z", "/seat/counter?sell=scimitar", "/seat/counter?buy=Z"];
+        replies.extend(shop.map(|path| table.get_as(token, path)));
+        replies.push(table.post_as(token, "/seat/quote", &[("buy", "broadsword")]));
+        let verbs = ["attack", "check", "cast", "aid", "wear", "drop", "buy", "sell"];
+        replies.extend(verbs.map(|verb| table.post_as(token, "/seat/act", &[(verb, "Z")])));
         replies.push(page);
         replies.iter().for_each(|reply| self.sent += &format!("{:?}{}", reply.headers, reply.text));
         self.sent += &table.get("/recap.md");
+    }
+
+    fn does(&mut self, fields: &[(&str, &str)]) {
+        self.sent += &self.table.post_as(&self.token, "/seat/act", fields).text;
+        self.looks();
     }
 
     fn watches(&mut self, lines: &[&str]) {
@@ -83,7 +93,7 @@ fn no_secret_reaches_a_player() {
         "add Zzghost npc=true POW=321 --group zzcrypt",
         "resist Arlia POW Zzghost --ask",
     ]);
-    table.post("/owed/finish", &[]);
+    table.finish();
     player.watches(&[
         "sell Zzspy dagger --price \"763 L\"",
         "effect Arlia \"skills -10\" --name zz-curse --for 1min --secret",
@@ -102,13 +112,78 @@ fn no_secret_reaches_a_player() {
     table.post("/owed/send", &[("id", between(&owed, "debt-", "\"").next().unwrap())]);
     player.looks();
     has(&player.sent, "Roll 1d100");
-    table.post("/owed/finish", &[]);
+    table.finish();
     player.watches(&["wait 8d --no-stop", "fight Arlia vs \"Bandit*\""]);
-    player.sent += &table.post_as(&player.token, "/seat/act", &[("attack", "Bandit 1"), ("total", "30")]).text;
+    player.does(&[("attack", "Bandit 1"), ("total", "30")]);
     player.watches(&["fight --auto", "remove \"Bandit*\",Zzspy", "undo", "redo"]);
     player.has_seen_no_marker();
     // They do hear what is theirs to hear.
     ["a dry cough", "Arlia attacks Bandit", "A fight starts"].iter().for_each(|heard| has(&player.sent, heard));
+}
+
+#[test]
+fn no_secret_comes_of_what_a_player_does() {
+    for core in ["bronze", "heroic", "saga"] {
+        let table = Table::new(core, &["create Hero", "create Friend", "arrive town"]);
+        let mut player = Player { token: table.seat("Hero"), table: &table, sent: String::new() };
+        let campaign = Campaign::open(&table.folder.path().join("test.astragal")).unwrap();
+        let spells = campaign.rules().magic.spells.names().map(|spell| spell.as_str());
+        let spells: Vec<_> = spells.filter(|spell| !MARKERS.contains(&&*spell.to_lowercase())).collect();
+        player.watches(&[
+            "add Troll npc=true hp=777 STR=321 POW=321 gear=dagger skills.Evade=444 skills.Willpower=444",
+            "add Zzspy npc=true hp=777",
+            "effect Hero \"skills -10\" --name zz-curse --for 9d --secret",
+            "effect Friend helpless --name zz-sleep --for 9d --secret",
+            "remind zz-tide --in 1round",
+            "wound Friend 2",
+        ]);
+        player.does(&[("aid", "Friend")]);
+        player.does(&[("aid", "Hero")]);
+        player.does(&[("buy", "dagger")]);
+        player.does(&[("sell", "dagger")]);
+        for spell in &spells {
+            // Some come only in one size.
+            let learn = |points| table.api(json!({ "line": format!("set Hero \"spells.{spell}\" {points}") })).0 == 200;
+            assert!((1..=6).any(learn), "{spell}");
+            player.sent +=
+                &table.post_as(&player.token, "/seat/act", &[("cast", spell), ("at", "Friend"), ("total", "6")]).text;
+            table.say("drain Hero -20");
+        }
+        table.say("fight Hero vs Troll --surprised Troll");
+        for spell in &spells {
+            let before = table.say("log --last 1");
+            player.sent +=
+                &table.post_as(&player.token, "/seat/act", &[("cast", spell), ("at", "Troll"), ("total", "6")]).text;
+            if table.say("log --last 1") != before {
+                table.say("undo");
+            }
+        }
+        player.looks();
+        player.has_seen_no_marker();
+    }
+}
+
+#[test]
+fn a_foe_who_creeps_into_a_fight_is_unseen_until_they_strike() {
+    let table =
+        Table::new("bronze", &[ARLIA, "add Bandit npc=true hp=777", "add Zzlurker npc=true hp=777 DEX=3 gear=dagger"]);
+    let mut player = Player { token: table.seat("Arlia"), table: &table, sent: String::new() };
+    player.watches(&["fight Arlia vs Bandit", "reinforce Bandit Zzlurker --secret", "act Zzlurker wait", "round"]);
+    assert_eq!(table.post_as(&player.token, "/seat/act", &[("attack", "Zzlurker")]).status, 403);
+    player.does(&[("attack", "Bandit")]);
+    player.has_seen_no_marker();
+    player.watches(&["attack Zzlurker Arlia --dice 99", "round"]);
+    ["Zzlurker attacks Arlia", "Attack Zzlurker"].iter().for_each(|seen| has(&player.sent, seen));
+}
+
+#[test]
+fn an_experience_check_that_is_earned_in_secret_is_not_shown() {
+    let table = Table::new("bronze", &[ARLIA, "check Arlia dodge --dice 10 --secret"]);
+    let seat = table.seat("Arlia");
+    let ticks = || table.get_as(&seat, "/seat").text.matches("marked for experience").count();
+    assert_eq!((table.say("show Arlia")["experience_checks"].clone(), ticks()), (json!(["Dodge"]), 0));
+    table.say("check Arlia scimitar --dice 30");
+    assert_eq!(ticks(), 1);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use maud::{Markup, html};
 use self::draft::Draft;
 use super::{parts, sheet};
 use crate::form::{hidden, receipt};
-use crate::layout::url;
+use crate::layout::{self, url};
 use crate::order::Order;
 use crate::table::{Table, aside};
 use crate::trouble::{Served, complaint};
@@ -24,7 +24,7 @@ pub async fn page(State(table): State<Table>) -> Served {
         p.hint { "Choose as much or as little as you like. What is left blank is drawn by lot, and shows in grey." }
         (redraw(State(table), Order::default()).await?)
     };
-    Ok(parts::page("A new character", "/sheet", content))
+    Ok(layout::page("A new character", "/sheet", content))
 }
 
 pub async fn redraw(State(table): State<Table>, order: Order) -> Served {
@@ -99,7 +99,7 @@ fn form(draft: &Draft, drawn: &str, made: Result<SheetView>) -> Markup {
                             }
                         }
                     }
-                    @if let Err(fault) = &made { @if draft.build.unwaived().is_empty() { (complaint(fault)) } }
+                    @if let Err(fault) = &made { @if draft.build.unwaived().is_empty() { (complaint(fault, &Order::default())) } }
                 }
                 div.row {
                     button.primary #make type="button" hx-post="/create" hx-target="#made .outcome" hx-sync="drop"

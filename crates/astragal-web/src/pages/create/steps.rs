@@ -10,9 +10,9 @@ use maud::{Markup, html};
 
 use super::button;
 use super::draft::Draft;
-use crate::form::{field, hidden};
+use crate::form::{self, field, hidden, id};
 
-use crate::pages::parts::{self, id, or_blank};
+use crate::pages::parts::or_blank;
 
 pub fn all(draft: &Draft) -> Markup {
     html! {
@@ -97,7 +97,7 @@ fn outline(draft: &Draft) -> Markup {
             (draft.menu("Calling", "calling", Some(calling), creation.callings.names()))
             (hidden("shown.calling", or_blank(build.choices.calling)))
             (field("Age", draft.text("age", build.age, Some("ages"))))
-            (parts::suggestions("ages", creation.ages.names()))
+            (form::suggestions("ages", creation.ages.names()))
             p.hint { "Ages: " (listed(ages)) "." }
             @if creation.quick.is_some() { (draft.switch("Use the quick method for skills", QUICK)) }
             @if draft.own.quick { (hidden("shown.quick", "yes")) }

@@ -38,7 +38,7 @@ pub fn editor(order: &Order, campaign: &Campaign) -> Markup {
         (words(["rules", "show"]))
         (field("A chapter, or a key in one", html! {
             input name="word" list="chapters" required autocapitalize="off";
-            (parts::suggestions("chapters", load::chapters()))
+            (form::suggestions("chapters", load::chapters()))
         }))
     };
     html! {
@@ -58,8 +58,8 @@ pub fn editor(order: &Order, campaign: &Campaign) -> Markup {
                     div.go {
                         button.primary { "Play by these rules" }
                     }
-                    (parts::more("Where the new rules lack a name that is on a sheet", html! {
-                        div.wide #renames { (text("What each becomes, with commas", "renames", "old=new, old=new")) }
+                    (form::more("Where the new rules lack a name that is on a sheet", html! {
+                        div.wide #renames { (text("What missing names become", "renames", "old=new, old=new")) }
                     }))
                     (form::receipt("here"))
                 }
@@ -140,7 +140,7 @@ pub async fn check(State(table): State<Table>, order: Order) -> Served {
         Err(trouble) => {
             let places = trouble.fault.all().filter_map(|fault| fault.place.as_ref());
             (
-                complaint(&trouble.fault),
+                complaint(&trouble.fault, &order),
                 places.filter(|place| place.file == written.0).map(|place| place.line).collect(),
             )
         }

@@ -12,9 +12,9 @@ use maud::{Markup, html};
 
 pub use self::house::{check, take_up};
 use self::questions::Purpose;
-use super::parts::{self, choice, number, panel};
-use crate::form::{Form, field, hidden, words};
-use crate::layout::url;
+use super::parts::{self, panel};
+use crate::form::{self, Form, choice, field, hidden, number, words};
+use crate::layout::{self, url};
 use crate::order::Order;
 use crate::table::Table;
 use crate::trouble::Served;
@@ -39,8 +39,8 @@ pub async fn page(State(table): State<Table>, order: Order) -> Served {
         })
     };
     let links = TABS.map(|(name, label)| (url("/lab", &[("tab", name)]), label, name == tab));
-    let content = html! { h1 { "Laboratory" } (parts::tabs("Laboratory", links)) (table.read(draw).await?) };
-    Ok(parts::page("Laboratory", "/lab", content))
+    let content = html! { h1 { "Laboratory" } (layout::tabs("Laboratory", links)) (table.read(draw).await?) };
+    Ok(layout::page("Laboratory", "/lab", content))
 }
 
 fn dice(campaign: &Campaign) -> Result<Markup> {
@@ -49,7 +49,7 @@ fn dice(campaign: &Campaign) -> Result<Markup> {
         let fields = html! {
             (words(["roll"]))
             (field("Dice", html! { input name="dice," value=(dice) required autocapitalize="off" spellcheck="false"; }))
-            (parts::optional("With the scores of", "--as", "nobody", &names))
+            (form::optional("With the scores of", "--as", "nobody", &names))
         };
         html! { section.panel { (Form::new("Roll them", fields).preview(Some("/lab/run"))) } }
     };
@@ -80,14 +80,14 @@ fn experiment(purpose: Purpose, campaign: &Campaign) -> Result<Markup> {
             (hidden("purpose", purpose.word()))
             (questions::picker(purpose, &campaign.state()?.world, campaign.rules()))
             @if purpose == Purpose::Sweep {
-                (parts::more("Stop at a goal", html! {
+                (form::more("Stop at a goal", html! {
                     (choice("The chance that", "goal", "", goals))
                     (choice("Is", "test", "", [("<", "under"), (">", "over")]))
                     (number("Percent", "target", ""))
                 }))
             }
             @if purpose == Purpose::Compare {
-                div.fields { (parts::optional("Compare with", "pack", "the rules in the editor", house::packs())) }
+                div.fields { (form::optional("Compare with", "pack", "the rules in the editor", house::packs())) }
             }
             div.go {
                 (choice("Method", "--trials", "", TRIALS))

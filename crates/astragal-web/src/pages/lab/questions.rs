@@ -4,11 +4,11 @@ use astragal_campaign::world::World;
 use astragal_rules::Rules;
 use maud::{Markup, html};
 
-use crate::form::{field, hidden, select, text, ticks, words};
+use crate::form::{self, field, hidden, needed, number, optional, select, suggested, text, ticks, words};
 use crate::layout::url;
 use crate::order::Order;
 use crate::pages::fight;
-use crate::pages::parts::{self, needed, number, optional, suggested};
+use crate::pages::parts::{self};
 
 const SUBJECTS: [(&str, &str); 7] = [
     ("fight", "A fight"),
@@ -134,7 +134,7 @@ fn varying(subject: &str, arguments: &[(&str, &str)], world: &World, rules: &Rul
         div.wide.fields {
             (field("Vary", menu))
             (field("Over a range or a list", html! { input name="values" value=(example) required; }))
-            (parts::more("Vary a value of the rules", text(
+            (form::more("Vary a value of the rules", text(
                 "Its key, in place of the choice above", "key", "as the house rules look it up"
             )))
         }

@@ -9,13 +9,13 @@ use axum::extract::State;
 use axum::response::Response;
 use maud::{Markup, html};
 
-use crate::answers::lines;
-use crate::form::{Form, field, text};
-use crate::layout::url;
+use crate::answers::{download, lines};
+use crate::form::{self, Form, field, text};
+use crate::layout::{self, url};
 use crate::order::Order;
 use crate::pages::parts::{self, panel};
 use crate::table::Table;
-use crate::trouble::{Served, complaint};
+use crate::trouble::{Served, caveat, complaint};
 
 const LINES: &str = "60";
 /// The house-rule file that a price list becomes.
@@ -32,7 +32,7 @@ pub async fn ledger(table: &Table, order: &Order) -> Served {
     Ok(html! {
         section.panel {
             div.row.spread {
-                (parts::tabs("Whose money", parts::or_none("Everyone", people).into_iter().map(link)))
+                (layout::tabs("Whose money", form::or_none("Everyone", people).into_iter().map(link)))
                 a.button href=(url("/market/ledger.csv", &[("who", who)])) { "For a spreadsheet" }
             }
             (lines(&ledger.text))
@@ -63,7 +63,7 @@ pub async fn ledger(table: &Table, order: &Order) -> Served {
 
 pub async fn ledger_file(State(table): State<Table>, order: Order) -> Served<Response> {
     match table.ask(Order::of(["ledger", "--csv", order.field("who").unwrap_or_default()])).await? {
-        Answer::Trade(Quote::Csv { csv }) => Ok(parts::download("ledger.csv", csv)),
+        Answer::Trade(Quote::Csv { csv }) => Ok(download("ledger.csv", csv)),
         _ => Err(fault!("there is no such ledger").into()),
     }
 }
@@ -77,6 +77,7 @@ pub fn price_list() -> Markup {
         }
         (field("Or upload a CSV file or a workbook", html! { input type="file" name="file"; }))
         (text("The coin of a bare number", "--coin", "the usual one"))
+        (text("Column of prices", "--column", "its head, if there are several"))
         p.hint { "It becomes the house rule " (PRICES) ", in place of any earlier list. The laboratory can edit it." }
     };
     panel(
@@ -99,8 +100,8 @@ async fn imported(table: &Table, order: &Order) -> Served<(String, Vec<String>)>
 pub async fn read_list(State(table): State<Table>, order: Order) -> Markup {
     match imported(&table, &order).await {
         Ok((text, remarks)) => html! { (lines(&remarks)) details { summary { "As a house rule" } pre { (text) } } },
-        Err(trouble) if trouble.fault.place.is_some() => complaint(&trouble.fault),
-        Err(trouble) => parts::hint(trouble.fault),
+        Err(trouble) if trouble.fault.place.is_some() => complaint(&trouble.fault, &order),
+        Err(trouble) => caveat(&trouble.fault, &order),
     }
 }
 

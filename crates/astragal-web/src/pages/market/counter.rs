@@ -11,12 +11,12 @@ use maud::{Markup, html};
 
 use super::people;
 use crate::answers::lines;
-use crate::form::{Form, hidden, select, switch, text, ticks, words};
-use crate::layout::url;
+use crate::form::{Form, hidden, more, number, optional, select, switch, text, ticks, words};
+use crate::layout::{self, url};
 use crate::order::Order;
-use crate::pages::parts::{self, more, number, optional, panel};
+use crate::pages::parts::{self, panel};
 use crate::table::Table;
-use crate::trouble::Served;
+use crate::trouble::{Served, complaint};
 
 /// The flags of a deal, each with a value, that the list's price does not go by.
 const UNPRICED: [&str; 4] = ["--price", "--with", "--name", "--spell"];
@@ -76,7 +76,7 @@ fn making(what: &str, rules: &Rules) -> Markup {
         @if !metals.is_empty() && economy.enchanting.is_some() {
             (switch("Enchanted", "--enchanted"))
         }
-        (switch("It is to be had, whatever the market says", "--anyway"))
+        (switch("Anyway, whatever the market says", "--anyway"))
     };
     html! {
         (optional("Quality", "--quality", "ordinary", qualities))
@@ -124,13 +124,13 @@ pub async fn quote(State(table): State<Table>, order: Order) -> Markup {
         _ => Vec::new(),
     };
     let is_living = order.field("asked").is_some();
-    match table.ask(order.after(["odds"])).await {
+    match table.ask(order.clone().after(["odds"])).await {
         // The deal tells of its own price, which may go by the buyer.
         Ok(Answer::Forecast(deal)) => html! {
             (lines(&deal.text)) div.hint { (lines(price.get(usize::from(!is_living)..).unwrap_or_default())) }
         },
         Ok(other) => table.show(&other),
-        Err(trouble) => html! { (lines(&price)) p.danger { (capitalised(&trouble.fault.to_string())) } },
+        Err(trouble) => html! { (lines(&price)) (complaint(&trouble.fault, &order)) },
     }
 }
 
@@ -151,7 +151,7 @@ pub fn belongings(world: &World, rules: &Rules) -> Markup {
                     @if things.is_empty() { p.hint { "Nothing to sell." } }
                     @for (name, count) in things {
                         @let to = url("/market/counter", &[("what", name.as_str()), ("seller", sheet.name.as_str())]);
-                        (parts::opener("stall", &to, html! {
+                        (layout::opener("stall", &to, html! {
                             span { (name.as_str()) } @if count > 1 { span.price { "×" (count) } }
                         }))
                     }

@@ -14,12 +14,12 @@ use maud::{Markup, html};
 
 pub use self::books::{ledger_file, read_list, take_list};
 pub use self::counter::{counter, quote};
-use super::parts::{self, choice, folded, optional};
-use crate::form::{Form, field, text, words};
-use crate::layout::{live, url};
+use super::parts::{self, folded};
+use crate::form::{Form, choice, field, optional, text, words};
+use crate::layout::{self, live, url};
 use crate::order::Order;
 use crate::table::Table;
-use crate::trouble::Served;
+use crate::trouble::{Served, caveat};
 
 const TABS: [(&str, &str); 6] = [
     ("buy", "Buy"),
@@ -53,7 +53,11 @@ pub async fn page(State(table): State<Table>, order: Order) -> Served {
     let links = TABS.map(|(name, label)| (url("/market", &[("tab", name)]), label, name == tab));
     let kept = ["who", "all"].map(|name| (name, order.field(name).unwrap_or_default()));
     let here = url("/market", &[("tab", tab), kept[0], kept[1]]);
-    Ok(parts::page("Market", "/market", live("market", &here, html! { (head) (parts::tabs("Market", links)) (body) })))
+    Ok(layout::page(
+        "Market",
+        "/market",
+        live("market", &here, html! { (head) (layout::tabs("Market", links)) (body) }),
+    ))
 }
 
 /// Those of the party who have purses of their own.
@@ -116,7 +120,7 @@ pub async fn stalls(State(table): State<Table>, order: Order) -> Markup {
             @if let Some(when) = restocks { p.hint { "New stock comes at " (when) "." } }
         },
         Ok(other) => table.show(&other),
-        Err(trouble) => html! { p.empty { (capitalised(&trouble.fault.to_string())) } },
+        Err(trouble) => html! { div.empty { (caveat(&trouble.fault, &order)) } },
     }
 }
 
@@ -130,5 +134,5 @@ fn stall(stall: &Stall) -> Markup {
         span.price { (stall.price_in_words) }
     };
     let class = if stall.available { "stall" } else { "stall gone" };
-    parts::opener(class, &url("/market/counter", &[("what", stall.name.as_str())]), label)
+    layout::opener(class, &url("/market/counter", &[("what", stall.name.as_str())]), label)
 }

@@ -5,8 +5,8 @@ use astragal_rules::{Name, Rules};
 use maud::{Markup, html};
 
 use super::people;
-use crate::form::{self, Form, select, switch, text, ticks, words};
-use crate::pages::parts::{self, choice, folded, needed, number, optional, panel};
+use crate::form::{self, Form, choice, needed, number, optional, select, switch, text, ticks, words};
+use crate::pages::parts::{self, folded, panel};
 
 pub fn forms(world: &World, rules: &Rules) -> Markup {
     let (economy, people, all) = (&rules.economy, people(world, rules), parts::everyone(world, rules));
@@ -66,7 +66,7 @@ pub fn upkeep(world: &World, rules: &Rules) -> Markup {
         .flat_map(|id| world.members[&id].sheet.skills.names())
         .filter(|it| characters.skills.get(*it).is_none());
     let scores =
-        parts::suggestions("scores", characters.characteristics.names().chain(characters.skills.names()).chain(own));
+        form::suggestions("scores", characters.characteristics.names().chain(characters.skills.names()).chain(own));
     let assign = html! {
         (whom("assign"))
         (select("Spends the days on", "word", activities.names().map(|name| name.as_str()).chain(["none"])))

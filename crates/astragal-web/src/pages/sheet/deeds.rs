@@ -9,9 +9,9 @@ use axum::extract::State;
 use maud::{Markup, html};
 
 use super::Leaf;
-use crate::form::{self, Form, hidden, select, text, words};
+use crate::form::{self, Form, hidden, needed, number, optional, select, suggested, text, words};
 use crate::order::Order;
-use crate::pages::parts::{self, folded, needed, number, optional, suggested};
+use crate::pages::parts::{self, folded};
 use crate::table::Table;
 use crate::trouble::Served;
 
@@ -144,7 +144,7 @@ pub fn casting(caster: &SheetView, world: &World, rules: &Rules) -> Markup {
     html! {
         (optional("At", "word", "themselves", others(caster.name, world, rules)))
         (number("Points", "--points", ""))
-        (parts::more("More", seldom))
+        (form::more("More", seldom))
     }
 }
 

@@ -1,15 +1,14 @@
 //! One sheet, laid out.
 
-use astragal_campaign::view::SheetView;
+use astragal_campaign::view::{SheetView, untried};
 use astragal_campaign::world::{Id, State};
 use astragal_rules::name::listed;
 use astragal_rules::sheet::capitalised;
-use astragal_rules::{Name, Rules, Sheet, Status};
+use astragal_rules::{Name, Rules, Sheet, Status, Table};
 use maud::{Markup, Render, html};
 
 use super::{Pen, about};
 use crate::body;
-
 use crate::pages::parts::{self, Roller, facts, or_blank};
 
 pub struct Leaf<'a> {
@@ -19,24 +18,14 @@ pub struct Leaf<'a> {
     /// Without passing effects, so that editing one value does not write those in.
     written: Sheet,
     /// The skills that anyone may try, and that are not on their sheet.
-    untried: Vec<(Name, i32)>,
+    untried: Table<i32>,
 }
 
 impl<'a> Leaf<'a> {
     pub fn new(id: Id, state: &State, rules: &'a Rules, roller: Roller, editing: bool) -> Self {
         let (world, view) = (&state.world, SheetView::new(id, state, rules));
-        let (written, mut untried) = world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| {
-            let open = rules
-                .characters
-                .skills
-                .iter()
-                .filter(|(name, it)| !it.professional && view.skills.get(*name).is_none());
-            (
-                me.fair_copy(),
-                open.map(|(name, _)| (name, me.skill(name))).filter(|(_, score)| *score > 0).collect::<Vec<_>>(),
-            )
-        });
-        untried.sort_by_key(|(name, _)| name.as_str());
+        let (written, untried) =
+            world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| (me.fair_copy(), untried(me)));
         Self { pen: Pen { who: view.name.as_str(), roller, editing }, view, rules, written, untried }
     }
 
@@ -315,7 +304,7 @@ impl Render for Leaf<'_> {
                 @if !self.untried.is_empty() {
                     details.untried open[view.skills.is_empty()] {
                         summary { "Other skills, at their base" }
-                        ul.skills { @for (name, score) in &self.untried { (self.skill(*name, *score)) } }
+                        ul.skills { @for (name, score) in self.untried.iter() { (self.skill(name, *score)) } }
                     }
                 }
             }

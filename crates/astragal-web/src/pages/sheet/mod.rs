@@ -21,7 +21,8 @@ use self::pen::Pen;
 pub use self::pen::set;
 pub use self::reasons::why;
 use super::parts::{self, Roller, facts, or_blank};
-use crate::layout::{live, url};
+use crate::answers::download;
+use crate::layout::{self, live, url};
 use crate::order::Order;
 use crate::table::Table;
 use crate::trouble::Served;
@@ -33,7 +34,7 @@ pub async fn page(State(table): State<Table>, order: Order) -> Served {
         let first =
             parts::everyone(world, rules).into_iter().chain(world.members.values().map(|it| it.sheet.name)).next();
         let Some(who) = order.field("who").or(first.map(Name::as_str)) else {
-            return Ok(parts::page("Sheets", "/sheet", live("sheets", "/sheet", parts::nobody())));
+            return Ok(layout::page("Sheets", "/sheet", live("sheets", "/sheet", parts::nobody())));
         };
         let ids = world.find_all(who)?;
         let editing = order.field("edit").is_some() && ids.len() == 1;
@@ -63,7 +64,7 @@ pub async fn page(State(table): State<Table>, order: Order) -> Served {
             }
         };
         let here = roller.url("/sheet", if editing { &writing } else { &reading });
-        Ok(parts::page(who, "/sheet", live("sheets", &here, content)))
+        Ok(layout::page(who, "/sheet", live("sheets", &here, content)))
     };
     table.read(draw).await
 }
@@ -75,7 +76,7 @@ fn roster(world: &World, who: &str, roller: Roller) -> Markup {
     let names = names.map(|name| (name, name)).chain((world.party().count() > 1).then_some(("party", "Whole party")));
     let links =
         names.map(|(name, label)| (roller.url("/sheet", &[("who", name)]), label, name.eq_ignore_ascii_case(who)));
-    html! { div.row.spread.tools { (parts::tabs("Characters", links)) a.button href="/create" { "New character" } } }
+    html! { div.row.spread.tools { (layout::tabs("Characters", links)) a.button href="/create" { "New character" } } }
 }
 
 pub async fn file(State(table): State<Table>, order: Order) -> Served<Response> {
@@ -84,7 +85,7 @@ pub async fn file(State(table): State<Table>, order: Order) -> Served<Response> 
         Answer::File(Document::Text { text, .. }) => {
             let (stem, ending) =
                 (if who.contains(',') { "sheets" } else { who }, if form == "block" { "txt" } else { form });
-            Ok(parts::download(&format!("{stem}.{ending}"), text))
+            Ok(download(&format!("{stem}.{ending}"), text))
         }
         _ => Err(fault!("a sheet is saved as toml, block or csv").into()),
     }

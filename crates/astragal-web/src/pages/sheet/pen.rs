@@ -7,8 +7,8 @@ use axum::extract::State;
 use axum::response::Response;
 use maud::{Markup, Render, html};
 
-use crate::form::{hidden, receipt};
-use crate::layout::url;
+use crate::form::{self, hidden, receipt};
+use crate::layout::{self, url};
 use crate::order::Order;
 use crate::pages::parts::{self, Roller};
 use crate::table::Table;
@@ -23,14 +23,14 @@ pub struct Pen {
 impl Pen {
     /// The name of a thing or a spell of theirs, which opens to what `path` offers to do with it.
     pub fn handle(self, path: &str, name: Name) -> Markup {
-        parts::opener("plain", &url(path, &[("who", self.who), ("what", name.as_str())]), name.as_str())
+        layout::opener("plain", &url(path, &[("who", self.who), ("what", name.as_str())]), name.as_str())
     }
 
     /// A value that opens to its reasons.
     pub fn why(self, topic: &str, shown: impl Display) -> Markup {
         let topic_name = topic.split_once('.').map_or(topic, |(_, name)| name);
         let label = html! { span.unseen { "Why " (topic_name) " is " } (shown.to_string()) };
-        parts::opener("figure", &url("/sheet/why", &[("who", self.who), ("of", topic)]), label)
+        layout::opener("figure", &url("/sheet/why", &[("who", self.who), ("of", topic)]), label)
     }
 
     /// The same, or while they are being edited, a box with the value that is `written` at its key.
@@ -47,14 +47,14 @@ impl Pen {
         let values = values.into_iter().map(|value| value.to_string());
         let options = html! { @for value in values { option selected[value == written] { (value) } } };
         // A menu that has been used ignores a redrawing, so it is a new one for each value.
-        let id = parts::id(&format!("{key}={written}"));
+        let id = form::id(&format!("{key}={written}"));
         self.saving(key, html! { select id=(id) name="value" aria-label=(key) { (options) } })
     }
 
     /// A control named `value`, which is saved when it changes.
     pub fn saving(self, key: &str, control: impl Render) -> Markup {
         html! {
-            form.cell id=(parts::id(key)) hx-post="/sheet/set" hx-trigger="change, submit" hx-target="find .outcome"
+            form.cell id=(form::id(key)) hx-post="/sheet/set" hx-trigger="change, submit" hx-target="find .outcome"
                 hx-sync="drop" autocomplete="off" {
                 (hidden("who", self.who)) (hidden("key", key)) (control) (receipt("notice"))
             }

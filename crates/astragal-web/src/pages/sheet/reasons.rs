@@ -10,9 +10,8 @@ use axum::extract::State;
 use maud::{Markup, html};
 
 use crate::form::{self, Form};
-use crate::layout::url;
+use crate::layout::{self, url};
 use crate::order::Order;
-use crate::pages::parts;
 use crate::table::Table;
 use crate::trouble::Served;
 
@@ -24,8 +23,8 @@ pub async fn why(State(table): State<Table>, order: Order) -> Served {
     let roll = |skill| {
         let fields = html! {
             (form::words(["check", who, skill]))
-            (parts::optional("Difficulty", "--grade", "as usual", &grades))
-            (parts::number("Modifier", "--modifier", 0))
+            (form::optional("Difficulty", "--grade", "as usual", &grades))
+            (form::number("Modifier", "--modifier", 0))
             (form::switch("Nothing is at stake", "--casual"))
         };
         Form::new("Roll", fields).rolls()
@@ -46,7 +45,7 @@ fn unfolded(who: &str, part: &Part, added: bool) -> Markup {
             div.term {
                 span {
                     @if let Some(topic) = &part.ask {
-                        (parts::opener("plain further", &url("/sheet/why", &[("who", who), ("of", topic)]), label))
+                        (layout::opener("plain further", &url("/sheet/why", &[("who", who), ("of", topic)]), label))
                     }
                     @else { (label) }
                     @if let Some(from) = part.from {

@@ -1,6 +1,8 @@
 //! The fight tracker: the order, what is open to whoever is next, and who is likely to win.
 
-use astragal_campaign::forecast::Forecast;
+mod odds;
+mod turn;
+
 use astragal_campaign::view::{EntryView, Overview, SheetView};
 use astragal_campaign::world::World;
 use astragal_campaign::{Answer, Campaign, journal};
@@ -10,17 +12,16 @@ use astragal_rules::{Name, Result, Rules, Status, fault};
 use axum::extract::State;
 use maud::{Markup, html};
 
-use super::parts::{self, Roller, choice, folded, more, number, optional, panel};
-use super::{foes, sheet};
+pub use self::odds::{blow, odds};
+use super::foes;
+use super::parts::{self, Roller, folded, panel};
 use crate::answers;
-use crate::form::{self, Form, select, switch, text, ticks, words};
-use crate::layout::{live, url};
+use crate::form::{self, Form, more, select, switch, text, ticks, words};
+use crate::layout::{self, live, url};
 use crate::order::Order;
 use crate::table::Table;
 use crate::trouble::Served;
 
-/// Few enough to follow every blow. The seed is fixed, so that the figures move only when the fight does.
-const GLANCE: [&str; 4] = ["--trials", "2000", "--seed", "1"];
 const LATELY: &str = "5";
 
 struct Tracker<'a> {
@@ -53,7 +54,7 @@ pub async fn page(State(table): State<Table>, order: Order) -> Served {
             }
         })
     };
-    Ok(parts::page("Fight", "/fight", live("tracker", &roller.url("/fight", &[]), table.read(draw).await?)))
+    Ok(layout::page("Fight", "/fight", live("tracker", &roller.url("/fight", &[]), table.read(draw).await?)))
 }
 
 /// The choices of someone whose turn it need not be.
@@ -69,40 +70,6 @@ pub async fn out_of_turn(State(table): State<Table>, order: Order) -> Served {
         Ok(live("interrupting", &tracker.roller.url("/fight/turn", &[("who", who)]), content))
     };
     table.read(draw).await
-}
-
-/// How the fight that is on, or the one that a form describes, would end if everyone kept to their tactics.
-pub async fn odds(State(table): State<Table>, order: Order) -> Markup {
-    let is_new = order.field("word").is_some();
-    if is_new && ["first,", "second,"].iter().any(|side| order.field(side).is_none()) {
-        return parts::hint("tick someone on each side to see the odds.");
-    }
-    let question = if is_new { order } else { Order::of(["fight"]) };
-    match table.ask(question.after(["odds"].into_iter().chain(GLANCE))).await {
-        Ok(Answer::Forecast(forecast)) => {
-            let sides = forecast.result.iter().map(|(side, chance)| match side.as_str() {
-                "draw" => (side.clone(), *chance),
-                _ => (format!("{side} side wins"), *chance),
-            });
-            let shares = html! { div.winning { (answers::shares(&sides.collect())) } (parts::hint(forecast.basis)) };
-            in_brief(shares, "What it may cost", &forecast)
-        }
-        Ok(other) => table.show(&other),
-        Err(trouble) => parts::hint(trouble.fault),
-    }
-}
-
-/// The odds of one attack, with all that may come of it folded away.
-pub async fn blow(State(table): State<Table>, order: Order) -> Markup {
-    match table.ask(order.without_rolls().after(["odds"])).await {
-        Ok(Answer::Forecast(forecast)) => in_brief(answers::shares(&forecast.result), "What it may do", &forecast),
-        Ok(other) => table.show(&other),
-        Err(trouble) => parts::hint(trouble.fault),
-    }
-}
-
-fn in_brief(shares: Markup, summary: &str, forecast: &Forecast) -> Markup {
-    html! { (shares) details.seldom { summary { (summary) } (answers::forecast(forecast)) } }
 }
 
 /// The fields that name two sides, with the party on the first and everyone else on the second.
@@ -178,7 +145,7 @@ impl<'a> Tracker<'a> {
                 }
                 div {
                     @if let Some(next) = order.iter().find(|it| it.next) {
-                        section.panel.turn id={ "turn-" (parts::id(next.name.as_str())) } {
+                        section.panel.turn id={ "turn-" (form::id(next.name.as_str())) } {
                             h2 { (next.name.as_str()) "’s turn" }
                             (self.turn(next))
                         }
@@ -203,7 +170,7 @@ impl<'a> Tracker<'a> {
             tr.out[is_out] data-side=(standing.side) aria-current=[standing.next.then_some("step")] {
                 td.number { (standing.rank) }
                 th scope="row" {
-                    (parts::opener("plain", &self.roller.url("/fight/turn", &[("who", name)]), name))
+                    (layout::opener("plain", &self.roller.url("/fight/turn", &[("who", name)]), name))
                     span.unseen { (["first", "second"][standing.side]) " side" }
                     @for state in &standing.state { " " span.tag.warn { (state) } }
                     @if let Some(sheet) = sheet {
@@ -219,76 +186,6 @@ impl<'a> Tracker<'a> {
                     }
                 }
                 @if let Some(left) = standing.actions_left { td.number { (left) } }
-            }
-        }
-    }
-
-    fn turn(&self, standing: &Standing) -> Markup {
-        let (who, roller) = (standing.name.as_str(), self.roller);
-        let caster = self.sheet(standing.name).filter(|sheet| !sheet.magic.spells.is_empty());
-        html! {
-            @if !standing.targets.is_empty() {
-                div.blow { (Form::new("Attack", self.attack(standing)).preview(Some("/fight/blow"))) }
-            }
-            @if standing.manoeuvres.is_empty() {
-                p.hint { (who) " can do nothing now." }
-            } @else {
-                div.row.manoeuvres {
-                    @for word in &standing.manoeuvres { (roller.button(capitalised(word), ["act", who, word])) }
-                }
-                @if let Some(caster) = caster {
-                    @let fields = html! {
-                        (words(roller.words(["cast", who]))) (select("Spell", "word", caster.magic.spells.names()))
-                        (sheet::casting(caster, &self.world, self.rules))
-                    };
-                    details.seldom { summary { "Cast a spell" } (Form::new("Cast", fields)) }
-                }
-                @let patients = select("For", "word", self.overview.order.iter().map(|it| it.name));
-                details.seldom {
-                    summary { "Give first aid" }
-                    (Form::new("Give aid", html! { (words(roller.words(["aid", who]))) (patients) }))
-                }
-            }
-        }
-    }
-
-    fn attack(&self, standing: &Standing) -> Markup {
-        let combat = &self.rules.combat;
-        let mut locations: Vec<Name> = Vec::new();
-        for name in standing.targets.iter().filter_map(|name| self.sheet(*name)).flat_map(|it| it.locations.names()) {
-            locations.extend((!locations.contains(&name)).then_some(name));
-        }
-        let circumstances = html! {
-            (number("Modifier", "--modifier", 0))
-            (number("Cover, in armour points", "--cover", ""))
-            (optional("Left open by it", "--exposed", "nothing", &locations))
-            div.wide { (ticks("Situation", "--situation,", combat.situations.names().map(|name| (name, false)))) }
-            (switch("To subdue", "--subdue"))
-            @if combat.movement.charge.is_some() {
-                (switch("Charging", "--charge")) (switch("Set against a charge", "--set"))
-            }
-            @if combat.special.as_ref().is_some_and(|it| it.leap.is_some()) { (switch("Leaping", "--leap")) }
-        };
-        let defences = [("", "by their tactics"), ("parry", "parry"), ("dodge", "dodge"), ("none", "none")];
-        html! {
-            (words(self.roller.words(["attack", standing.name.as_str()])))
-            (select("Target", "word", &standing.targets))
-            (optional("With", "--with", "their best", &standing.weapons))
-            (choice("Defence", "--defence", "", defences))
-            (more("Circumstances", circumstances))
-            @if let Some(special) = &combat.special {
-                (more("Special effects and luck", html! {
-                    @for (label, flag) in [("Attacker wants", "--effects,"), ("Target wants", "--their-effects,")] {
-                        div.wide.fields {
-                            (optional(label, flag, "by their tactics", special.effects.names()))
-                            (optional("and then", flag, "–", special.effects.names()))
-                        }
-                    }
-                    (optional("Aiming for", "--location", "–", &locations))
-                    (optional("Attacker’s luck", "--luck", "unspent", ["reroll", "swap", "damage"]))
-                    (optional("Target’s luck", "--their-luck", "unspent", ["reroll", "swap", "damage", "attack"]))
-                    (switch("Leave an impaling weapon in", "--leave-in"))
-                }))
             }
         }
     }

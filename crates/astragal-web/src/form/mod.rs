@@ -1,11 +1,16 @@
 //! Forms that are previewed as they are filled in, and then played. [`crate::order`] says how to name their fields.
 
+mod fields;
+
 use std::fmt::Display;
 
+use axum::response::{IntoResponse, Response};
 use maud::{Markup, Render, html};
 
+pub use self::fields::*;
 use crate::guard::Token;
 use crate::order::Order;
+use crate::trouble::{Served, complaint};
 
 pub struct Form {
     verb: String,
@@ -78,7 +83,7 @@ pub fn button_to(path: &str, label: impl Render, fields: Markup) -> Markup {
 }
 
 /// Where the answer goes. It outlasts a redrawing of the page, and so does the stamp in it.
-pub(crate) fn receipt(reply: &str) -> Markup {
+pub fn receipt(reply: &str) -> Markup {
     html! { (hidden("reply", reply)) div.outcome aria-live="polite" hx-morph-skip { (stamp()) } }
 }
 
@@ -102,49 +107,10 @@ pub fn outcome(order: &Order, answer: Markup) -> Markup {
     }
 }
 
-pub fn hidden(name: &str, value: impl Display) -> Markup {
-    html! { input type="hidden" name=(name) value=(value.to_string()); }
-}
-
-/// Words that the form always gives.
-pub fn words(words: impl IntoIterator<Item = impl Display>) -> Markup {
-    html! { @for word in words { (hidden("word", word)) } }
-}
-
-/// Any control, with its label.
-pub fn field(label: &str, control: Markup) -> Markup {
-    html! { label.field { span { (label) } (control) } }
-}
-
-/// A line of text; `example` shows while it is empty.
-pub fn text(label: &str, name: &str, example: &str) -> Markup {
-    field(label, html! { input name=(name) placeholder=(example) autocapitalize="off" spellcheck="false"; })
-}
-
-/// One of some values. An empty one stands for leaving it out.
-pub fn select(label: &str, name: &str, values: impl IntoIterator<Item = impl Display>) -> Markup {
-    let options = values.into_iter().map(|value| value.to_string());
-    field(
-        label,
-        html! {
-            select name=(name) { @for value in options { option value=(value) { @if value.is_empty() { "–" } @else { (value) } } } }
-        },
-    )
-}
-
-/// A flag that takes no value, such as `--careful`.
-pub fn switch(label: &str, flag: &str) -> Markup {
-    html! { label.switch { input type="checkbox" name="word" value=(flag); (label) } }
-}
-
-/// Any of some values, each with whether it starts ticked. `name` ends in a comma.
-pub fn ticks(label: &str, name: &str, values: impl IntoIterator<Item = (impl Display, bool)>) -> Markup {
-    html! {
-        fieldset.ticks {
-            legend { (label) }
-            @for (value, ticked) in values {
-                label { input type="checkbox" name=(name) value=(value.to_string()) checked[ticked]; (value.to_string()) }
-            }
-        }
+/// The answer to a form, or why it has none.
+pub fn reply(order: &Order, answer: Served) -> Response {
+    match answer {
+        Ok(answer) => outcome(order, answer).into_response(),
+        Err(trouble) => (trouble.status, outcome(order, complaint(&trouble.fault, order))).into_response(),
     }
 }
