@@ -134,7 +134,7 @@ impl Bout {
                 play.set(*seat, Flags::BUSY, true);
                 (DONE, 0)
             }
-            Order::Busy(business) => play.attend_to(*business),
+            Order::Busy(business) => (DONE, play.attend_to(*business)),
             Order::Look => (DONE, 0),
             Order::Rounds(rounds) => {
                 play.refresh(*rounds);
@@ -186,20 +186,21 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         REFUSED
     }
 
-    fn attend_to(&mut self, business: Business) -> (Outcome, i64) {
+    /// The rounds that it took. How it comes out is for the business itself to say.
+    fn attend_to(&mut self, business: Business) -> i64 {
         let Business { seat, touching, spell, .. } = business;
         let is_at_hand = touching.is_none_or(|other| self.bout.distance(seat, other) == 0);
-        let (outcome, rounds) = if is_at_hand && self.bout.distraction(seat).is_none() && self.release(seat, spell) {
+        let rounds = if is_at_hand && self.bout.distraction(seat).is_none() && self.release(seat, spell) {
             self.set(seat, Flags::BUSY, true);
             self.say(seat, |me| seen!("{} lets go the spell that they held.", me));
-            (DONE, 0)
+            0
         } else {
-            self.in_turn(seat, true, |play| play.set_about(business))
+            self.in_turn(seat, true, |play| play.set_about(business)).1
         };
         if let Some((other, spell)) = business.answered_by.filter(|_| self.of(seat).has(Flags::BUSY)) {
             self.react(other, spell);
         }
-        (if outcome == REFUSED { REFUSED } else { DONE }, rounds)
+        rounds
     }
 
     fn set_about(&mut self, Business { seat, touching, turns, spell, .. }: Business) -> Outcome {
@@ -208,12 +209,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if let Some(phase) = phase.filter(|_| self.bout.is_late_for_magic(arena)) {
             return self.refuse(seat, &format!("is too late for this round's {phase}; `round` starts the next"));
         }
-        self.set(seat, Flags::CAST, phase.is_some());
         let (step, run) = (self.bout.reach(arena, seat, &arena.combat().movement.step), self.bout.dash(arena, seat, 0));
         let away = touching.map(|other| (other, self.bout.gap(arena, seat, other))).filter(|(_, metres)| *metres > 0);
         if away.is_some_and(|(_, metres)| metres == i32::MAX) {
             return self.refuse(seat, "would need wings to get there");
         }
+        self.set(seat, Flags::CAST, phase.is_some());
         let is_kept = distraction.is_some() || away.is_some_and(|(_, metres)| metres > step);
         let is_done = self.work_at(seat, if is_kept { 1 } else { turns });
         match (distraction, away) {

@@ -29,6 +29,8 @@ pub struct Standing {
     pub targets: Vec<Name>,
     pub weapons: Vec<Name>,
     pub manoeuvres: Vec<&'static str>,
+    /// Whom only a charge would reach.
+    pub charges: Vec<Name>,
 }
 
 impl Bout {
@@ -115,6 +117,7 @@ impl Bout {
                 state: self.in_words(arena, seat),
                 choices: self.choices(arena, seat),
                 targets: self.targets(arena, seat),
+                charges: self.charges(arena, seat),
                 weapons: arena.fighters[seat].weapons.iter().map(|weapon| weapon.name).collect(),
                 manoeuvres: self.manoeuvres(arena, seat).map(|(word, _)| word).collect(),
             }

@@ -115,6 +115,15 @@ impl Bout {
         self.foes(arena, seat).filter(armed).map(|foe| arena.fighters[foe].name).collect()
     }
 
+    /// Whom only a charge would reach.
+    pub(super) fn charges(&self, arena: &Arena, seat: usize) -> Vec<Name> {
+        let may = self.fighters[seat].can_act() && self.hindrance(seat).is_none() && !self.is_clumsy(arena, seat);
+        let Some(charge) = arena.combat().movement.charge.as_ref().filter(|_| may) else { return Vec::new() };
+        let (reach, targets) = (self.reach(arena, seat, &charge.reach), self.targets(arena, seat));
+        let reached = self.foes(arena, seat).filter(|foe| self.gap(arena, seat, *foe) <= reach);
+        reached.map(|foe| arena.name(foe)).filter(|name| !targets.contains(name)).collect()
+    }
+
     /// What else they could do with it, each with its word.
     pub(super) fn manoeuvres(&self, arena: &Arena, seat: usize) -> impl Iterator<Item = (&'static str, Manoeuvre)> {
         let is_open = move |act| self.fighters[seat].can_act() && self.forbids(arena, seat, act).is_none();
@@ -125,11 +134,7 @@ impl Bout {
     pub(super) fn choices(&self, arena: &Arena, seat: usize) -> Vec<String> {
         let foes = crate::name::either(self.targets(arena, seat));
         let acts = self.manoeuvres(arena, seat).filter(|(_, act)| act.is_worth_offering());
-        let charge =
-            arena.combat().movement.charge.as_ref().filter(|_| foes.is_empty() && self.hindrance(seat).is_none());
-        let reach = charge.filter(|_| !self.is_clumsy(arena, seat)).map_or(0, |it| self.reach(arena, seat, &it.reach));
-        let charged = self.foes(arena, seat).filter(|foe| (1..=reach).contains(&self.gap(arena, seat, *foe)));
-        let charged = crate::name::either(charged.map(|foe| arena.name(foe)));
+        let charged = crate::name::either(self.charges(arena, seat));
         let spell = arena.fighters[seat].times_spells.then(|| self.spell_in_mind(arena, seat)).flatten();
         let spell = spell.map(|at| self.fighters[seat].body.kit.spells[usize::from(at)].casting.aim.spell);
         let held = self.held_spell(arena, seat);

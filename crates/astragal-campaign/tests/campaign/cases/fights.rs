@@ -22,4 +22,11 @@ pub const CASES: &[Case] = &[
         &["act Ana close", "attack Bor Ana --defence dodge"],
     ),
     ("saga", &LOCATED, &["attack Ana Bor --effects trip"]),
+    ("heroic", &[ANA, BOR], &["fight Ana vs Bor --range 12m --auto"]),
+    ("bronze", &[LOCATED[0], LOCATED[1], "fight Ana vs Bor --range 9m"], &["act Ana close --by 6m", "attack Bor Ana"]),
+    (
+        "saga",
+        &["add Ana POW=9 Magic=60 spells.Befuddle=1", LOCATED[1], "fight Ana vs Bor"],
+        &["act Ana hold Befuddle", "cast Ana Befuddle Bor"],
+    ),
 ];
