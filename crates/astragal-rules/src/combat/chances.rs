@@ -113,7 +113,8 @@ impl Bout {
             Defence::Dodge => dodge(),
             Defence::None => None,
             Defence::Best if is_dodging => dodge(),
-            // Where a dodge throws them to the ground, it is the last resort.
+            // Where a dodge throws them to the ground, it is the last resort, and none for a mount with a rider.
+            Defence::Best if combat.special.is_some() && self.riders(arena, seat).next().is_some() => parry(),
             Defence::Best if combat.special.is_some() => parry().or_else(dodge),
             Defence::Best => [parry(), dodge()].into_iter().flatten().max_by_key(|(_, chance)| *chance),
         }

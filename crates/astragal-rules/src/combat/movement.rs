@@ -89,7 +89,8 @@ impl Bout {
     /// How far a way of moving takes them, on whatever bears them.
     pub(super) fn reach(&self, arena: &Arena, seat: usize, way: &Formula<OfMovement>) -> i32 {
         let (fighter, steed) = (&self.fighters[seat], self.steed(arena, seat));
-        if fighter.has(Flags::HELD) || !fighter.body.up || (fighter.is_prone() && steed.is_none()) {
+        let is_held = |seat: usize| self.fighters[seat].has(Flags::HELD);
+        if is_held(seat) || steed.and_then(|it| it.seat).is_some_and(is_held) || !fighter.body.up || (fighter.is_prone() && steed.is_none()) {
             return 0;
         }
         let aloft = (fighter.stance.height > 0).then(|| self.flying_speed(arena, seat)).flatten();

@@ -85,10 +85,10 @@ impl Bout {
 }
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
-    /// A rider whose mount has fallen, gone lame or bolted is on the ground.
+    /// A rider whose mount is down, prone, lame or gone is on the ground.
     pub fn heed_mount(&mut self, seat: usize) {
         let Some(&Steed { name, seat: Some(mount), .. }) = self.bout.steed(self.arena, seat) else { return };
-        if self.of(seat).is_in() && (!self.of(mount).is_in() || self.of(mount).body.lame) {
+        if self.of(seat).is_in() && (!self.of(mount).is_in() || self.of(mount).is_prone()) {
             self.set(seat, Flags::PRONE | Flags::THROWN, true);
             self.tell(seat, |me| seen!("{} is thrown from {}, and lies prone.", me, name));
         }

@@ -131,9 +131,9 @@ impl Tactics {
             "leap" => self.leaps = habit()?,
             "aid" => self.aids = flag()?,
             _ => {
-                self.resists_with_luck = same(typed, "effects");
-                self.spends_luck =
-                    self.resists_with_luck || flag().map_err(|fault| fault!("{fault} Or say effects."))?;
+                let uses = [("yes", 1), ("true", 1), ("no", 0), ("false", 0), ("effects", 2)];
+                let uses = find("choice", typed, uses)?;
+                (self.spends_luck, self.resists_with_luck) = (uses > 0, uses > 1);
             }
         }
         Ok(())
