@@ -36,7 +36,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             let back = if side == 0 { line.map_or(0, |_| -metres) } else { metres };
             self.stance(seat).at = line.map_or(0, |foe| self.of(foe).stance.at).saturating_add(back);
             let ask = Ask { who: self.name(seat), purpose: &turns.called };
-            let rolled = turns.die.as_ref().map_or(0, |die| self.chance.roll(ask, die));
+            let die = turns.die.as_ref().filter(|_| !self.of(seat).body.condition.dead);
+            let rolled = die.map_or(0, |die| self.chance.roll(ask, die));
             let taken = surprised.contains(&seat);
             self.stance(seat).initiative =
                 (rolled + i64::from(taken) * i64::from(turns.surprise)).clamp(-1000, 1000) as i16;
@@ -54,7 +55,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         self.meet_formations();
         let bout = &*self.bout;
         self.log.note(|| {
-            let order = bout.standings(arena);
+            let is_dead =
+                |name| bout.fighters.iter().any(|it| it.body.condition.dead && arena.name(it.body.seat) == name);
+            let mut order = bout.standings(arena);
+            order.retain(|it| !is_dead(it.name));
             let ranked = listed(order.iter().map(|it| format!("{} on {}", it.name, it.rank)));
             let names: Vec<_> = order.iter().map(|it| it.name).collect();
             Report::Note(

@@ -90,7 +90,11 @@ impl Bout {
     pub(super) fn reach(&self, arena: &Arena, seat: usize, way: &Formula<OfMovement>) -> i32 {
         let (fighter, steed) = (&self.fighters[seat], self.steed(arena, seat));
         let is_held = |seat: usize| self.fighters[seat].has(Flags::HELD);
-        if is_held(seat) || steed.and_then(|it| it.seat).is_some_and(is_held) || !fighter.body.up || (fighter.is_prone() && steed.is_none()) {
+        if is_held(seat)
+            || steed.and_then(|it| it.seat).is_some_and(is_held)
+            || !fighter.body.up
+            || (fighter.is_prone() && steed.is_none())
+        {
             return 0;
         }
         let aloft = (fighter.stance.height > 0).then(|| self.flying_speed(arena, seat)).flatten();
