@@ -36,6 +36,8 @@ pub(super) enum Change {
         level: Name,
     },
     Spring(Sprung, Option<Name>),
+    /// By a percent chance.
+    Kindle(Site, i32),
     /// From so many metres.
     Fall(i16),
     /// They are swallowed, or let out.
@@ -110,6 +112,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 self.learn_from(skill, level);
             }
             Change::Spring(sprung, skill) => self.spring(sprung, skill),
+            Change::Kindle(site, percent) => self.risk_kindling(site, percent),
             Change::Fall(metres) => {
                 let height = Distance { millimetres: i64::from(metres) * 1000 };
                 self.fall(&Tumble {

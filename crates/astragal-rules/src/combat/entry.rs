@@ -80,7 +80,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
         let (skill, ask) = (fright.skill.0, Ask { who: self.name(seat), purpose: &"fear" });
         let chance = kit.look(arena, |me| me.skill(skill));
-        let (throw, level) = arena.rules.checks.level(self.chance, ask, chance, kit.handicap);
+        let (throw, level) = arena.rules.checks.level(self.chance, ask, chance, kit.handicap.painless());
         self.heed_roll(seat, throw.sprung, Some(skill));
         if let Some(faint) = fright.faint.as_ref().filter(|faint| faint.on.0 == level) {
             self.tell(seat, |me| {

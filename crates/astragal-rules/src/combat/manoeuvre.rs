@@ -237,9 +237,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             fighter.stance.turns == 0 && self.bout.hindrance(seat).is_none() && self.put_off(seat, ranks.into());
         if is_quick {
             self.set(seat, Flags::DISARMED, false);
-            let rank = self.bout.rank_in_words(arena, seat);
+            let (called, rank) = self.bout.rank_as_said(arena, seat);
             self.say(seat, |me| {
-                (format!("{me} picks up their weapon, and acts on {rank}."), seen!("{} picks up their weapon.", me))
+                (
+                    format!("{me} picks up their weapon, and acts on {called} {rank}."),
+                    seen!("{} picks up their weapon.", me),
+                )
             });
         }
         is_quick

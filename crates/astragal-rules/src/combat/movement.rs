@@ -225,10 +225,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         (0..pace.actions).for_each(|_| self.bout.fighters[seat].spend());
         self.place(seat, to.at.into(), to.height.into());
         self.stance(seat).delay = delay;
-        let (foe, rank) = (self.name(foe), self.bout.rank_in_words(arena, seat));
+        let (foe, (called, rank)) = (self.name(foe), self.bout.rank_as_said(arena, seat));
         self.say(seat, |me| {
             (
-                format!("{me} makes a {name} of {metres} m to {foe}, and strikes on {rank}."),
+                format!("{me} makes a {name} of {metres} m to {foe}, and strikes on {called} {rank}."),
                 seen!("{} closes with {}.", me, foe),
             )
         });

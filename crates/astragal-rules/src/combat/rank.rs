@@ -1,7 +1,5 @@
 //! Who acts when.
 
-use std::fmt::Display;
-
 use astragal_dice::Dice;
 use astragal_dice::chance::{Chance, Log};
 use schemars::JsonSchema;
@@ -168,11 +166,10 @@ impl Bout {
         (rank, tie)
     }
 
-    /// "strike rank 9"
-    pub(super) fn rank_in_words(&self, arena: &Arena, seat: usize) -> impl Display + use<> {
+    /// What a rank is called, and theirs as the table says it.
+    pub(super) fn rank_as_said(&self, arena: &Arena, seat: usize) -> (Name, i32) {
         let turns = &arena.combat().turns;
-        let (called, rank) = (turns.called, self.rank(arena, seat).0 * turns.sense());
-        std::fmt::from_fn(move |f| write!(f, "{called} {rank}"))
+        (turns.called, self.rank(arena, seat).0 * turns.sense())
     }
 
     /// When they next act this round, if they do.
@@ -237,8 +234,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let ranks = volley.apart.given(&[ratio(own)]).max(1) + i32::from(delay) - i32::from(fighter.stance.delay);
         if is_free && is_armed && self.put_off(seat, ranks) {
             self.stance(seat).turns = 0;
-            let rank = self.bout.rank_in_words(arena, seat);
-            self.say(seat, |me| (format!("{me} can shoot again on {rank}."), seen!("{} readies another shot.", me)));
+            let (called, rank) = self.bout.rank_as_said(arena, seat);
+            self.say(seat, |me| {
+                (format!("{me} can shoot again on {called} {rank}."), seen!("{} readies another shot.", me))
+            });
         }
     }
 }

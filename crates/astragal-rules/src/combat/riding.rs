@@ -36,7 +36,7 @@ impl Arena {
             let steps = charge.steps.saturating_add(if mount.has_many_legs() { charge.many_legs } else { 0 });
             [mount.damage_bonus(), mount.damage_bonus_stepped(steps.into())]
         });
-        let (name, traits) = (profile.sheet.name, profile.traits.iter().copied().collect());
+        let (name, traits) = (profile.sheet.name, profile.traits.to_vec());
         let steed = Steed { name, seat, movement: mount.attribute(movement.attribute.0).max(0), bonus, traits };
         self.fighters[rider].steed = Some(steed);
         seat.into_iter().for_each(|seat| self.fighters[seat].riders.push(rider));

@@ -20,7 +20,10 @@ impl Bout {
             Purpose::Prepares => true,
             Purpose::Heals => body.health <= arena.fighters[seat].tactics.heals,
             Purpose::Harms => {
-                let bears = |me: crate::Figure| me.effects().any(|(it, _)| it.label == spell.casting.aim.spell);
+                let bears = |me: crate::Figure| {
+                    let name = spell.casting.aim.spell;
+                    me.effects().any(|(it, _)| it.label == name) || me.is_proof(arena.name(seat), name)
+                };
                 metres * 1000 <= spell.reach.millimetres && !self.fighters[foe].body.look(arena, bears)
             }
         };

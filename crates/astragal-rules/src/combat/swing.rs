@@ -191,7 +191,7 @@ impl Swing {
         ward == 0 || damage == 0 || {
             let (odds, ask) =
                 (checks.overcomes(damage, ward), Ask { who: self.who(arena)[0], purpose: &"damage against a spell" });
-            let roll = checks.attempt(chance, ask, odds, crate::checks::Handicap { add: 0, ..self.by.handicap });
+            let roll = checks.attempt(chance, ask, odds, self.by.handicap.lifted());
             log.note(|| routine(format!("Damage {damage} against a spell of {ward} ({odds}%): {roll}.")));
             roll.made
         }

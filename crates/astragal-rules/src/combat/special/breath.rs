@@ -91,7 +91,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         if arena.rules.checks.levels[level].succeeds {
             let damage = bounded(self.chance.roll(Ask { who: self.name(by), purpose: &"damage" }, &held.dice));
             self.say(by, |_| format!("Damage: {damage} ({}), to every location.", held.dice));
-            swings.iter().for_each(|swing| self.scorch(swing, damage, roll));
+            let burns: Vec<_> = swings.iter().flat_map(|swing| self.scorch(swing, damage, roll)).collect();
+            for (kindling, (seat, site, damage)) in arena.rules.hazards.fire.kindling.iter().cycle().zip(burns) {
+                self.change(seat, Change::Kindle(site, kindling.flash.given(&[ratio(damage)])));
+            }
         }
         if let Some((sheaf, breath)) = held.sheaf.zip(arena.breath()) {
             let used = self.of(by).stance.thrown[sheaf];
@@ -103,10 +106,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         level.as_str()
     }
 
-    fn scorch(&mut self, swing: &Swing, mut damage: i32, roll: Standing) {
+    /// Who is burnt, where, and for how much.
+    fn scorch(&mut self, swing: &Swing, mut damage: i32, roll: Standing) -> Vec<(usize, Site, i32)> {
         let (arena, seat) = (self.arena, swing.at.seat);
         if swing.at.look(arena, |me| me.is_spared(Harm::Fire)) {
-            return self.say(seat, |me| seen!("Fire does {} no harm.", me));
+            self.say(seat, |me| seen!("Fire does {} no harm.", me));
+            return Vec::new();
         }
         if let Some(breath) = arena.breath().filter(|_| swing.guard.is_some()) {
             let (throw, level, theirs) = self.roll_defence(swing, swing.chances[1], None);
@@ -124,9 +129,12 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         sites.sort_by_key(
             |site| matches!(site, Site::At(at) if arena.part(seat, *at).walks || arena.part(seat, *at).holds),
         );
+        let mut burns = Vec::new();
         for site in if sites.is_empty() { vec![Site::General] } else { sites } {
             let armour: i32 = swing.armour(arena, site, self.chance).iter().sum();
             self.wound(seat, site, damage - armour, false, Some(roll));
+            burns.extend((damage > armour).then_some((seat, site, damage - armour)));
         }
+        burns
     }
 }

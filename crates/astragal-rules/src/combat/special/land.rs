@@ -7,6 +7,7 @@ use super::{Does, Landed, Specials, Won};
 use crate::amount::bounded;
 use crate::checks::Standing;
 use crate::combat::bout::Flags;
+use crate::combat::change::Change;
 use crate::combat::play::{Play, Voice};
 use crate::combat::swing::Swing;
 use crate::combat::{Arms, Attack, Report};
@@ -75,7 +76,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             });
         }
         damage = swing.past_cover(arena, site, damage, &mut Voice(by, self.log));
-        if damage > 0 && swing.overcomes_ward(arena, damage, self.chance, &mut Voice(by, self.log)) {
+        let is_past_guard = damage > 0;
+        if is_past_guard && swing.overcomes_ward(arena, damage, self.chance, &mut Voice(by, self.log)) {
             let mut layers = swing.armour(arena, site, self.chance);
             layers.sort_unstable_by_key(|points| -points);
             let armour: i32 = layers.iter().skip(mine(Does::BypassArmour)).sum();
@@ -97,6 +99,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.wound(at, site, damage, false, Some(roll));
         } else {
             damage = 0;
+        }
+        let ignites = swing.wield().edge.ignites;
+        if ignites > 0 && is_past_guard && !(damage > 0 && mine(Does::Impale) > 0) {
+            self.change(at, Change::Kindle(site, ignites));
         }
         if arena.combat().knockback.as_ref().is_some_and(|knockback| knockback.always) {
             self.knock_back(at, force);

@@ -62,16 +62,20 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     /// Rolls to beat a foe's roll. If they lose and are `lucky`, the digits are swapped if that wins, and else it is
-    /// rolled again.
+    /// rolled again; otherwise any standing wager holds.
     pub(super) fn resist(&mut self, seat: usize, ask: Ask, chance: i32, rival: Standing, lucky: bool) -> Try {
-        let (checks, handicap) = (&self.arena.rules.checks, self.of(seat).body.kit.handicap);
-        if !lucky || !self.may_gamble(seat) {
+        let (checks, handicap) = (&self.arena.rules.checks, self.of(seat).body.kit.handicap.painless());
+        let wager = self.of(seat).body.look(self.arena, |me| me.wager());
+        if !(lucky || wager.is_some()) || !self.may_gamble(seat) {
             return checks.beat(self.chance, ask, chance, handicap, Some(rival));
         }
         let wins = |roll: &Graded| checks.levels[roll.1].succeeds && roll.2 > rival;
         let first = checks.first_try(self.chance, ask, chance, handicap);
         let mut again = |luck| checks.second_try(self.chance, ask, chance, (first, Some(rival)), luck);
-        let second = again(Luck::Swap).filter(wins).or_else(|| again(Luck::Reroll));
+        let second = match wager.filter(|_| !lucky) {
+            Some(luck) => again(luck),
+            None => again(Luck::Swap).filter(wins).or_else(|| again(Luck::Reroll)),
+        };
         if second.is_some() {
             self.say(seat, |me| format!("{me} spends a point of luck on resisting, which was {}: lost.", first.0));
             self.spend_luck(seat);
