@@ -53,7 +53,8 @@ impl Director<'_> {
     }
 
     fn trust(&mut self, trust: &mut Trust) -> Result<()> {
-        let luck = self.luck(trust.luck)?;
+        ensure!(self.rules.checks.luck.is_some(), "these rules have no luck points");
+        let luck = trust.luck.map(Into::into);
         self.cue_all(&mut trust.who, Cue::Trust(luck))
     }
 

@@ -6,11 +6,18 @@ mod spirits;
 
 use astragal_rules::magic::{self, Charm};
 use astragal_rules::name::find;
-use astragal_rules::{Cue, Result, fault};
+use astragal_rules::{Cue, Name, Result, Rules, fault};
 
 use super::{Director, phrase};
 use crate::action::{Charge, MagicAction};
 use crate::plan::read_dice;
+
+/// Refuses a spell that comes only in a thing.
+pub(super) fn ensure_castable(spell: Name, rules: &Rules) -> Result<()> {
+    rules.magic.spells[spell]
+        .comes_in
+        .map_or(Ok(()), |thing| Err(fault!("{spell} comes only ready made; `buy` a {thing}, and `use` it")))
+}
 
 impl Director<'_> {
     pub(super) fn perform_magic(&mut self, action: &mut MagicAction) -> Result<()> {

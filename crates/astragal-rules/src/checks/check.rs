@@ -62,7 +62,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     fn roll_task(&mut self, task: &Task, chance: i32, luck: Option<Luck>) -> Name {
         let (checks, ask, handicap) =
             (&self.rules.checks, self.setting.ask(&task.of), self.figure().handicap_for(task));
-        let first = luck.map(|_| checks.first_try(self.chance, ask, chance, handicap));
+        let first = luck.map(|luck| checks.try_with(luck, self.chance, ask, (chance, handicap), None));
         let (mut throw, mut level) =
             first.map_or_else(|| checks.level(self.chance, ask, chance, handicap), |it| (it.0, it.1));
         self.tell(|me| {

@@ -47,7 +47,9 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
         able.sort_by_cached_key(|part| sense * promise(part));
         let Check { task, luck } = &each[able[place]];
         self.with(able[place], |actor| {
-            actor.tell(|me| seen!("{}, as the {} of them, rolls for all.", me, which));
+            if able.len() > 1 || !matches!(kind, Group::Proportional(_)) {
+                actor.tell(|me| seen!("{}, as the {} of them, rolls for all.", me, which));
+            }
             let (level, chance) = actor.try_task(task, *luck);
             actor.conclude_alone(task, chance, level);
             let Group::Proportional(crowd) = kind else { return level.as_str() };

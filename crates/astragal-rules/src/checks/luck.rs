@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use astragal_dice::chance::{Chance, Log};
+use astragal_dice::chance::{Ask, Chance, Log};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -63,6 +63,23 @@ impl Checks {
     /// The attribute that is spent as luck, if any is.
     pub fn luck(&self) -> Option<Name> {
         self.luck.as_ref().map(|luck| luck.attribute.0)
+    }
+
+    /// A roll that luck may mend. Every digit matters to a swap, but a roll that will be made again needs only its level.
+    pub(super) fn try_with(
+        &self,
+        luck: Luck,
+        dice: &mut impl Chance,
+        ask: Ask,
+        (chance, handicap): (i32, Handicap),
+        rival: Option<Standing>,
+    ) -> Graded {
+        let scale = self.scale(chance, handicap);
+        let band = |face| {
+            let roll = scale.grade(face);
+            (roll.1, roll.0.sprung, (luck == Luck::Swap || self.prevails(roll, rival)).then_some(face))
+        };
+        scale.grade(dice.d100(ask, band).total)
     }
 }
 
@@ -176,7 +193,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         luck: Luck,
     ) -> Graded {
         let first @ (throw, level, _) =
-            self.rules.checks.first_try(self.chance, self.setting.ask(purpose), chance, handicap);
+            self.rules.checks.try_with(luck, self.chance, self.setting.ask(purpose), (chance, handicap), rival);
         let Some((second, points)) = self.spend_luck(of, chance, (first, rival), luck) else { return first };
         self.tell(|me| {
             let (left, does) = (me.left(points), luck.does());

@@ -26,6 +26,12 @@ pub struct Maiming {
 }
 
 impl Figure<'_> {
+    /// Whether they have lost a limb, or any of a location's hit points for good.
+    pub fn is_maimed(self) -> bool {
+        let says = self.rules.healing.maiming.as_ref().map(|maiming| maiming.says);
+        self.condition.wounds.iter().any(|wound| wound.severed) || self.effects().any(|it| Some(it.0.label) == says)
+    }
+
     pub(super) fn is_scarring(self, site: Site) -> bool {
         matches!(site, Site::At(at) if self.part(at).stages.iter().any(|it| it.scars) && self.stages(at, true).any(|it| it.scars))
     }

@@ -113,6 +113,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.condition.schedule(span.map_or(NEVER, |span| self.now + span), Due::Expire(effect));
         self.tell(|me| {
             let lasts = span.map_or("until it is ended".to_owned(), |it| format!("for {}", me.rules.units.words(it)));
+            let lasts = if spell.lasting.wanes && effect.amount > 1 { lasts + " a point as it fades" } else { lasts };
             let says = spell.says.as_ref().map(|says| format!(" It {says}.")).unwrap_or_default();
             (format!("{me}: {effect}, {lasts}.{says}"), seen!("{} takes hold of {}.", effect.label, me))
         });

@@ -3,8 +3,9 @@
 use astragal_rules::amount::bounded;
 use astragal_rules::magic::{self, MOST_POINTS, Rank};
 use astragal_rules::name::{counted, either};
-use astragal_rules::{Cue, Name, Result, Rules, Sheet, ensure, fault};
+use astragal_rules::{Cue, Name, Result, Rules, Sheet, Status, ensure, fault};
 
+use super::ensure_castable;
 use crate::action::{Extent, Join, Learn, Pray, Who};
 use crate::direct::{Director, phrase, pick};
 
@@ -62,6 +63,7 @@ impl Director<'_> {
         let asked = join.rank.as_mut().map(|typed| pick(typed, "rank", &magic.ranks)).transpose()?;
         for id in self.all(&mut join.who)? {
             let (name, known) = (self.world.name(id), &self.sheet(id).magic);
+            ensure!(self.world.members[&id].status != Status::Dead, "{name} is dead");
             let held = known.cults.get(cult).copied();
             let next = held.and_then(|rank| magic.ranks.position(rank)).map_or(0, |at| at + 1);
             let rank = asked.unwrap_or(magic.ranks.nth(next).0);
@@ -78,7 +80,9 @@ impl Director<'_> {
 
     pub(super) fn learn_spell(&mut self, learn: &mut Learn) -> Result<()> {
         let (rules, id) = (self.rules, self.one(&mut learn.who)?);
+        ensure!(self.world.members[&id].status != Status::Dead, "{} is dead", learn.who);
         let spell = pick(phrase(&mut learn.spell), "spell", &rules.magic.spells)?;
+        ensure_castable(spell, rules)?;
         let (kind, profile) = (rules.magic.kind_of(spell), self.profile(id));
         let (sheet, size) = (&profile.sheet, rules.magic.spells[spell].points.or(kind.arts.as_ref().map(|_| 1)));
         let (known, points) = (sheet.magic.learnt(spell), size.or(learn.points).unwrap_or(1));

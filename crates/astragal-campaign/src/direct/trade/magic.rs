@@ -4,12 +4,13 @@ use astragal_rules::economy::{self, Dealing, Price, Service, Tags};
 use astragal_rules::formula::ratio;
 use astragal_rules::gear::Possession;
 use astragal_rules::sheet::label;
-use astragal_rules::{Cue, Name, Result, Rules, Sheet, ensure, fault};
+use astragal_rules::{Cue, Name, Result, Sheet, ensure, fault};
 
 use super::till::Cause;
 use crate::action::{Cast, Commission, Deal, Enchant, Extent, MagicAction, Making};
 use crate::bazaar::offer::refuse;
 use crate::bazaar::{for_all, points_of};
+use crate::direct::magic::ensure_castable;
 use crate::direct::{Director, phrase, pick};
 use crate::world::{Id, Member};
 
@@ -17,13 +18,6 @@ use crate::world::{Id, Member};
 const STRANGER: &str = "The hired caster";
 /// Their skill at whatever the spell takes.
 const MASTERY: i32 = 100;
-
-/// Refuses a spell that comes only in a thing.
-fn ensure_castable(spell: Name, rules: &Rules) -> Result<()> {
-    rules.magic.spells[spell]
-        .comes_in
-        .map_or(Ok(()), |thing| Err(fault!("{spell} comes only ready made; `buy` a {thing}, and `use` it")))
-}
 
 impl Director<'_> {
     /// The cue for giving up some of a characteristic. It is refused here, as the money moves whatever the cue comes to.

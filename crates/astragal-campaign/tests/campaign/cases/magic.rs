@@ -15,7 +15,7 @@ pub const CASES: &[Case] = &[
     ("heroic", &[SHADE], &["join Shade ford --as initiate", "learn Shade shield --points 2"]),
     ("heroic", &[YSOLT, "cast Ysolt strength --dice 30"], &["charge Ysolt", "drain Ysolt 1d6", "wait 30min"]),
     ("saga", &[ILSE, BRAN], &["cast Ilse sleep Bran --countered-by Bran", "round 2"]),
-    ("saga", &[ILSE, BRAN], &["luck Bran swap", "cast Ilse sleep Bran --luck reroll", "round 3"]),
+    ("saga", &[ILSE, BRAN], &["luck Bran reroll", "cast Ilse sleep Bran", "round 3"]),
     (
         "bronze",
         &[YSOLT, SHADE, "earn Ysolt 2000 L", "buy Ysolt thunderstone --points 1"],
