@@ -1,6 +1,6 @@
 //! What a line reaches from a terminal: the campaign, other files, and the person typing.
 
-use std::io::{IsTerminal, Write};
+use std::io::{BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use astragal_campaign::grammar::Options;
@@ -12,6 +12,7 @@ use astragal_rules::name::either;
 use astragal_rules::{Fault, Result, ensure, fault};
 
 const EXTENSION: &str = "astragal";
+const LONGEST_ANSWER: u64 = 1000;
 
 /// Finds the campaign that the options mean, when it is first needed.
 pub struct Desk {
@@ -180,7 +181,8 @@ impl Door for Terminal {
         // Standard output may be JSON, which has no room for a question.
         std::io::stderr().write_all(question.as_bytes()).map_err(Fault::new)?;
         let mut answer = String::new();
-        let length = std::io::stdin().read_line(&mut answer).map_err(Fault::new)?;
+        let length = std::io::stdin().lock().take(LONGEST_ANSWER + 1).read_line(&mut answer).map_err(Fault::new)?;
+        ensure!(length as u64 <= LONGEST_ANSWER, "an answer may have at most {LONGEST_ANSWER} bytes; nothing was done");
         ensure!(length > 0, "the input ended before that roll was given, so nothing was done");
         Ok(answer)
     }

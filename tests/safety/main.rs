@@ -6,6 +6,7 @@ mod disks;
 #[path = "../cli/folder.rs"]
 mod folder;
 mod kills;
+mod limits;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -16,6 +16,9 @@ use crate::lab::Odds;
 pub use crate::plan::{Add, Create};
 use crate::rulebook::RulesQuery;
 
+/// In bytes.
+const LONGEST_LINE: usize = 256 << 10;
+
 /// Keeps the books for a d100 role-playing campaign, and tells the odds of anything in it.
 ///
 /// WHO is a name, a unique start of one, several with commas, "Bandit*", or party. Flags may stand anywhere on the line.
@@ -239,6 +242,10 @@ impl Grammar {
 
     /// Reads the words of a line, without the program's name.
     pub fn parse(&mut self, words: &[String]) -> Result<Line, clap::Error> {
+        if words.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST_LINE {
+            let refusal = format!("a line may have at most {} KiB; put long text in a file\n", LONGEST_LINE >> 10);
+            return Err(clap::Error::raw(ErrorKind::InvalidValue, refusal));
+        }
         let words = self.commands_first(words);
         match words.first().map(String::as_str) {
             Some("odds") => self.parse_odds(words),
