@@ -142,7 +142,7 @@ arguments! {
         /// Barter: the goods that stand in for coin, with a count if not as many as it takes
         #[arg(long, value_name = "GOODS")]
         pub with: Option<String>,
-        /// What a new beast or charm is called
+        /// What a new beast, charm or spirit is called; or the spirit to banish
         #[arg(long)]
         pub name: Option<String>,
         /// The spell in a matrix or a scroll

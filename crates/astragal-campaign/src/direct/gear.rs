@@ -220,7 +220,11 @@ impl Director<'_> {
             self.rearrange(id, changed);
             let what = format!("{} the {name}", if on { "puts on" } else { "takes off" });
             match self.profile(id).burden == before.burden {
-                true => self.tell(format!("{who} {what}.")),
+                true => {
+                    self.tell(format!("{who} {what}."));
+                    // Armour may end a spell, whatever it weighs.
+                    self.cue_living(id, burden::Cue::Feel);
+                }
                 false => self.tell_load(id, what),
             }
         }
