@@ -21,7 +21,7 @@ pub enum Measure {
     WentDown,
     Dying,
     Ill,
-    /// A limb is lost.
+    /// A limb is lost, or useless for good.
     Maimed,
     Hp,
     Fatigue,
@@ -122,7 +122,7 @@ impl Measure {
             Self::WentDown => part.fell.into(),
             Self::Dying => me.is_dying().into(),
             Self::Ill => me.condition.awaits(|due| matches!(due, Due::Disease { .. })).into(),
-            Self::Maimed => me.condition.wounds.iter().any(|wound| wound.severed).into(),
+            Self::Maimed => me.is_maimed().into(),
             Self::Hp => Reading::Number(me.hp()),
             Self::Fatigue => Reading::Word(me.classes_lost(), me.fatigue().0.as_str()),
             Self::PurseLasts => me.is_solvent().into(),

@@ -89,8 +89,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
         if defended.is_some() && self.of(at).body.up {
             self.pay_for_defence(attack, swing);
-            self.stance(at).defences +=
-                u8::from(arena.combat().further_defence != 0 && self.of(at).stance.defences < 100);
+            let counts = arena.combat().further_defence != 0 && self.may_face_more(by, swing);
+            self.stance(at).defences += u8::from(counts && self.of(at).stance.defences < 100);
         } else if arena.rules.checks.levels[level].succeeds {
             self.set(at, Flags::NO_DEFENCE, false);
         }
@@ -100,6 +100,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             }
         }
         level
+    }
+
+    /// Whether another blow may come from an attacker's side this round. Only a solver gains by knowing that none will.
+    fn may_face_more(&self, by: usize, swing: &Swing) -> bool {
+        let (arena, is_solved) = (self.arena, self.bout.rounds.is_none());
+        let side = &arena.lines[arena.fighters[by].side];
+        !is_solved || swing.band.is_some() || side.iter().any(|seat| self.bout.slot(arena, *seat).is_some())
     }
 
     /// A defence takes an action, but where a dodge lasts, one is enough for all of a foe's blows in the round.

@@ -48,6 +48,12 @@ impl<T> Clone for Shared<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !Rc::ptr_eq(&self.0, &source.0) {
+            *self = source.clone();
+        }
+    }
 }
 
 impl<T> PartialEq for Shared<T> {

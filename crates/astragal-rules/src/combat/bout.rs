@@ -246,6 +246,8 @@ pub struct Bout {
     pub(super) situations: u64,
     /// `None` while a solver counts them.
     pub(super) rounds: Option<u8>,
+    /// The seat of someone whose fumble is still to be rolled for, and what they were using.
+    pub(super) fumbler: Option<(u8, Option<u8>)>,
     /// The wind's STR.
     pub(super) wind: i16,
     /// Once it is over.
@@ -257,6 +259,22 @@ pub struct Bout {
 impl Clone for Bout {
     fn clone(&self) -> Self {
         Self { fighters: self.fighters.iter().cloned().collect(), ties: self.ties.clone(), ..*self }
+    }
+
+    /// A solver starts each branch from a copy, and most of its bodies are as the last branch left them.
+    fn clone_from(&mut self, source: &Self) {
+        if self.fighters.len() != source.fighters.len() {
+            self.fighters = source.fighters.clone();
+        }
+        for (own, theirs) in self.fighters.iter_mut().zip(&source.fighters) {
+            (own.stance, own.idle) = (theirs.stance, theirs.idle);
+            own.body.clone_from(&theirs.body);
+            own.before.clone_from(&theirs.before);
+        }
+        let Self { fighters: _, ref ties, situations, rounds, fumbler, wind, ending, worst } = *source;
+        self.ties.clone_from(ties);
+        (self.situations, self.rounds, self.fumbler) = (situations, rounds, fumbler);
+        (self.wind, self.ending, self.worst) = (wind, ending, worst);
     }
 }
 
@@ -295,6 +313,7 @@ impl Bout {
             situations: arena.situations(&melee.situations),
             rounds: Some(melee.rounds),
             wind: wind.clamp(0, i16::MAX.into()) as i16,
+            fumbler: None,
             ending: None,
             worst: 0,
         }

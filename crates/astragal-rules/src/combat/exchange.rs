@@ -28,7 +28,7 @@ struct Clash {
     jarred: Option<Site>,
     /// For the attacker, and for the defender.
     wear: [i32; 2],
-    mishaps: [Option<Mishap>; 2],
+    fumbled: [bool; 2],
     sprung: [Sprung; 2],
 }
 
@@ -53,10 +53,9 @@ impl SubRule for Exchange {
             force: 0,
             jarred: None,
             wear: [0; 2],
-            mishaps: [None; 2],
+            fumbled: [matrix.is_fumble(level), false],
             sprung: [throw.sprung, Sprung::default()],
         };
-        clash.mishaps[0] = matrix.mishap(level, who, chance);
         let hits = checks.levels[level].succeeds;
         let rows = if swing.guard == Some(Guard::Dodge) { &matrix.dodge } else { &matrix.parry };
         let rows = rows.iter().filter(|row| row.attack.contains(&LevelName(level)) || (hits && row.attack.is_empty()));
@@ -68,7 +67,7 @@ impl SubRule for Exchange {
             log.note(|| routine(swing.defence_in_words(arena, swing.chances[1], throw, defence)));
             clash.sprung[1] = throw.sprung;
             meeting = rows.clone().find(|row| row.defence.contains(&LevelName(defence)));
-            (clash.levels.1, clash.mishaps[1]) = (Some(defence), matrix.mishap(defence, foe, chance));
+            (clash.levels.1, clash.fumbled[1]) = (Some(defence), matrix.is_fumble(defence));
         }
         let lands = meeting.and_then(|row| row.lands).map_or(level, |lands| lands.0);
         if !checks.levels[lands].succeeds {
@@ -157,10 +156,8 @@ impl Hit {
 }
 
 impl Matrix {
-    fn mishap(&self, level: Name, who: &str, chance: &mut impl Chance) -> Option<Mishap> {
-        let fumbles = self.fumbles.as_ref().filter(|fumbles| fumbles.level.0 == level)?;
-        let die = Dice::die(fumbles.table.len() as u32);
-        Some(chance.band(Ask { who, purpose: &"fumble" }, &die, |face| fumbles.table[face as usize - 1]).outcome)
+    fn is_fumble(&self, level: Name) -> bool {
+        self.fumbles.as_ref().is_some_and(|fumbles| fumbles.level.0 == level)
     }
 }
 
@@ -182,8 +179,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             if let Some(item) = item.filter(|_| clash.wear[role] > 0) {
                 self.wear(seat, item, clash.wear[role]);
             }
-            if let Some(mishap) = clash.mishaps[role].filter(|_| self.of(seat).is_in()) {
-                self.suffer_mishap(seat, item, mishap);
+            if clash.fumbled[role] && self.of(seat).is_in() {
+                self.heed_fumble();
+                self.bout.fumbler = Some((seat as u8, item));
             }
         }
         clash.levels
@@ -207,8 +205,17 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
     }
 
-    fn suffer_mishap(&mut self, seat: usize, item: Option<u8>, mishap: Mishap) {
-        let arena = self.arena;
+    /// Rolls for what comes of a fumble. That waits for a step of its own, or each mishap would multiply a blow's outcomes.
+    pub fn heed_fumble(&mut self) {
+        let (arena, fumbler) = (self.arena, self.bout.fumbler.take());
+        let Some(((seat, item), fumbles)) =
+            fumbler.zip(arena.combat().matrix.as_ref().and_then(|it| it.fumbles.as_ref()))
+        else {
+            return;
+        };
+        let (seat, die) = (usize::from(seat), Dice::die(fumbles.table.len() as u32));
+        let ask = Ask { who: self.name(seat), purpose: &"fumble" };
+        let mishap = self.chance.band(ask, &die, |face| fumbles.table[face as usize - 1]).outcome;
         let loose = item.filter(|item| !arena.arms(seat, *item).1.natural);
         let (flags, says) = match (mishap, loose) {
             (Mishap::LoseDefence, _) => (Flags::NO_DEFENCE, "loses their next defence"),

@@ -9,7 +9,7 @@ use super::tactics::Habit;
 use super::{Arena, Attack, Bout, Manoeuvre, Report};
 
 #[derive(Clone, Copy)]
-enum Intent {
+pub(super) enum Intent {
     Attack {
         target: usize,
         weapon: u8,
@@ -42,7 +42,7 @@ enum Intent {
 }
 
 impl Bout {
-    fn intent(&self, arena: &Arena, seat: usize) -> Intent {
+    pub(super) fn intent(&self, arena: &Arena, seat: usize) -> Intent {
         let (fighter, entrant) = (&self.fighters[seat], &arena.fighters[seat]);
         let tactics = &entrant.tactics;
         let is_ridden = || self.riders(arena, seat).next().is_some();
@@ -162,9 +162,9 @@ impl Bout {
 
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// One turn, by their tactics.
-    pub fn take_turn(&mut self, seat: usize) {
+    pub fn take_turn(&mut self, seat: usize, intent: Intent) {
         let arena = self.arena;
-        match self.chance.once(|| self.bout.intent(arena, seat)) {
+        match intent {
             Intent::Attack { target, weapon } => drop(self.attack(&Attack::plain(seat, target), weapon)),
             Intent::Charge { target, weapon } => {
                 let dive = self.bout.can_dive(arena, seat, target);

@@ -43,6 +43,8 @@ pub(super) struct Prowess {
     /// What holds whatever the weapon.
     pub edge: Edge,
     pub has_effects: bool,
+    /// They would split their attacks with some weapon.
+    pub may_split: bool,
     pub overloaded: bool,
     /// The position of their load's step.
     pub step: usize,
@@ -192,6 +194,8 @@ impl Prowess {
             grips: [0, 1, 2].map(|lost| {
                 [false, true].map(|disarmed| Grip::new(arena, seat, (&wields, &preferred), lost, disarmed))
             }),
+            may_split: fighter.tactics.splits
+                && combat.turns.split.as_ref().is_some_and(|split| wields.iter().any(|it| it.chance > split.over)),
             wields,
             preferred,
             edge,

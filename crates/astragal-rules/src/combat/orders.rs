@@ -154,6 +154,7 @@ impl Bout {
                 return (DONE, begun.into());
             }
         };
+        play.heed_fumble();
         play.heed_hooks();
         play.settle();
         // A body must be up to date before anything else can happen to it.

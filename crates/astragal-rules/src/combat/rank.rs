@@ -176,15 +176,18 @@ impl Bout {
     #[inline]
     pub(super) fn slot(&self, arena: &Arena, seat: usize) -> Option<Slot> {
         let (fighter, entrant, turns) = (&self.fighters[seat], &arena.fighters[seat], &arena.combat().turns);
-        let (taken, (rank, tie)) = (fighter.stance.turns, self.rank(arena, seat));
-        if entrant.tactics.splits && !turns.passes && taken > 0 {
+        let taken = fighter.stance.turns;
+        let is_again = !turns.passes && taken > 0;
+        if !fighter.can_act() || (is_again && !fighter.acting().kit.may_split) {
+            return None;
+        }
+        let (rank, tie) = self.rank(arena, seat);
+        if is_again {
             let weapon = self.missile_in_hand(arena, seat).or(fighter.grip().close)?;
             let later = turns.split.as_ref()?.apart.saturating_mul(taken.into());
-            let acts = fighter.can_act() && taken < self.parts(arena, seat, weapon);
-            return acts.then(|| Slot::new(1, rank.saturating_add(later), tie));
+            return (taken < self.parts(arena, seat, weapon)).then(|| Slot::new(1, rank.saturating_add(later), tie));
         }
-        let acts = (turns.passes | (taken == 0)) & fighter.can_act() & (fighter.actions_left() > 0);
-        if !acts || (fighter.stance.delay > 0 && !turns.has_room_for(rank)) {
+        if fighter.actions_left() == 0 || (fighter.stance.delay > 0 && !turns.has_room_for(rank)) {
             return None;
         }
         let pass = taken.saturating_add(1);

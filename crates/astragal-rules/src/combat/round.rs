@@ -45,19 +45,26 @@ impl Bout {
 
     /// Whether the next step ends a round.
     pub fn is_round_over(&self, arena: &Arena) -> bool {
-        self.decided(arena).is_some() || self.next(arena).is_none()
+        self.fumbler.is_none() && (self.decided(arena).is_some() || self.next(arena).is_none())
     }
 
-    /// Takes the next turn by tactics, or ends the round; whether it was the round that ended.
+    /// Settles a fumble, takes the next turn by tactics, or ends the round; whether it was the round that ended.
     pub fn step(&mut self, arena: &Arena, chance: &mut impl Chance, log: &mut impl Log<Report>) -> bool {
+        if self.fumbler.is_some() {
+            let mut play = Play::new(arena, self, chance, log);
+            play.heed_fumble();
+            play.settle_if_tangled();
+            return false;
+        }
         let (decided, next) = chance.once(|| {
             let decided = self.decided(arena);
-            (decided, if decided.is_none() { self.next(arena) } else { None })
+            let next = if decided.is_none() { self.next(arena) } else { None };
+            (decided, next.map(|seat| (seat, self.intent(arena, seat))))
         });
         let mut play = Play::new(arena, self, chance, log);
         match next {
-            Some(seat) => {
-                play.take_turn(seat);
+            Some((seat, intent)) => {
+                play.take_turn(seat, intent);
                 play.heed_hooks();
                 play.settle_if_tangled();
             }
