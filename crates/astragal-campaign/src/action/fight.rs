@@ -156,7 +156,7 @@ arguments! {
 
     pub struct Act {
         pub who: String,
-        /// stand, ready, close, withdraw, climb, descend, struggle, outmanoeuvre, aim, hold, brace, ward, drop, luck, wait, flee or yield
+        /// stand, ready, draw, close, withdraw, climb, descend, struggle, trip, outmanoeuvre, aim, hold, brace, ward, drop, luck, wait, flee or yield
         pub what: String,
         /// For hold: the spell to make ready; left out, the one that they have
         pub spell: Option<String>,

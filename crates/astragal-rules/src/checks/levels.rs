@@ -228,6 +228,11 @@ impl Checks {
         self.scale(chance, handicap).grade(dice.d100(ask, |face| face).total)
     }
 
+    /// What a roll would have come to at another chance.
+    pub(crate) fn regraded(&self, throw: Throw, chance: i32) -> Graded {
+        self.scale(chance, throw.handicap).grade(throw.face)
+    }
+
     /// What a point of luck makes of a roll that has failed or been beaten, where it is worth spending.
     pub fn second_try(
         &self,

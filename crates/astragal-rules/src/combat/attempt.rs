@@ -49,6 +49,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let (held, arms) = arena.arms(by, weapon);
         let too_big =
             arms.overbears.is_some_and(|(of, times)| self.score(by, of) < times.saturating_mul(self.score(at, of)));
+        // Whoever tramples does it as they move.
+        let in_reach = in_reach || (arms.overbears.is_some() && gap <= self.bout.reach(arena, by, &movement.run));
         let sweeps = arms.sweeps && arena.combat().special.is_some();
         let can_be_set = movement.charge.as_ref().and_then(|it| it.set).is_some_and(|set| arms.effects.contains(&set));
         let skirmishes = arena.traits(by).any(|it| it.skirmishes) && !arms.ranges.is_empty();
@@ -82,6 +84,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             None if !in_reach && hurry.is_none() => self.refuse(by, &format!("is {distance} m away; `act` can close")),
             Some(most) if i64::from(distance) * 1000 > most.millimetres => {
                 self.refuse(by, &format!("is {distance} m away, past the {}'s range", held.name))
+            }
+            None if self.bout.must_draw(arena, by, weapon) => {
+                self.refuse(by, &format!("must draw the {} first; `act` can draw", held.name))
             }
             Some(_) if self.bout.must_load(arena, by, weapon) => self.refuse(by, "must load first; `act` can ready"),
             _ => {

@@ -53,7 +53,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 stance.thrown[sheaf] = stance.thrown[sheaf].saturating_add(1);
             }
             stance.flags |= if arena.arms(by, weapon).0.flung { Flags::DISARMED } else { Flags::empty() };
-            stance.flags |= if arena.combat().turns.draw > 0 { Flags::SHOOTING } else { Flags::empty() };
+            let (turns, is_own) = (&arena.combat().turns, arms.natural || arena.arms(by, weapon).0.flung);
+            stance.flags.set(Flags::SHOOTING, turns.draw > 0 || (turns.draw_takes_a_turn && !is_own));
         }
         let roll = (!swept.is_empty()).then(|| self.roll_attack(attack, &swing, swing.chances[0]));
         let level = self.exchange(attack, &swing, roll);
@@ -81,7 +82,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     /// `roll` is the attack's, if it has been made already.
-    fn exchange(&mut self, attack: &Attack, swing: &Swing, roll: Option<Graded>) -> Name {
+    pub fn exchange(&mut self, attack: &Attack, swing: &Swing, roll: Option<Graded>) -> Name {
         let (level, defended) = match &self.arena.combat().special {
             Some(specials) => self.exchange_by_effects(attack, swing, roll, specials),
             None => self.exchange_by_matrix(attack, swing),

@@ -28,7 +28,7 @@ bitflags::bitflags! {
         const NO_DEFENCE = 1 << 4;
         /// They make no attack for the rest of this round.
         const HESITANT = 1 << 5;
-        /// They are gripped or entangled, and cannot move.
+        /// They are gripped, or caught by the leg, and cannot move.
         const HELD = 1 << 6;
         const ATTACKED = 1 << 7;
         const BRACED = 1 << 8;
@@ -58,6 +58,10 @@ bitflags::bitflags! {
         /// They have lost their mount.
         const THROWN = 1 << 22;
         const DIVED = 1 << 23;
+        /// Something is wrapped round them, and perhaps round their weapon arm or their other one.
+        const ENTANGLED = 1 << 24;
+        const GRIP_CAUGHT = 1 << 25;
+        const ARM_CAUGHT = 1 << 26;
     }
 }
 
@@ -194,7 +198,8 @@ impl Fighting {
 
     pub fn grip(&self) -> &Grip {
         let body = self.acting();
-        &body.kit.grips[body.lost_arms.min(2)][usize::from(self.lacks_weapon())]
+        let lost_arms = body.lost_arms + usize::from(self.has(Flags::ARM_CAUGHT));
+        &body.kit.grips[lost_arms.min(2)][usize::from(self.lacks_weapon() | self.has(Flags::GRIP_CAUGHT))]
     }
 
     pub fn actions_left(&self) -> u8 {

@@ -19,6 +19,17 @@ impl Arena {
         names.iter().fold(0, |bits, name| bits | self.bit(Some(SituationName(*name)), true))
     }
 
+    /// Those of some situations in which a shot may stray.
+    fn crowds(&self, situations: u64) -> u64 {
+        let rows = (0..u64::BITS - situations.leading_zeros()).zip(self.combat().situations.rows());
+        rows.fold(0, |bits, (at, row)| bits | u64::from(row.strays) << at) & situations
+    }
+
+    /// Whether an attack is a blind one, through cover that leaves nothing open.
+    pub(super) fn is_blind(&self, attack: &Attack) -> bool {
+        attack.cover > 0 && attack.exposed.is_empty() && self.combat().when.total_cover.is_some()
+    }
+
     /// A skill in some situations. `plain` is what it comes to in none.
     fn situated(
         &self,
@@ -143,12 +154,15 @@ impl Bout {
             | arena.bit(charge.map(|charge| charge.situation), !attack.dive);
         let spared = steed.into_iter().flat_map(|_| arena.traits(attack.by)).flat_map(|it| &it.ignores_mounted);
         let situations = spared.fold(situations, |left, it| left & !arena.bit(Some(*it), true));
+        let crowds = if missile { arena.crowds(situations) } else { 0 };
+        let situations = if attack.stray { situations & !crowds } else { situations };
+        let blind = when.total_cover.filter(|_| arena.is_blind(attack)).unwrap_or(0);
         let aimed = if (by.has(Flags::AIMING) || attack.aimed) && missile { combat.missiles.aiming } else { 0 };
         let skill = arena.situated(
             kit,
             (held.skill, wield.added, wield.chance),
             situations,
-            [by.stance.hampered, aimed],
+            [by.stance.hampered.saturating_add(blind), aimed],
             false,
         );
         let mut chance = wield.edge.attack_with(skill + held.make.attack);
@@ -176,6 +190,8 @@ impl Bout {
                 (chance + attack.modifier - foe.body.kit.edge.elusive).max(0),
                 guard.map_or(0, |(_, chance)| chance),
             ],
+            clear: (crowds != 0 && !attack.stray)
+                .then(|| self.swing(arena, &Attack { stray: true, ..attack.clone() }, weapon).chances[0]),
             band: band.map(|band| band as u8),
             impetus: charge.map_or([0; 2], |charge| {
                 [

@@ -68,7 +68,7 @@ impl Bout {
             return Intent::Breathe { target, weapon };
         } else if fighter.lacks_weapon() {
             Manoeuvre::Ready
-        } else if fighter.stance.hampered > 1 && may(Manoeuvre::Struggle) {
+        } else if (fighter.stance.hampered > 1 || fighter.has(Flags::GRIP_CAUGHT)) && may(Manoeuvre::Struggle) {
             Manoeuvre::Struggle
         } else if entrant.leaps && !self.fighters[target].is_prone() && self.bars_leap(arena, seat, target).is_none() {
             return Intent::Leap { target };
@@ -165,6 +165,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub fn take_turn(&mut self, seat: usize, intent: Intent) {
         let arena = self.arena;
         match intent {
+            Intent::Attack { weapon, .. } | Intent::Charge { weapon, .. }
+                if self.bout.must_draw(arena, seat, weapon) =>
+            {
+                self.manoeuvre(seat, Manoeuvre::Draw, None);
+            }
             Intent::Attack { target, weapon } => drop(self.attack(&Attack::plain(seat, target), weapon)),
             Intent::Charge { target, weapon } => {
                 let dive = self.bout.can_dive(arena, seat, target);

@@ -12,6 +12,8 @@ pub enum Manoeuvre {
     Stand,
     /// Pick up a weapon, or load one.
     Ready,
+    /// Take a weapon for close work in hand, after shooting.
+    Draw,
     Close,
     Withdraw,
     /// Take to the air, or go higher.
@@ -19,6 +21,8 @@ pub enum Manoeuvre {
     Descend,
     /// Get free of a grip, a net, or a weapon that was left in them.
     Struggle,
+    /// Pull on a weapon that has just entangled a foe.
+    Trip,
     Outmanoeuvre,
     /// For the whole round.
     Aim,
@@ -34,14 +38,16 @@ pub enum Manoeuvre {
 }
 
 impl Manoeuvre {
-    pub const ALL: [(&str, Self); 16] = [
+    pub const ALL: [(&str, Self); 18] = [
         ("stand", Self::Stand),
         ("ready", Self::Ready),
+        ("draw", Self::Draw),
         ("close", Self::Close),
         ("withdraw", Self::Withdraw),
         ("climb", Self::Climb),
         ("descend", Self::Descend),
         ("struggle", Self::Struggle),
+        ("trip", Self::Trip),
         ("outmanoeuvre", Self::Outmanoeuvre),
         ("aim", Self::Aim),
         ("brace", Self::Brace),
@@ -88,16 +94,22 @@ impl Bout {
             Manoeuvre::Close => {
                 let is_apart = |foe| self.distance(seat, foe) > 0 && self.can_near(arena, seat, foe);
                 (
-                    self.target(arena, seat).is_some_and(is_apart) && moves(),
+                    self.target(arena, seat).is_some_and(is_apart) && self.dash(arena, seat, 0) > 0,
                     "is as close as they can get, or cannot move",
                 )
             }
             Manoeuvre::Climb => (self.flight(arena, seat).is_some() && !fighter.has(Flags::HELD), "cannot fly"),
             Manoeuvre::Descend => (fighter.stance.height > 0, "is on the ground already"),
-            Manoeuvre::Withdraw | Manoeuvre::Flee => (moves(), "cannot move"),
-            Manoeuvre::Struggle => {
-                (fighter.has(Flags::HELD) || fighter.stance.hampered > 0, "has nothing to get free of")
+            Manoeuvre::Withdraw => (self.dash(arena, seat, 0) > 0, "cannot move"),
+            Manoeuvre::Flee => (moves(), "cannot move"),
+            Manoeuvre::Struggle => (
+                fighter.has(Flags::HELD | Flags::ENTANGLED) || fighter.stance.hampered > 0,
+                "has nothing to get free of",
+            ),
+            Manoeuvre::Draw => {
+                (combat.turns.draw_takes_a_turn && fighter.has(Flags::SHOOTING), "has no need to draw a weapon")
             }
+            Manoeuvre::Trip => (self.tug(arena, seat).is_some(), "has not just entangled anyone who is standing"),
             Manoeuvre::Outmanoeuvre => (
                 combat.special.is_some() && moves() && self.foes(arena, seat).count() > 1,
                 "cannot outmanoeuvre anyone",
@@ -150,7 +162,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             return;
         }
         let (hindrance, stooped) = (self.bout.hindrance(seat), self.of(seat).stance.casting.saturating_add(1));
-        let run = most.unwrap_or_else(|| self.farthest(seat, act));
+        let (run, tug) = (most.unwrap_or_else(|| self.farthest(seat, act)), self.bout.tug(arena, seat));
         if act.takes_a_turn() {
             self.use_whole_turn(seat);
         }
@@ -175,6 +187,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                     "loads"
                 }
             },
+            Manoeuvre::Draw => self.flag(seat, Flags::SHOOTING, false, "draws a weapon for close work"),
+            Manoeuvre::Trip => return tug.into_iter().for_each(|(foe, roll)| self.pull_down(seat, foe, roll)),
             Manoeuvre::Drop => self.flag(seat, Flags::PRONE, true, "drops to the ground"),
             Manoeuvre::Close => {
                 let Some(foe) = self.bout.target(arena, seat) else { return };
@@ -189,8 +203,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Climb => return self.climb(seat, run),
             Manoeuvre::Descend => return self.climb(seat, -run),
             Manoeuvre::Struggle => {
-                self.stance(seat).hampered = 0;
-                self.set(seat, Flags::HELD, false);
+                self.work_free(seat);
                 self.say(seat, |me| seen!("{} gets free.", me));
                 let lodged: Vec<_> = self.bout.lodgings(arena).filter(|it| it.foe == seat).collect();
                 return lodged.into_iter().for_each(|lodging| self.pull_out(lodging));

@@ -158,6 +158,9 @@ pub struct Situation {
     /// The situation bears on the defence, and not on the attack.
     #[serde(default)]
     pub defence: bool,
+    /// A shot that misses only for this situation hits a bystander.
+    #[serde(default)]
+    pub strays: bool,
 }
 
 /// The situations that a fight sees for itself.
@@ -180,6 +183,8 @@ pub struct When {
     /// A blow at close quarters never misses a foe who is down.
     #[serde(default)]
     pub helpless_is_hit: bool,
+    /// The grades by which an attack is harder through cover that leaves nothing open; it cannot choose a location either.
+    pub total_cover: Option<u8>,
     /// The situation of attacking a foe who is surprised.
     pub foe_surprised: Option<SituationName>,
 }

@@ -25,6 +25,8 @@ pub struct Movement {
     pub run_actions: Option<u8>,
     /// The metres that a fighter covers at no cost, in a turn that ends with a blow.
     pub step: Formula<OfMovement>,
+    /// The metres that someone on the ground covers in a turn; none, if left out.
+    pub crawl: Option<Formula<OfMovement>>,
     /// Longer moves that still end with a blow, but a later one, from the shortest up.
     #[serde(default)]
     pub paces: Table<Pace>,
@@ -140,7 +142,15 @@ impl Bout {
     pub(super) fn dash(&self, arena: &Arena, seat: usize, kept: u8) -> i32 {
         let spare = self.fighters[seat].actions_left().saturating_sub(kept).max(1);
         let open = self.dashes(arena, seat).filter(|(_, actions)| *actions <= spare);
-        open.map(|(metres, _)| metres).max().unwrap_or(0)
+        open.map(|(metres, _)| metres).max().filter(|metres| *metres > 0).unwrap_or_else(|| self.crawl(arena, seat))
+    }
+
+    /// How far they can go with a turn if they are on the ground.
+    fn crawl(&self, arena: &Arena, seat: usize) -> i32 {
+        let fighter = &self.fighters[seat];
+        let can = fighter.body.up && fighter.is_prone() && !fighter.has(Flags::HELD) && fighter.body.kit.movement > 0;
+        let crawl = arena.combat().movement.crawl.as_ref().filter(|_| can);
+        crawl.map_or(0, |crawl| crawl.given(&[ratio(fighter.body.kit.movement)]).clamp(0, i16::MAX.into()))
     }
 
     /// Whether moving would bring them any nearer to a foe.

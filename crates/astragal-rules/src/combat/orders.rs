@@ -88,6 +88,8 @@ pub struct Attack {
     /// They fall back as they shoot.
     pub retreating: bool,
     pub subdue: bool,
+    /// The shot has strayed to this foe: a crowd is nothing to it, and it wins no special effects.
+    pub stray: bool,
     /// Someone is choosing, and would like to be told what they could.
     pub by_hand: bool,
 }

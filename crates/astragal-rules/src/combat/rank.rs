@@ -48,6 +48,9 @@ pub struct Turns {
     /// The ranks that it takes someone who has been shooting to draw a weapon for close work.
     #[serde(default)]
     pub draw: u8,
+    /// Drawing it takes a turn.
+    #[serde(default)]
+    pub draw_takes_a_turn: bool,
     /// What it takes to pick up a weapon; one turn, if left out.
     pub pick_up: Option<PickUp>,
     /// Missiles that can be loosed more than once in a round.

@@ -169,6 +169,7 @@ impl Fighting {
             (self.has(Flags::STUCK), "weapon stuck"),
             (self.has(Flags::UNAWARE), "surprised"),
             (self.has(Flags::HELD), "held"),
+            (self.has(Flags::ENTANGLED), "entangled"),
             (self.has(Flags::WARDING), "warding"),
             (self.has(Flags::AIMING), "aiming"),
             (

@@ -26,6 +26,8 @@ pub(super) struct Swing {
     pub guard: Option<Guard>,
     /// The chances to hit, and to defend.
     pub chances: [i32; 2],
+    /// The chance to hit were there no crowd in the way, if there is one.
+    pub clear: Option<i32>,
     /// A missile's band of range.
     pub band: Option<u8>,
     /// Steps up the weapon's size, and up the damage bonus.
@@ -49,6 +51,7 @@ impl Swing {
             weapon,
             guard: None,
             chances: [0; 2],
+            clear: None,
             band: None,
             impetus: [0; 2],
             set: false,

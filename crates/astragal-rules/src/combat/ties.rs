@@ -7,6 +7,7 @@ use super::bout::Flags;
 use super::play::Play;
 use super::{Arena, Bout, Report};
 use crate::amount::bounded;
+use crate::checks::Standing;
 use crate::formula::ratio;
 use crate::wounds::Site;
 use crate::{Name, seen};
@@ -30,6 +31,8 @@ pub(super) enum Bond {
     },
     /// The foe's further blows this round can be dodged for no action.
     Dodging,
+    /// They have just entangled the foe with a roll of this rank and face, and can pull on that with their next turn.
+    Tugging(i32, i64),
     /// The foe is inside them.
     Swallowed,
     /// They have a spell ready, and are their own foe.
@@ -76,6 +79,19 @@ impl Bout {
         self.ties.retain(|tie| tie.bond != Bond::Dodging);
     }
 
+    /// Whom they could pull down with this turn, and the roll that the foe would have to beat.
+    pub(super) fn tug(&self, arena: &Arena, seat: usize) -> Option<(usize, Standing)> {
+        self.bonds(arena).find_map(|(by, foe, bond)| {
+            let (Bond::Tugging(rank, face), caught) = (bond, &self.fighters[foe]) else { return None };
+            (by == seat && caught.has(Flags::ENTANGLED) && !caught.is_prone()).then_some((foe, Standing { rank, face }))
+        })
+    }
+
+    /// The moment for that has passed.
+    pub(super) fn slacken(&mut self, arena: &Arena, seat: usize) {
+        self.ties.retain(|tie| tie.by != arena.fighters[seat].id || !matches!(tie.bond, Bond::Tugging(..)));
+    }
+
     pub(super) fn lodgings(&self, arena: &Arena) -> impl Iterator<Item = Lodging> {
         self.ties.iter().filter_map(|tie| {
             let (Bond::Lodged { weapon, site }, by) = (tie.bond, arena.seat(tie.by)?) else { return None };
@@ -112,7 +128,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     pub(super) fn let_go(&mut self) {
         for seat in 0..self.bout.fighters.len() {
             let fighter = self.of(seat);
-            if fighter.has(Flags::HELD) && fighter.stance.hampered == 0 && !self.bout.is_engaged(self.arena, seat) {
+            if fighter.has(Flags::HELD) && !fighter.has(Flags::ENTANGLED) && !self.bout.is_engaged(self.arena, seat) {
                 self.set(seat, Flags::HELD, false);
             }
         }

@@ -30,6 +30,14 @@ impl Bout {
         self.fighters[seat].stance.loading > 0 && arena.arms(seat, weapon).1.load > 0
     }
 
+    pub(super) fn must_draw(&self, arena: &Arena, seat: usize, weapon: u8) -> bool {
+        let arms = arena.arms(seat, weapon).1;
+        self.fighters[seat].has(Flags::SHOOTING)
+            && arena.combat().turns.draw_takes_a_turn
+            && arms.ranges.is_empty()
+            && !arms.natural
+    }
+
     /// What they would attack with, given whether they can get to close quarters. Any missile beats bare hands.
     pub(super) fn choice(&self, arena: &Arena, seat: usize, distance: i32, in_reach: bool) -> Option<u8> {
         let close = self.weapon_for(arena, seat, 0).filter(|_| in_reach);
@@ -155,6 +163,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let passes = self.arena.combat().turns.passes;
         if !self.bout.ties.is_empty() {
             self.lose_spell(seat);
+            self.bout.slacken(self.arena, seat);
         }
         let fighter = &mut self.bout.fighters[seat];
         if passes || fighter.stance.turns == 0 {
@@ -162,9 +171,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
         let stance = &mut fighter.stance;
         stance.turns = stance.turns.saturating_add(1);
-        stance
-            .flags
-            .remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED | Flags::AIMING | Flags::SHOOTING);
+        stance.flags.remove(Flags::UNAWARE | Flags::NO_ATTACK | Flags::OWED | Flags::BRACED | Flags::AIMING);
+        if !self.arena.combat().turns.draw_takes_a_turn {
+            stance.flags.remove(Flags::SHOOTING);
+        }
         // Only the further parts of a split attack still hang on it.
         stance.delay *= u8::from(self.arena.fighters[seat].tactics.splits);
         (stance.reeling, stance.blinded) = (stance.reeling.saturating_sub(1), stance.blinded.saturating_sub(1));

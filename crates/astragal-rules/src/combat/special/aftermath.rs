@@ -56,8 +56,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             match effect.does {
                 Does::Arise => self.manage(winner, Flags::PRONE, false, "gets up"),
                 Does::SlipFree => {
-                    self.stance(winner).hampered = 0;
-                    self.manage(winner, Flags::HELD, false, "slips free");
+                    self.work_free(winner);
+                    self.say(winner, |me| seen!("{} slips free.", me));
                 }
                 Does::RapidReload => self.stance(winner).loading = self.of(winner).stance.loading.saturating_sub(1),
                 Does::PrepareCounter => self.prepare_counter(attack, swing, won),
@@ -66,7 +66,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                 Does::HitBystander => {
                     self.bystander(loser).into_iter().for_each(|other| self.strike_amiss(loser, other, swing.weapon))
                 }
-                Does::DamageWeapon => self.damage_weapon(swing, won, landed),
+                Does::DamageWeapon => {
+                    self.damage_weapon(swing, won, landed);
+                    self.cut_free(winner);
+                }
                 Does::Scar => self.change(
                     loser,
                     Change::Effect(
@@ -82,13 +85,11 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                     self.manage(loser, Flags::PRONE, true, "falls prone")
                 }
                 Does::Disarm if self.succumbs(attack, won, name, effect) => {
-                    self.manage(loser, Flags::DISARMED, true, "drops their weapon")
+                    self.manage(loser, Flags::DISARMED, true, "drops their weapon");
+                    self.cut_free(winner);
                 }
                 Does::Grip => self.manage(loser, Flags::HELD, true, "is gripped"),
-                Does::Entangle => {
-                    self.stance(loser).hampered = self.of(loser).stance.hampered.max(1);
-                    self.manage(loser, Flags::HELD, true, "is entangled");
-                }
+                Does::Entangle => self.entangle(swing, won, landed.site),
                 Does::Blind if self.succumbs(attack, won, name, effect) => {
                     let ask = Ask { who: self.name(loser), purpose: &"turns blinded" };
                     let turns = effect.lasts.as_ref().map_or(1, |dice| self.chance.roll(ask, dice)).clamp(0, 100) as u8;
@@ -127,13 +128,13 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
     }
 
-    fn manage(&mut self, seat: usize, flag: Flags, on: bool, says: &'static str) {
+    pub(super) fn manage(&mut self, seat: usize, flag: Flags, on: bool, says: &'static str) {
         self.set(seat, flag, on);
         self.say(seat, |me| seen!("{} {}.", me, says));
     }
 
     /// Whether the loser fails to beat the roll that won an effect.
-    fn succumbs(&mut self, attack: &Attack, won: &Won, name: Name, effect: &Special) -> bool {
+    pub(super) fn succumbs(&mut self, attack: &Attack, won: &Won, name: Name, effect: &Special) -> bool {
         let (arena, seat) = (self.arena, won.loser);
         let weapon = self
             .bout

@@ -138,7 +138,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.set(at, Flags::PRONE | Flags::HELD, true);
             self.say(by, |me| seen!("{} bears {} down, and holds them there.", me, foe));
             let claws = self.bout.weapon_for(arena, by, 0).filter(|_| arena.traits(by).any(|it| it.pounces));
-            claws.into_iter().for_each(|weapon| self.strike(by, at, weapon));
+            if let Some(weapon) = claws {
+                let swing = Swing::unopposed(self.of(by).body.kit.clone(), self.of(at).body.kit.clone(), weapon);
+                self.land(attack, &swing, &Won::new([by, at], Some(weapon), own.1, true), None, own.1, specials);
+            }
         } else {
             self.say(by, |me| seen!("{} leaps at {}, to no avail.", me, foe));
         }

@@ -86,7 +86,14 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
 
     /// Rolls an attack, and again if its target spends luck on that.
     pub fn roll_attack(&mut self, attack: &Attack, swing: &Swing, chance: i32) -> Graded {
-        let (throw, level, standing) = self.roll_blow(&swing.by, "attack", chance, attack.luck[0]);
+        let (throw, level, standing) = match (swing.clear, attack.luck[0]) {
+            // By how much it misses will matter.
+            (Some(_), None) => {
+                let ask = Ask { who: self.name(attack.by), purpose: &"attack" };
+                self.arena.rules.checks.first_try(self.chance, ask, chance, swing.by.handicap)
+            }
+            (_, luck) => self.roll_blow(&swing.by, "attack", chance, luck),
+        };
         let hits = self.arena.rules.checks.levels[level].succeeds;
         if attack.luck[1] != Some(Gamble::Attack) || !hits || !self.may_gamble(attack.at) {
             return self.heed_blow(swing, attack.by, (throw, level, standing));

@@ -3,9 +3,11 @@
 mod aftermath;
 mod breath;
 mod contests;
+mod entangle;
 mod land;
 mod luck;
 mod pick;
+mod stray;
 mod swallow;
 
 use astragal_dice::Dice;
@@ -163,7 +165,7 @@ pub enum Does {
     Disarm,
     /// The parry stops everything.
     EnhanceParry,
-    /// The foe is held, and their skills are a grade harder.
+    /// An arm is useless, a leg holds the foe fast, and anywhere else makes their skills a grade harder.
     Entangle,
     /// The foe cannot resist the other effects.
     ForceFailure,
@@ -256,7 +258,9 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         let checks = &arena.rules.checks;
         let chances = checks.contested(swing.chances);
         let (throw, level, roll) = rolled.unwrap_or_else(|| self.roll_attack(attack, swing, chances[0]));
-        self.say(by, |_| swing.attack_in_words(arena, chances[0], throw, level));
+        if !attack.stray {
+            self.say(by, |_| swing.attack_in_words(arena, chances[0], throw, level));
+        }
         let level = swing.counts_as(arena, level, &mut Voice(by, self.log));
         let roll = Standing { rank: checks.levels[level].rank, ..roll };
         let mut hits = checks.levels[level].succeeds;
@@ -296,8 +300,10 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             }
         };
         let turned = self.spring_counter(attack, swing, &mut won, [level, their_level], parry);
-        let gifts =
-            arena.traits(by).filter_map(|it| it.with_missiles).filter(|_| won.winner == by && swing.band.is_some());
+        let gifts = arena
+            .traits(by)
+            .filter_map(|it| it.with_missiles)
+            .filter(|_| won.winner == by && swing.band.is_some() && !attack.stray);
         won.effects.extend(gifts.filter_map(|name| Some((name, specials.effects.get(name)?))));
         let landed = if hits {
             self.land(attack, swing, &won, parry.filter(|_| defends), roll, specials)
@@ -311,6 +317,9 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
             self.change(at, Change::Jar(landed.site));
         }
         self.swallow(swing, landed);
+        if !checks.levels[level].succeeds {
+            self.stray(attack, swing, throw);
+        }
         (level, defence.map(|(level, _)| level))
     }
 }

@@ -33,12 +33,15 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
         count: i32,
         levels: [Name; 2],
     ) -> Won<'a> {
-        let (arena, Some(specials), 1..) = (self.arena, &self.arena.combat().special, count) else { return won };
+        let (arena, Some(specials), 1.., false) = (self.arena, &self.arena.combat().special, count, attack.stray)
+        else {
+            return won;
+        };
         let attacking = won.winner == attack.by;
         let liked =
             || attack.effects[usize::from(!attacking)].iter().chain(&arena.fighters[won.winner].tactics.effects);
         for _ in 0..count {
-            let open = |name: &&Name| self.is_open(swing, &won, (**name, &specials.effects[**name]), levels);
+            let open = |name: &&Name| self.is_open((attack, swing), &won, (**name, &specials.effects[**name]), levels);
             let Some(name) = liked().find(open) else { break };
             won.effects.push((*name, &specials.effects[*name]));
         }
@@ -48,7 +51,7 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 specials
                     .effects
                     .iter()
-                    .filter(|effect| play.is_open(swing, &fresh, *effect, levels))
+                    .filter(|effect| play.is_open((attack, swing), &fresh, *effect, levels))
                     .map(|(name, _)| name),
             )
         };
@@ -68,7 +71,13 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
     }
 
     /// Whether an effect can be picked, and would do something.
-    fn is_open(&self, swing: &Swing, won: &Won, (name, effect): (Name, &Special), [own, foes]: [Name; 2]) -> bool {
+    fn is_open(
+        &self,
+        (attack, swing): (&Attack, &Swing),
+        won: &Won,
+        (name, effect): (Name, &Special),
+        [own, foes]: [Name; 2],
+    ) -> bool {
         let (arena, attacking) = (self.arena, won.winner == swing.by.seat);
         let (me, foe) = (self.of(won.winner), self.of(won.loser));
         let armed =
@@ -88,8 +97,10 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
                 Does::Arise => me.has(Flags::PRONE) && !me.body.lame,
                 Does::Trip => !foe.is_prone(),
                 Does::Disarm | Does::DamageWeapon => won.item.is_some() && armed(won.loser),
-                Does::SlipFree => me.has(Flags::HELD),
-                Does::Grip | Does::Entangle => !foe.has(Flags::HELD),
+                Does::SlipFree => me.has(Flags::HELD | Flags::ENTANGLED),
+                Does::Grip => !foe.has(Flags::HELD),
+                Does::Entangle => !foe.has(Flags::ENTANGLED),
+                Does::ChooseLocation => !arena.is_blind(attack),
                 Does::Bleed | Does::Stun => !foe.body.kit.ignores_pain,
                 Does::BypassArmour => won.count(effect.does) < arena.layers(won.loser),
                 Does::Maximise => {
