@@ -7,12 +7,9 @@ use astragal_rules::calendar::Time;
 use astragal_rules::{Name, Note, Rules, Seen};
 use serde_json::Value;
 
-use super::EntryView;
-use super::hush::mentions;
-use super::wording::{hushed, undiagnosed, without_figures};
 use crate::action::Action;
 use crate::bazaar::Posting;
-use crate::journal::{Entry, Event, Heard};
+use crate::journal::{Event, Heard};
 use crate::world::World;
 
 /// A line as it was written, before anyone has heard it.
@@ -112,27 +109,12 @@ impl<'a> Earshot<'a> {
             Scope::Foe => true,
         };
         let seen = said.note.seen.as_ref().and_then(|seen| self.witness(said.who, seen));
-        let heard = match &said.note.felt {
-            _ if (has_a_foe || !is_ours) && said.note.seen.is_none() => self.filtered(&said).map(Heard::Only),
+        let heard = match said.note.felt.as_ref().map(|felt| self.told(felt)) {
             _ if has_a_foe || !is_ours => seen.clone().map(Heard::Only),
-            Some(felt) => Some(Heard::Only(self.told(felt))),
-            None if self.distant.iter().any(|foe| mentions(&said.note.text, foe)) => None,
-            None => {
-                let text = &said.note.text;
-                let timeless =
-                    text.split_once(", until ").filter(|_| said.who.is_some()).map(|it| format!("{}.", it.0));
-                let heard = hushed(undiagnosed(timeless.as_ref().unwrap_or(text), self.rules), self.world);
-                Some(if heard == *text { Heard::All } else { Heard::Only(heard) })
-            }
+            Some(felt) if felt != said.note.text => Some(Heard::Only(felt)),
+            _ => Some(Heard::All),
         };
         Event { heard, seen: seen.filter(|_| is_ours), ..said.unheard() }
-    }
-
-    fn filtered(&self, said: &Said) -> Option<String> {
-        let names: Vec<_> = self.world.names().map(|(name, _)| name).collect();
-        let text = &said.note.text;
-        let is_hidden = names.iter().any(|name| self.is_unseen(name) && mentions(text, name));
-        without_figures(text, &names).filter(|_| !is_hidden).map(|text| undiagnosed(&text, self.rules))
     }
 
     fn is_unseen(&self, name: &str) -> bool {
@@ -153,18 +135,5 @@ impl<'a> Earshot<'a> {
 
     fn told(&self, seen: &Seen) -> String {
         seen.told(|name| self.is_unseen(name).then_some("someone").or_else(|| self.world.mask(name, self.rules)))
-    }
-}
-
-impl EntryView {
-    /// An entry with only the events that the players hear, in the words that they hear, if there are any.
-    pub fn heard(mut entry: Entry, rules: &Rules) -> Option<Self> {
-        entry.events.retain_mut(|event| {
-            if let Some(Heard::Only(words)) = &event.heard {
-                event.text.clone_from(words);
-            }
-            event.heard.is_some()
-        });
-        (!entry.events.is_empty()).then(|| Self::new(entry, rules))
     }
 }

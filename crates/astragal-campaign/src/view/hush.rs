@@ -23,19 +23,15 @@ pub fn hushable(world: &World, conditions: &BTreeMap<Id, Condition>) -> BTreeSet
 }
 
 /// What someone's experience check is hushed as.
-pub(super) fn tick(id: Id, score: Name) -> Name {
+fn tick(id: Id, score: Name) -> Name {
     Name::new(&format!("check of {id} in {score}"))
 }
 
-/// Where a name stands in a text as a word of its own.
-pub(super) fn places<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let apart = |next: Option<char>| !next.is_some_and(char::is_alphanumeric);
-    let all = text.match_indices(name).map(|(at, _)| at);
-    all.filter(move |at| apart(text[..*at].chars().next_back()) && apart(text[at + name.len()..].chars().next()))
-}
-
+/// Whether a name stands in a text as a word of its own.
 pub(super) fn mentions(text: &str, name: &str) -> bool {
-    places(text, name).next().is_some()
+    let apart = |next: Option<char>| !next.is_some_and(char::is_alphanumeric);
+    let mut places = text.match_indices(name).map(|(at, _)| at);
+    places.any(|at| apart(text[..at].chars().next_back()) && apart(text[at + name.len()..].chars().next()))
 }
 
 impl World {
@@ -45,6 +41,11 @@ impl World {
 
     pub(super) fn is_foe(&self, name: Name) -> bool {
         self.members.values().any(|member| member.sheet.name == name && member.sheet.npc)
+    }
+
+    /// Whether someone's experience check was earned in secret.
+    pub fn hides_check(&self, id: Id, score: Name) -> bool {
+        self.hushed.contains(&tick(id, score))
     }
 
     /// Whether that is a foe who has crept into a fight, and has not been noticed yet.

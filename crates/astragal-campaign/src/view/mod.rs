@@ -12,14 +12,13 @@ mod seat;
 mod sheet;
 mod story;
 mod vocabulary;
-mod wording;
 
 pub use self::growth::GrowthView;
 pub(crate) use self::hearsay::{Earshot, Said, Scope};
 pub(crate) use self::hush::hushable;
 pub use self::load::LoadView;
 pub use self::magic::MagicView;
-pub use self::overview::{DayView, Overview, Upcoming, charges, forecast_days};
+pub use self::overview::{DayView, Overview, Upcoming, forecast_days};
 pub use self::recount::EntryView;
 pub(crate) use self::recount::recount;
 pub use self::seat::{Kept, SeatView, Thing, Turn, Ware};

@@ -143,13 +143,6 @@ pub(super) fn order(sides: &[Vec<Id>; 2], state: &State, rules: &Arc<Rules>) -> 
     Ok(Bout::enter(&arena, &state.melee, conditions, 0, &mut Seeded::new(0, 0)).standings(&arena))
 }
 
-/// Those whom a fighter can reach only by a charge.
-pub fn charges(fighter: &Standing, order: &[Standing]) -> Vec<Name> {
-    let charge = fighter.choices.iter().find_map(|choice| choice.strip_prefix("charge ")).unwrap_or_default();
-    let is_open = |name: &Name| super::hush::mentions(charge, name.as_str()) && !fighter.targets.contains(name);
-    order.iter().map(|other| other.name).filter(is_open).collect()
-}
-
 impl Stock {
     fn new(store: Store, world: &World, rules: &Rules) -> Self {
         let gear = world.members.values().filter(|member| !member.sheet.npc).flat_map(|member| &member.sheet.gear);

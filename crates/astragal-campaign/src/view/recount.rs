@@ -9,7 +9,7 @@ use astragal_rules::{Rules, Status, Table};
 use serde::Serialize;
 
 use super::SheetView;
-use crate::journal::{Entry, Event};
+use crate::journal::{Entry, Event, Heard};
 use crate::world::State;
 
 /// The most events that are told in full after a day or more, and after less.
@@ -29,7 +29,23 @@ pub struct EntryView {
 
 impl EntryView {
     pub fn new(entry: Entry, rules: &Rules) -> Self {
-        let text = entry.events.iter().map(|event| stamped(event, &entry, None, rules)).collect();
+        Self::ending(entry, None, rules)
+    }
+
+    /// An entry with only the events that the players hear, in the words that they hear, if there are any.
+    pub fn heard(mut entry: Entry, rules: &Rules) -> Option<Self> {
+        entry.events.retain_mut(|event| {
+            if let Some(Heard::Only(words)) = &event.heard {
+                event.text.clone_from(words);
+            }
+            event.heard.is_some()
+        });
+        let ended = entry.events.last()?.at;
+        Some(Self::ending(entry, Some(ended), rules))
+    }
+
+    fn ending(entry: Entry, ended: Option<Time>, rules: &Rules) -> Self {
+        let text = entry.events.iter().map(|event| stamped(event, &entry, ended, rules)).collect();
         Self { date: rules.calendar.dated(entry.at), text, entry }
     }
 }

@@ -4,9 +4,8 @@ use astragal_rules::combat::Standing;
 use astragal_rules::{Name, Result, Rules, Seen, Status, Table};
 use serde::Serialize;
 
-use super::hush::tick;
 use super::magic::SpellView;
-use super::overview::{charges, order};
+use super::overview::order;
 use super::sheet::{Pool, Weapon, conditions, untried};
 use super::story::{Passage, story};
 use super::{DayView, LoadView, LocationView, SheetView};
@@ -113,7 +112,7 @@ impl Turn {
             return Some(Self { next, ..Self::default() });
         }
         let [targets, charges] =
-            [mine.targets.clone(), charges(mine, order)].map(|foes| foes.into_iter().filter(is_seen).collect());
+            [&mine.targets, &mine.charges].map(|foes| foes.iter().copied().filter(is_seen).collect());
         Some(Self { next, targets, charges, weapons: mine.weapons.clone(), acts: mine.manoeuvres.clone() })
     }
 }
@@ -153,7 +152,7 @@ impl SeatView {
         let order = world.fight.as_ref().map(|fight| order(&fight.sides, &state, rules)).transpose()?;
         let place = world.books.place;
         let can_trade = place.settlement.is_some() && !rules.economy.is_wild(place) && order.is_none();
-        let is_known = |score: &Name| !world.hushed.contains(&tick(id, *score));
+        let is_known = |score: &Name| !world.hides_check(id, *score);
 
         Ok(Some(Self {
             date: rules.calendar.in_full(world.now),

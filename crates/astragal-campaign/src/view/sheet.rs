@@ -273,6 +273,7 @@ pub(super) fn conditions(me: Figure, mask: Option<Mask>) -> Vec<String> {
     let when = |time| me.rules.calendar.brief(time, me.now);
     let timers = me.condition.timers.iter().filter_map(|timer| match timer.due {
         due if due.is_secret() && !frank => symptom(due, me.rules),
+        Due::Antidote { .. } if !frank => Some("an antidote".to_owned()),
         Due::Convalesce { .. } if !frank => Some("convalescing".to_owned()),
         Due::Expire(effect) if !frank && (masked(effect).is_some() || !matches!(effect.target, Target::Spell(_))) => {
             Some(Effect { label: masked(effect).unwrap_or(effect.label), ..effect }.to_string())

@@ -187,6 +187,33 @@ fn an_experience_check_that_is_earned_in_secret_is_not_shown() {
 }
 
 #[test]
+fn no_poison_or_disease_of_any_core_is_named_however_it_ends() {
+    for core in ["bronze", "heroic", "saga"] {
+        let table = Table::new(core, &["create Hero", "create Friend"]);
+        let campaign = Campaign::open(&table.folder.path().join("test.astragal")).unwrap();
+        let hazards = &campaign.rules().hazards;
+        let poisons = hazards.poison.kinds.names().map(|name| ("poison", name, "--pot 60"));
+        let ills = poisons.chain(hazards.disease.kinds.names().map(|name| ("infect", name, "--dice 20,95,95,95")));
+        let mut player = Player { token: table.seat("Hero"), table: &table, sent: String::new() };
+        for (verb, name, how) in ills {
+            let endings =
+                ["aid Friend Hero", "treat Friend Hero", "antidote Hero @ --pot 5", "wait 2d --no-stop", "cure Hero @"];
+            let lines = ["% Hero @ $", "% Hero @", "wait 10min --no-stop", "check Hero CON"].iter().chain(&endings);
+            let lines =
+                lines.map(|line| line.replace('%', verb).replace('@', &format!("\"{name}\"")).replace('$', how));
+            // Not every line suits every ill.
+            let played = lines.filter(|line| table.api(json!({ "line": line })).0 == 200);
+            let played = played.inspect(|_| player.sent += &table.get_as(&player.token, "/seat").text).count();
+            assert!(played > 2, "{name}");
+            let sent = std::mem::take(&mut player.sent) + &table.get("/recap.md");
+            let leak = sent.split(['<', '\n']).find(|line| line.contains(name.as_str()) || line.contains("POT"));
+            assert_eq!(leak, None, "{core}");
+            table.say(&format!("undo {played}"));
+        }
+    }
+}
+
+#[test]
 fn a_player_is_not_told_how_long_a_poison_will_last() {
     let lines = [ARLIA, "poison Arlia \"sleeping draught\" --pot 99", "wait 5min --no-stop --dice 1"];
     let table = Table::new("bronze", &lines);

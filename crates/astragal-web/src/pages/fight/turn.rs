@@ -1,6 +1,5 @@
 //! What a fighter can do with a turn.
 
-use astragal_campaign::view::charges;
 use astragal_rules::Name;
 use astragal_rules::combat::Standing;
 use astragal_rules::sheet::capitalised;
@@ -14,7 +13,7 @@ impl Tracker<'_> {
     pub fn turn(&self, standing: &Standing) -> Markup {
         let (who, roller) = (standing.name.as_str(), self.roller);
         let caster = self.sheet(standing.name).filter(|sheet| !sheet.magic.spells.is_empty());
-        let marks = [standing.targets.clone(), charges(standing, &self.overview.order)].concat();
+        let marks = [&standing.targets[..], &standing.charges].concat();
         html! {
             @if !marks.is_empty() {
                 div.blow { (Form::new("Attack", self.attack(standing, &marks)).preview(Some("/fight/blow"))) }

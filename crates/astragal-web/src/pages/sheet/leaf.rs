@@ -19,6 +19,8 @@ pub struct Leaf<'a> {
     written: Sheet,
     /// The skills that anyone may try, and that are not on their sheet.
     untried: Table<i32>,
+    /// The experience checks that their player does not know of, and that are not printed.
+    hidden_checks: Vec<Name>,
 }
 
 impl<'a> Leaf<'a> {
@@ -26,7 +28,9 @@ impl<'a> Leaf<'a> {
         let (world, view) = (&state.world, SheetView::new(id, state, rules));
         let (written, untried) =
             world.role(id, rules).look(rules, world.now, &state.conditions[&id], |me| (me.fair_copy(), untried(me)));
-        Self { pen: Pen { who: view.name.as_str(), roller, editing }, view, rules, written, untried }
+        let checks = view.growth.experience_checks.iter().copied();
+        let hidden_checks = checks.filter(|score| world.hides_check(id, *score)).collect();
+        Self { pen: Pen { who: view.name.as_str(), roller, editing }, view, rules, written, untried, hidden_checks }
     }
 
     fn scores(&self) -> Markup {
@@ -118,7 +122,9 @@ impl<'a> Leaf<'a> {
                 @if pen.editing { span { (name.as_str()) } }
                 @else { (pen.roller.button(label, ["check", pen.who, name.as_str()])) }
                 @if view.growth.experience_checks.contains(&name) {
-                    span.ticked role="img" title="Marked for experience" aria-label="Marked for experience" { "✓" }
+                    @let is_secret = self.hidden_checks.contains(&name);
+                    @let mark = if is_secret { "Marked for experience, in secret" } else { "Marked for experience" };
+                    span.ticked.secret[is_secret] role="img" title=(mark) aria-label=(mark) { "✓" }
                 }
                 (pen.figure(&key, format_args!("{score}%"), &key, view.learnt.get(name).unwrap_or(&score)))
             }
