@@ -46,7 +46,7 @@ pub fn complaint(fault: &Fault, form: &Order) -> Markup {
     html! {
         div.fault role="alert" {
             @for fault in fault.all() {
-                p { (linked(&fault.headline(), form)) }
+                p.placed[fault.place.is_some()] { (linked(&fault.headline(), form)) }
                 @if let Some(snippet) = &fault.snippet {
                     @let part = |range| snippet.line.get(range).unwrap_or_default();
                     pre {

@@ -85,7 +85,7 @@ fn vitals(me: &SeatView) -> Markup {
             }
             div.tags {
                 @if me.status != Status::Up { span.tag.bad { (me.status.word()) @if let Some(why) = &me.why { ": " (why) } } }
-                @for condition in &me.conditions { span.tag.warn { (condition) } }
+                @for condition in me.conditions.iter().filter(|it| Some(*it) != me.why.as_ref()) { span.tag.warn { (condition) } }
             }
         }
     }

@@ -84,7 +84,9 @@ fn each_gives_their_own_rolls_in_any_order() {
 #[test]
 fn several_actions_wait_for_their_dice_at_once() {
     let table = Table::new("bronze", &[ARLIA, TAVRA]);
-    ["check Arlia dodge", "check Tavra scan", "check Arlia scimitar"].map(|line| table.say(&format!("{line} --ask")));
+    for check in ["Arlia dodge", "Tavra scan", "Arlia scimitar"] {
+        table.say(&format!("check {check} --ask"));
+    }
     let owed = table.get("/owed");
     let [actions, debts] = ["waiting-", "debt-"].map(|id| between(&owed, id, "\"").collect::<Vec<_>>());
     has(&table.post("/owed/give", &[("id", debts[1]), ("total", "55")]), "Tavra, Scan 60: 55: success");
