@@ -31,8 +31,6 @@ pub struct Edge {
     pub resists_damage: i32,
     /// The percent chance that a missile which does not impale sets its target alight.
     pub ignites: i32,
-    /// Whatever is loosed is burnt up.
-    pub consumes: bool,
 }
 
 /// Two lots of dice as one; the first alone if that is more than can be rolled.
@@ -106,7 +104,6 @@ impl<'a> Figure<'a> {
             {
                 edge.enchant(enchantment, points, dice, self.rules.magic.die_steps.as_ref());
                 edge.ignites = edge.ignites.max(self.condition.mark(Mark::Magic(Trace::Ignites(spell.name))));
-                edge.consumes |= missile && enchantment.burns && self.wooden(weapon).is_some();
             }
             if let Some(location) = spell.on.filter(|at| does.numbs && self.body().get(*at).is_some()) {
                 self.hamper(&mut edge, location);
