@@ -138,7 +138,8 @@ impl Overview {
 }
 
 pub(super) fn order(sides: &[Vec<Id>; 2], state: &State, rules: &Arc<Rules>) -> Result<Vec<Standing>> {
-    let arena = state.world.arena(sides, rules)?;
+    let mut arena = state.world.arena(sides, rules)?;
+    state.world.saddle(&mut arena, rules);
     let conditions = arena.ids().map(|id| &state.conditions[&id]);
     Ok(Bout::enter(&arena, &state.melee, conditions, 0, &mut Seeded::new(0, 0)).standings(&arena))
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use astragal_dice::Dice;
 use astragal_rules::calendar::NEVER;
+use astragal_rules::checks::Luck;
 use astragal_rules::clock::Due;
 use astragal_rules::condition::Mark;
 use astragal_rules::effects::{Effect, Target};
@@ -329,6 +330,10 @@ pub(super) fn conditions(me: Figure, mask: Option<Mask>) -> Vec<String> {
         .chain(wasted.map(|(store, points)| format!("{points} hp lost to {}", store.want())))
         .chain((soft > 0).then(|| format!("{soft} of the damage is non-lethal")))
         .chain(marks)
+        .chain(
+            me.wager()
+                .map(|luck| format!("spends luck to resist ({})", if luck == Luck::Swap { "swap" } else { "reroll" })),
+        )
         .chain(me.is_overloaded().then(|| "too laden to fight".to_owned()))
         .collect()
 }

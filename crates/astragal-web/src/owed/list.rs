@@ -102,7 +102,11 @@ async fn send(State(table): State<Table>, order: Order) -> Response {
 async fn cancel(State(table): State<Table>, order: Order) -> Response {
     let (id, held) = (id(&order), table.clone());
     // With the campaign held, no total is on its way in.
-    let dropped = table.hold(move |_| Ok(lock(&held.waiting).retain(|waiting| waiting.id != id))).await;
+    let call_off = move |_: &mut _| {
+        lock(&held.waiting).retain(|waiting| waiting.id != id);
+        Ok(None)
+    };
+    let dropped = table.hold(call_off).await;
     table.announce();
-    told(&order, dropped.map(|()| None))
+    told(&order, dropped)
 }
