@@ -179,8 +179,10 @@ fn physical_skills_are_those_of_the_core() {
 
 #[test]
 fn a_level_that_a_chapter_lacks_counts_as_the_next_lesser_success() {
-    // A special is 11 to 20 of 100, and takes the one die off that a success does.
+    // A special is 11 to 20 of 100, and halves the damage as a success does.
     let mut table = Table::new("bronze,saga/hazards");
     table.say("add Orsa Acrobatics=100");
-    assert!(table.say("fall Orsa 5m --skill acrobatics --dice 15")["text"].to_string().contains("unhurt"));
+    assert!(
+        table.say("fall Orsa 5m --skill acrobatics --dice 15,5")["text"].to_string().contains("3 after the landing")
+    );
 }

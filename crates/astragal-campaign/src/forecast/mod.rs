@@ -27,7 +27,9 @@ use crate::play::{Hitch, play};
 use crate::view::odds::percent;
 use crate::world::State;
 
-/// The work that an exact answer may take for each character: when it must be quick, and when it was asked for.
+/// The work that an exact answer may take for each character: when it has little hope, when it must be quick, and when it
+/// was asked for.
+const BRIEF: Limits = Limits { branches: 60_000, states: 10_000 };
 const QUICK: Limits = Limits { branches: 1_000_000, states: 100_000 };
 const THOROUGH: Limits = Limits { branches: 200_000_000, states: 800_000 };
 
@@ -123,7 +125,10 @@ fn scripted(question: &Question, settings: &Settings) -> Result<(Forecast, f64)>
             solved => solved.map_err(|why| fault!("{why}; leave out --method exact"))?,
         },
         None if !question.script.fought_out().all(Arena::is_simple) => simulate()?,
-        None => question.solve(QUICK, settings).or_else(|_| simulate())?,
+        None => {
+            let limits = if question.script.fought_out().any(Arena::has_mishaps) { BRIEF } else { QUICK };
+            question.solve(limits, settings).or_else(|_| simulate())?
+        }
     };
     let mut forecast = question.report(&totals, basis);
     if matches!(basis, Basis::Exact { .. }) && question.script.rolls_weather && forecast.party.is_some() {

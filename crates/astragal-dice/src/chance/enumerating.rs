@@ -8,6 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::odometer::{Halt, Notch, Odometer, Reading, TooLarge};
+use super::pool::Pool;
 use super::type_map::TypeMap;
 use super::{Ask, Chance, Log, Rolled, Sampling, Silent, SubRule, bands};
 use crate::Dice;
@@ -232,18 +233,20 @@ struct Tables<S: SubRule> {
     /// Each key's rows, and the probability that they lack.
     by_key: FxHashMap<S::Key, (Range<usize>, f64)>,
     rows: Vec<(S::Outcome, f64)>,
+    pool: Pool<S::Outcome>,
 }
 
 impl<S: SubRule> Default for Tables<S> {
     fn default() -> Self {
-        Self { by_key: FxHashMap::default(), rows: Vec::new() }
+        Self { by_key: FxHashMap::default(), rows: Vec::new(), pool: Pool::default() }
     }
 }
 
 impl<S: SubRule> Tables<S> {
     fn add(&mut self, key: S::Key, outcomes: Outcomes<S::Outcome>) -> (Range<usize>, f64) {
         let start = self.rows.len();
-        self.rows.extend(outcomes.odds);
+        self.rows
+            .extend(outcomes.odds.into_iter().map(|(outcome, probability)| (self.pool.share(outcome), probability)));
         let table = (start..self.rows.len(), outcomes.lost);
         self.by_key.insert(key, table.clone());
         table

@@ -40,6 +40,7 @@ mod bands;
 mod entered;
 mod enumerating;
 mod odometer;
+mod pool;
 mod sampling;
 mod seeded;
 mod sub_rule;

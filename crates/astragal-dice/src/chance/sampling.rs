@@ -5,6 +5,7 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 use rustc_hash::FxHashMap;
 
 use super::alias::Alias;
+use super::pool::Pool;
 use super::type_map::TypeMap;
 use super::{Ask, Chance, Enumerating, Log, PERCENTILE, Rolled, Silent, SubRule};
 use crate::{Dice, Faces};
@@ -45,6 +46,7 @@ struct Built<S: SubRule> {
     tables: FxHashMap<S::Key, Table<S>>,
     /// Outcomes that took no dice, so that recalling one leaves the stream as running it would.
     certain: FxHashMap<S::Key, S::Outcome>,
+    pool: Pool<S::Outcome>,
 }
 
 impl<S: SubRule> Default for Uses<S> {
@@ -55,7 +57,7 @@ impl<S: SubRule> Default for Uses<S> {
 
 impl<S: SubRule> Default for Built<S> {
     fn default() -> Self {
-        Self { tables: FxHashMap::default(), certain: FxHashMap::default() }
+        Self { tables: FxHashMap::default(), certain: FxHashMap::default(), pool: Pool::default() }
     }
 }
 
@@ -91,9 +93,11 @@ impl Sampling {
         let before = self.words.clone();
         let outcome = S::run(rules, &key, who, self, &mut Silent);
         if self.words == before {
-            let certain = &mut self.built.get_or_default::<Built<S>>().certain;
-            certain.extend((certain.len() < MOST_CERTAIN).then(|| (key, outcome.clone())));
-            return outcome;
+            let Built { certain, pool, .. } = self.built.get_or_default::<Built<S>>();
+            if certain.len() >= MOST_CERTAIN {
+                return outcome;
+            }
+            return certain.entry(key).or_insert(pool.share(outcome)).clone();
         }
         let Uses(uses) = self.uses.get_or_default::<Uses<S>>();
         if let Some(used) = uses.get_mut(&key) {
@@ -115,7 +119,8 @@ impl<S: SubRule> Built<S> {
             // A fresh enumerator, or whether the budget suffices would depend on the tables built before.
             let mut enumerating = Enumerating::with_budget(TABLE_BUDGET);
             let outcomes = enumerating.outcomes(|chance| S::run(rules, key, who, chance, &mut Silent)).ok()?;
-            Some(Alias::new(&outcomes.odds))
+            let shared = outcomes.odds.into_iter().map(|(outcome, weight)| (self.pool.share(outcome), weight));
+            Some(Alias::new(&shared.collect::<Vec<_>>()))
         };
         self.tables.entry(key.clone()).or_insert_with(build).clone()
     }

@@ -228,6 +228,11 @@ impl Checks {
         self.scale(chance, handicap).grade(dice.d100(ask, |face| face).total)
     }
 
+    /// Whether a roll with no chance at all can be of this level.
+    pub(crate) fn can_befall(&self, level: Name) -> bool {
+        self.levels.position(level).is_some_and(|position| self.ladder(0).contains(&(position as u8)))
+    }
+
     /// What a roll would have come to at another chance.
     pub(crate) fn regraded(&self, throw: Throw, chance: i32) -> Graded {
         self.scale(chance, throw.handicap).grade(throw.face)

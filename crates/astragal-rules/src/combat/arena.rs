@@ -160,6 +160,12 @@ impl Arena {
             && self.fighters.iter().all(|fighter| fighter.profile.locations(&self.rules).len() <= 1)
     }
 
+    /// Whether anyone can fumble: each thing that may come of that multiplies its states too.
+    pub fn has_mishaps(&self) -> bool {
+        let fumbles = self.combat().matrix.as_ref().and_then(|matrix| matrix.fumbles.as_ref());
+        fumbles.is_some_and(|fumbles| self.rules.checks.can_befall(fumbles.level.0))
+    }
+
     pub fn has_missiles(&self) -> bool {
         self.fighters.iter().any(|fighter| fighter.shoots)
     }

@@ -41,7 +41,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             let attack = Attack { at: *at, ..attack.clone() };
             (self.bout.swing(arena, &attack, weapon), attack)
         };
-        let swept: Vec<_> = attack.also.iter().map(sweep).collect();
+        let swept = if attack.also.is_empty() { Vec::new() } else { attack.also.iter().map(sweep).collect() };
         self.use_turn(by);
         if arena.traits(by).any(|it| it.holding_back != 0) {
             self.set(by, Flags::ATTACKED, true);

@@ -1,8 +1,9 @@
 //! The state of a fight, as it is stored and as it is played.
 
-use std::hash::{Hash, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use astragal_dice::chance::{Chance, Silent};
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -158,7 +159,7 @@ impl Melee {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Fighting {
     pub stance: Stance,
     pub body: Body,
@@ -166,6 +167,13 @@ pub(super) struct Fighting {
     pub idle: u16,
     /// What they strike back with, when [`Flags::OWED`].
     pub before: Option<Body>,
+}
+
+/// Each is hashed by itself, so that the processor can do several at once.
+impl Hash for Fighting {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(FxBuildHasher.hash_one((&self.stance, &self.body, self.idle)));
+    }
 }
 
 impl Fighting {
