@@ -214,6 +214,17 @@ impl Chance for Enumerating {
             None => S::run(rules, &key, who, &mut self.spare, &mut Silent),
         }
     }
+
+    #[inline]
+    fn lumped<S: SubRule>(
+        &mut self,
+        rules: &S::Rules,
+        key: S::Key,
+        who: &str,
+        log: &mut impl Log<S::Note>,
+    ) -> S::Outcome {
+        self.tabulated::<S>(rules, key, who, log)
+    }
 }
 
 fn odds_of(dice: &Dice) -> Result<&[(i64, f64)], TooLarge> {

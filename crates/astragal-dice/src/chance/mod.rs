@@ -137,4 +137,17 @@ pub trait Chance: Sized {
     ) -> S::Outcome {
         S::run(rules, &key, who, self, log)
     }
+
+    /// As [`tabulated`](Self::tabulated), for a sub-rule with too many keys for a simulation to gain by tables. Exact
+    /// odds still do, as its branches with the same outcome become one.
+    #[inline]
+    fn lumped<S: SubRule>(
+        &mut self,
+        rules: &S::Rules,
+        key: S::Key,
+        who: &str,
+        log: &mut impl Log<S::Note>,
+    ) -> S::Outcome {
+        S::run(rules, &key, who, self, log)
+    }
 }

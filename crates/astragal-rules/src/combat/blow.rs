@@ -4,7 +4,7 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::body::Body;
 use super::bout::Flags;
-use super::change::Change;
+use super::change::{Change, Hurting};
 use super::play::Play;
 use super::swing::{Guard, Swing};
 use super::ties::Bond;
@@ -125,19 +125,28 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
     }
 
+    pub fn hurting(&self, seat: usize, non_lethal: bool, dealt_by: Option<Standing>) -> Hurting {
+        let lucky = self.arena.fighters[seat].tactics.spends_luck && !self.gambled.contains(&seat);
+        Hurting { manner: Manner { non_lethal, uncapped: false, dealt_by }, lucky }
+    }
+
+    /// Their body is now this wounded one, which may have cost them the luck that they can spend on one action.
+    pub fn take_hurt(&mut self, seat: usize, body: Body, hurting: Hurting) {
+        let luck = hurting.lucky.then(|| self.arena.rules.checks.luck()).flatten().map(Mark::Spent);
+        if luck.is_some_and(|spent| body.condition.mark(spent) != self.of(seat).body.condition.mark(spent)) {
+            self.gambled.push(seat);
+        }
+        self.embody(seat, body);
+    }
+
     /// Damage that has got past everything.
     pub fn wound(&mut self, seat: usize, site: Site, points: i32, non_lethal: bool, dealt_by: Option<Standing>) {
         if points <= 0 {
             return;
         }
-        let (arena, lucky) =
-            (self.arena, self.arena.fighters[seat].tactics.spends_luck && !self.gambled.contains(&seat));
-        let manner = Manner { non_lethal, uncapped: false, dealt_by };
-        let spent = |body: &Body| arena.rules.checks.luck().map(|luck| body.condition.mark(Mark::Spent(luck)));
-        let before = spent(&self.of(seat).body);
-        self.change(seat, Change::Hurt { site, points, manner, lucky });
-        let body = self.of(seat).body.clone();
-        self.gambled.extend((spent(&body) != before).then_some(seat));
+        let (arena, hurting) = (self.arena, self.hurting(seat, non_lethal, dealt_by));
+        let body = self.changed(seat, Change::Hurt(site, points, hurting));
+        self.take_hurt(seat, body.clone(), hurting);
         let (Site::At(location), true) = (site, body.up && !body.kit.ignores_pain && arena.combat().special.is_some())
         else {
             return;

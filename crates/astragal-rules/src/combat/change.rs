@@ -19,12 +19,7 @@ use crate::{Actor, Blind, Name, Note};
 pub(super) enum Change {
     /// Only the time that it has been left alone.
     CatchUp,
-    Hurt {
-        site: Site,
-        points: i32,
-        manner: Manner,
-        lucky: bool,
-    },
+    Hurt(Site, i32, Hurting),
     Mark(Mark, i32),
     Effect(Effect, Option<u16>),
     Jar(Site),
@@ -47,6 +42,13 @@ pub(super) enum Change {
     Disengage {
         long: bool,
     },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Hurting {
+    pub manner: Manner,
+    /// They would spend luck on the worst of wounds.
+    pub lucky: bool,
 }
 
 /// Brings a body up to date by so many rounds, and changes it.
@@ -95,7 +97,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     fn undergo(&mut self, change: Change) {
         match change {
             Change::CatchUp => {}
-            Change::Hurt { site, points, manner, lucky } => {
+            Change::Hurt(site, points, Hurting { manner, lucky }) => {
                 let points = if lucky { self.soften(site, points) } else { points };
                 self.hurt(site, points, manner);
             }

@@ -3,8 +3,9 @@
 use astragal_dice::Dice;
 use astragal_dice::chance::{Ask, Chance, Log, SubRule};
 
+use super::body::Body;
 use super::bout::Flags;
-use super::change::Change;
+use super::change::{Change, Hurting, Undergo};
 use super::play::{Play, Voice};
 use super::swing::{Guard, Swing, routine};
 use super::{Arena, Attack, Hit, Matrix, Mishap, Report, Stops};
@@ -118,6 +119,32 @@ impl SubRule for Exchange {
     }
 }
 
+/// An exchange, and the body that it leaves if it wounds. Every blow that fells someone may then be one outcome.
+struct Blow;
+
+impl SubRule for Blow {
+    type Rules = Arena;
+    /// With the foe's body, the rounds that it has not been told of, and how it would be hurt.
+    type Key = (Swing, Body, u16, Hurting);
+    type Outcome = (Clash, Option<Body>);
+    type Note = Report;
+
+    fn run(
+        arena: &Arena,
+        (swing, body, idle, hurting): &Self::Key,
+        _: &str,
+        chance: &mut impl Chance,
+        log: &mut impl Log<Report>,
+    ) -> Self::Outcome {
+        let clash = chance.tabulated::<Exchange>(arena, swing.clone(), "", &mut Voice(swing.by.seat, log));
+        let hurt = (clash.damage > 0).then(|| {
+            let key = (body.clone(), *idle, Change::Hurt(clash.site, clash.damage, *hurting));
+            chance.tabulated::<Undergo>(arena, key, swing.who(arena)[1], &mut Voice(body.seat, log))
+        });
+        (Clash { site: Site::General, damage: 0, ..clash }, hurt)
+    }
+}
+
 fn impales(arena: &Arena, swing: &Swing) -> bool {
     arena
         .combat()
@@ -165,11 +192,16 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// The levels of the attack and of any defence.
     pub fn exchange_by_matrix(&mut self, attack: &Attack, swing: &Swing) -> (Name, Option<Name>) {
         let (arena, &Attack { by, at, .. }) = (self.arena, attack);
-        let clash = self.chance.tabulated::<Exchange>(arena, swing.clone(), "", &mut Voice(by, self.log));
+        let hurting = self.hurting(at, attack.subdue || arena.arms(by, swing.weapon).0.non_lethal, None);
+        let key = (swing.clone(), self.of(at).body.clone(), self.of(at).idle, hurting);
+        let (clash, hurt) = self.chance.lumped::<Blow>(arena, key, "", self.log);
         for (seat, sprung) in [by, at].into_iter().zip(clash.sprung).filter(|(_, sprung)| !sprung.is_empty()) {
             self.heed_roll(seat, sprung, Some(swing.skill_of(arena, seat)));
         }
-        self.wound(at, clash.site, clash.damage, attack.subdue || arena.arms(by, swing.weapon).0.non_lethal, None);
+        if let Some(body) = hurt {
+            self.bout.fighters[at].idle = 0;
+            self.take_hurt(at, body, hurting);
+        }
         clash.jarred.into_iter().for_each(|site| self.change(at, Change::Jar(site)));
         if clash.force > 0 {
             self.knock_back(at, clash.force);

@@ -77,11 +77,16 @@ impl<'a, C: Chance, L: Log<Report>> Play<'a, C, L> {
     }
 
     pub fn change(&mut self, seat: usize, change: Change) {
+        let body = self.changed(seat, change);
+        self.embody(seat, body);
+    }
+
+    /// The body that a change leaves them with, which they must then be given.
+    pub fn changed(&mut self, seat: usize, change: Change) -> Body {
         let (arena, name) = (self.arena, self.name(seat));
         let fighter = &mut self.bout.fighters[seat];
         let key = (fighter.body.clone(), std::mem::take(&mut fighter.idle), change);
-        let body = self.chance.tabulated::<Undergo>(arena, key, name, &mut Voice(seat, self.log));
-        self.embody(seat, body);
+        self.chance.tabulated::<Undergo>(arena, key, name, &mut Voice(seat, self.log))
     }
 
     /// Their body, once it has been told of any rounds that have passed.
