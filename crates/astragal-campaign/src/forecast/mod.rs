@@ -108,7 +108,7 @@ pub fn actions(steps: &[Step], state: &State, rules: &Arc<Rules>, settings: &Set
             }
             let share = percent(astray);
             forecast.assumes.push(format!(
-                "money moves as planned, though a death or a refusal would change that at most {share} of the time"
+                "money and goods move as planned, though a death or a refusal would change that at most {share} of the time"
             ));
         }
         Ok(forecast)

@@ -33,7 +33,7 @@ pub struct Question<'a> {
     assumes: Vec<String>,
     /// How many of the steps it takes to include every one that asks a market whose stock is not known yet,
     pub shopping: usize,
-    /// and every one that moves money.
+    /// and every one that spends money or a thing.
     pub paying: usize,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Question<'a> {
             if std::mem::take(&mut script.supposes_stock) {
                 shopping = steps.len() - left;
             }
-            if std::mem::take(&mut script.moves_money) || (after.tracking.upkeep && after.now != began) {
+            if std::mem::take(&mut script.spends) || (after.tracking.upkeep && after.now != began) {
                 paying = steps.len() - left;
                 script.paid.push(script.last_action..script.beats.len());
             }

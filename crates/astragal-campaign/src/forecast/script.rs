@@ -42,10 +42,11 @@ pub struct Script<'a> {
     pub rolls_weather: bool,
     /// The markets whose stock is known.
     markets: Vec<Visit>,
-    /// Since they were last lowered, a ware has been supposed to be in another market, and money has moved.
+    /// Since they were last lowered, a ware has been supposed to be in another market, and money or a thing
+    /// has been spent.
     pub supposes_stock: bool,
-    pub moves_money: bool,
-    /// The beats of each action that has moved money.
+    pub spends: bool,
+    /// The beats of each action that has spent any.
     pub paid: Vec<Range<usize>>,
 }
 
@@ -61,7 +62,7 @@ impl<'a> Script<'a> {
             rolls_weather: false,
             markets: world.known_markets(rules),
             supposes_stock: false,
-            moves_money: false,
+            spends: false,
             paid: Vec::new(),
         }
     }
@@ -123,6 +124,7 @@ impl Stage for Script<'_> {
     }
 
     fn join(&mut self, joint: Joint) {
+        self.spends |= joint.cue.uses_a_thing();
         self.beats.push(Beat::Joint(joint.into()));
     }
 
@@ -172,7 +174,7 @@ impl Stage for Script<'_> {
     }
 
     fn post(&mut self, now: Time, note: Note, _: Posting) {
-        self.moves_money = true;
+        self.spends = true;
         self.tell(now, note);
     }
 
