@@ -80,7 +80,7 @@ impl Handicap {
 pub struct Throw {
     face: i64,
     counts: i64,
-    handicap: Handicap,
+    pub(super) handicap: Handicap,
     /// The hooks that it sets off.
     pub(crate) sprung: Sprung,
 }

@@ -65,7 +65,8 @@ impl Checks {
         self.luck.as_ref().map(|luck| luck.attribute.0)
     }
 
-    /// A roll that luck may mend. Every digit matters to a swap, but a roll that will be made again needs only its level.
+    /// A roll that luck may mend. Every digit matters to a swap, and to a success that another may have to beat; of any
+    /// other roll, only its level does, and whether it beats its `rival`.
     pub(super) fn try_with(
         &self,
         luck: Luck,
@@ -77,7 +78,8 @@ impl Checks {
         let scale = self.scale(chance, handicap);
         let band = |face| {
             let roll = scale.grade(face);
-            (roll.1, roll.0.sprung, (luck == Luck::Swap || self.prevails(roll, rival)).then_some(face))
+            let prevails = self.prevails(roll, rival);
+            (roll.1, roll.0.sprung, prevails, (luck == Luck::Swap || (prevails && rival.is_none())).then_some(face))
         };
         scale.grade(dice.d100(ask, band).total)
     }
@@ -134,13 +136,15 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         DONE
     }
 
-    /// Spends a point on a roll that has failed or been beaten, if they have one and it would help.
+    /// Spends a point on a roll that has failed or been beaten, if they have one and it would help. Nobody answers
+    /// the `last` roll of a contest.
     fn spend_luck(
         &mut self,
         of: Name,
         chance: i32,
         roll: (Graded, Option<Standing>),
         luck: Luck,
+        last: bool,
     ) -> Option<(Graded, Name)> {
         let checks = &self.setting.rules.checks;
         let points = checks.luck().filter(|_| !checks.prevails(roll.0, roll.1))?;
@@ -149,7 +153,12 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
             return None;
         }
         let again = format_args!("{of} again");
-        let Some(second) = checks.second_try(self.chance, self.setting.ask(&again), chance, roll, luck) else {
+        let (ask, (first, rival)) = (self.setting.ask(&again), roll);
+        let second = match luck {
+            Luck::Reroll if last => Some(checks.try_with(luck, self.chance, ask, (chance, first.0.handicap), rival)),
+            _ => checks.second_try(self.chance, ask, chance, roll, luck),
+        };
+        let Some(second) = second else {
             self.tell(|me| format!("Swapping the digits would not help, so {me} spends no {points}."));
             return None;
         };
@@ -168,7 +177,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         luck: Option<Luck>,
     ) -> Graded {
         let Some(luck) = luck else { return roll.0 };
-        let Some((second @ (throw, level, _), points)) = self.spend_luck(task.of, chance, roll, luck) else {
+        let Some((second @ (throw, level, _), points)) = self.spend_luck(task.of, chance, roll, luck, false) else {
             return roll.0;
         };
         self.tell(|me| {
@@ -194,7 +203,9 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     ) -> Graded {
         let first @ (throw, level, _) =
             self.rules.checks.try_with(luck, self.chance, self.setting.ask(purpose), (chance, handicap), rival);
-        let Some((second, points)) = self.spend_luck(of, chance, (first, rival), luck) else { return first };
+        let Some((second, points)) = self.spend_luck(of, chance, (first, rival), luck, rival.is_some()) else {
+            return first;
+        };
         self.tell(|me| {
             let (left, does) = (me.left(points), luck.does());
             (
