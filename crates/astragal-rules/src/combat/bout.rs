@@ -63,6 +63,15 @@ bitflags::bitflags! {
         const ENTANGLED = 1 << 24;
         const GRIP_CAUGHT = 1 << 25;
         const ARM_CAUGHT = 1 << 26;
+        /// It is round their head or their trunk.
+        const WRAPPED = 1 << 27;
+    }
+}
+
+impl Stance {
+    /// The grades by which a weapon left in them and a net round them make their skills harder.
+    pub fn hindrance(&self) -> u8 {
+        self.hampered.saturating_add(self.flags.contains(Flags::WRAPPED).into())
     }
 }
 
@@ -88,7 +97,7 @@ pub(super) struct Stance {
     /// Turns of loading still to do.
     pub loading: u8,
     pub thrown: [u8; SHEAVES],
-    /// Grades that a weapon left in them, or a net round them, adds to their skills.
+    /// Grades that a weapon left in them adds to their skills.
     pub hampered: u8,
     /// The turns in a row that they have given to a long spell, or to picking up a weapon.
     pub casting: u8,

@@ -98,7 +98,7 @@ impl Bout {
             | arena.bit(combat.when.foe_mounted, is_under)
             | (attack.situations | self.situations) & !self.named_own(arena);
         let chance = |skill| {
-            arena.situated(kit, skill, situations, [fighter.stance.hampered, 0], true)
+            arena.situated(kit, skill, situations, [fighter.stance.hindrance(), 0], true)
                 + combat.further_defence * i32::from(fighter.stance.defences)
         };
         let parry = || {
@@ -162,7 +162,7 @@ impl Bout {
             kit,
             (held.skill, wield.added, wield.chance),
             situations,
-            [by.stance.hampered.saturating_add(blind), aimed],
+            [by.stance.hindrance().saturating_add(blind), aimed],
             false,
         );
         let mut chance = wield.edge.attack_with(skill + held.make.attack);

@@ -68,7 +68,7 @@ impl Bout {
             return Intent::Breathe { target, weapon };
         } else if fighter.lacks_weapon() {
             Manoeuvre::Ready
-        } else if (fighter.stance.hampered > 1 || fighter.has(Flags::GRIP_CAUGHT)) && may(Manoeuvre::Struggle) {
+        } else if (fighter.stance.hindrance() > 1 || fighter.has(Flags::GRIP_CAUGHT)) && may(Manoeuvre::Struggle) {
             Manoeuvre::Struggle
         } else if entrant.leaps && !self.fighters[target].is_prone() && self.bars_leap(arena, seat, target).is_none() {
             return Intent::Leap { target };

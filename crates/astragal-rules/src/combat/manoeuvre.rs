@@ -204,6 +204,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Manoeuvre::Descend => return self.climb(seat, -run),
             Manoeuvre::Struggle => {
                 self.work_free(seat);
+                self.stance(seat).hampered = 0;
                 self.say(seat, |me| seen!("{} gets free.", me));
                 let lodged: Vec<_> = self.bout.lodgings(arena).filter(|it| it.foe == seat).collect();
                 return lodged.into_iter().for_each(|lodging| self.pull_out(lodging));

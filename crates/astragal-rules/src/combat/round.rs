@@ -180,7 +180,7 @@ impl Fighting {
             ),
             (self.has(Flags::NO_DEFENCE), "loses a defence"),
             (self.stance.blinded > 0, "blinded"),
-            (self.stance.hampered > 0, "hampered"),
+            (self.stance.hindrance() > 0, "hampered"),
             (self.stance.loading > 0, "loading"),
             (self.stance.casting > 0 && !self.has(Flags::DISARMED), "casting"),
         ];

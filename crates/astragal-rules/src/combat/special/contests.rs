@@ -43,7 +43,7 @@ impl Bout {
 impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// Someone's best of some skills, at so many grades harder than they are, and its chance.
     pub(super) fn best(&self, seat: usize, skills: impl Iterator<Item = Name>, harder: i32) -> Option<(i32, Name)> {
-        let harder = harder + i32::from(self.of(seat).stance.hampered);
+        let harder = harder + i32::from(self.of(seat).stance.hindrance());
         self.of(seat)
             .body
             .kit

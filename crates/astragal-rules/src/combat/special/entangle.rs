@@ -27,10 +27,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Some(_) if Some(site) == weapon_arm => (Flags::GRIP_CAUGHT, "cannot use their weapon"),
             Some(part) if part.holds => (Flags::ARM_CAUGHT, "cannot use it"),
             Some(part) if part.walks => (Flags::HELD, "cannot move"),
-            _ => {
-                self.stance(seat).hampered = self.of(seat).stance.hampered.max(1);
-                (Flags::empty(), "finds everything harder")
-            }
+            _ => (Flags::WRAPPED, "finds everything harder"),
         };
         self.set(seat, flags | Flags::ENTANGLED, true);
         self.say(seat, |me| seen!("{} is entangled by the {}, and {}.", me, site, says));
@@ -52,8 +49,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     }
 
     pub fn work_free(&mut self, seat: usize) {
-        self.stance(seat).hampered = 0;
-        self.set(seat, Flags::HELD | Flags::ENTANGLED | Flags::GRIP_CAUGHT | Flags::ARM_CAUGHT, false);
+        let caught = Flags::GRIP_CAUGHT | Flags::ARM_CAUGHT | Flags::WRAPPED;
+        self.set(seat, Flags::HELD | Flags::ENTANGLED | caught, false);
     }
 
     /// Someone has got the better of a foe's weapon, which frees them if they were caught.
