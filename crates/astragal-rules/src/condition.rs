@@ -94,6 +94,8 @@ pub enum Mark {
     Sprung(Name),
     /// The seconds that what they have just done takes, which have yet to pass.
     Occupied,
+    /// One more than the hit points left to the object that they are in the midst of smashing.
+    Smashing,
     Wager(crate::checks::Stake),
     /// Where a poison went in, which some of its symptoms keep to.
     Entered {

@@ -12,6 +12,8 @@ pub enum JointCue {
     Check(crate::checks::JointCue),
     Load(crate::burden::JointCue),
     Magic(crate::magic::JointCue),
+    /// The one part strikes an object.
+    Smash(crate::combat::Smash),
 }
 
 impl JointCue {
@@ -73,6 +75,7 @@ impl<C: Chance, L: Log<(usize, Note)>> Troupe<'_, C, L> {
             JointCue::Check(cue) => self.take_check(cue),
             JointCue::Load(cue) => self.take_load(cue),
             JointCue::Magic(cue) => self.take_magic(cue),
+            JointCue::Smash(smash) => self.with(0, |actor| actor.smash(smash)),
         };
         (0..self.parts.len()).for_each(|part| self.with(part, |actor| actor.settle_blow()));
         outcome

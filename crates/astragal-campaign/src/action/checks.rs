@@ -17,6 +17,8 @@ pub enum CheckAction {
     Resist(Resist),
     /// Lift something of a given SIZ: lift Orsa 20
     Lift(Lift),
+    /// Strike at an object until it breaks: smash Orsa iron door --blows 20
+    Smash(Smash),
     /// Try to move in a strong wind: move Orsa --quick
     Move(Move),
 }
@@ -203,6 +205,25 @@ pub crowd: Option<i32>,
         pub who: String,
         #[arg(value_parser = up_to(HIGHEST))]
         pub siz: i32,
+    }
+
+    pub struct Smash {
+        pub who: String,
+        /// One of `combat.objects.kinds`, or anything with --ap and --hp
+        #[arg(required = true)]
+        pub object: Vec<String>,
+        /// The weapon; else the one that hits hardest
+        #[arg(long, value_name = "WEAPON")]
+        pub with: Option<String>,
+        /// The most blows to strike
+        #[arg(long, default_value_t = 1, value_parser = up_to(1000))]
+        pub blows: i32,
+        /// The object's armour points
+        #[arg(long, value_parser = between(0, HIGHEST))]
+        pub ap: Option<i32>,
+        /// The hit points that it has left
+        #[arg(long, value_parser = up_to(HIGHEST))]
+        pub hp: Option<i32>,
     }
 
     pub struct Move {

@@ -2,13 +2,15 @@
 
 use astragal_rules::amount::whole;
 use astragal_rules::checks::{self, Contest, Difficulty, Driving, Group, Task};
+use astragal_rules::combat::{self, Object};
 use astragal_rules::name::{find, same};
+use astragal_rules::sheet::label;
 use astragal_rules::wind::{self, Windage};
 use astragal_rules::{Cue, JointCue, Name, Result, Rules, ensure, fault};
 
 use super::harm::location;
-use super::{Director, phrase};
-use crate::action::{Check, CheckAction, GroupRoll, Lift, Move, Oppose, Resist, Terms, Trust};
+use super::{Director, phrase, pick};
+use crate::action::{Check, CheckAction, GroupRoll, Lift, Move, Oppose, Resist, Smash, Terms, Trust};
 use crate::world::Id;
 
 const HIGHEST_MULTIPLE: i32 = 100;
@@ -35,6 +37,7 @@ impl Director<'_> {
             CheckAction::Luck(it) => self.trust(it),
             CheckAction::Resist(it) => self.resist(it),
             CheckAction::Lift(it) => self.lift(it),
+            CheckAction::Smash(it) => self.smash(it),
             CheckAction::Move(it) => self.move_in_wind(it),
         }
     }
@@ -223,6 +226,28 @@ impl Director<'_> {
     fn lift(&mut self, lift: &mut Lift) -> Result<()> {
         let of = self.rules.checks.lift.0;
         self.cue_all(&mut lift.who, Cue::Resist(Contest { of, against: lift.siz, strives: true }))
+    }
+
+    fn smash(&mut self, smash: &mut Smash) -> Result<()> {
+        let rules = self.rules;
+        let objects = rules.combat.objects.as_ref();
+        let objects = objects.ok_or_else(|| fault!("these rules have no `combat.objects`; `resist` can try STR"))?;
+        let (id, typed) = (self.one(&mut smash.who)?, phrase(&mut smash.object));
+        let (name, object) = match (smash.ap, smash.hp) {
+            (Some(ap), Some(hp)) => (label(typed)?, Object { ap, hp }),
+            (ap, hp) => {
+                let name = pick(typed, "object", &objects.kinds)
+                    .map_err(|why| fault!("{why} (any other needs --ap and --hp)"))?;
+                let usual = objects.kinds[name];
+                (name, Object { ap: ap.unwrap_or(usual.ap), hp: hp.unwrap_or(usual.hp).max(1) })
+            }
+        };
+        let weapon = self.profile(id).smasher(smash.with.as_deref(), rules)?;
+        smash.with = smash.with.is_some().then(|| weapon.to_string());
+        let blow = |blow| JointCue::Smash(combat::Smash { name, object, weapon, last: blow == smash.blows });
+        let blows = (1..=smash.blows).map(|number| self.joint(&[id], blow(number))).collect();
+        self.stage.contest(blows);
+        Ok(())
     }
 
     fn move_in_wind(&mut self, &mut Move { ref mut who, quick, flying, wind }: &mut Move) -> Result<()> {

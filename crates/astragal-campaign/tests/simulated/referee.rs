@@ -18,9 +18,9 @@ use crate::Examples;
 pub const REOPEN: &str = "(reopen)";
 
 /// Actions that are done by whoever they name first.
-const DEEDS: [&str; 19] = [
+const DEEDS: [&str; 20] = [
     "attack", "act", "cast", "check", "oppose", "lift", "move", "aid", "treat", "throw", "sprint", "pray", "learn",
-    "train", "buy", "hire", "join", "use", "bind",
+    "train", "buy", "hire", "join", "use", "bind", "smash",
 ];
 
 /// The state, and the rules that it is under.

@@ -1,6 +1,7 @@
 //! What someone carries, and what it costs them.
 
 mod advice;
+mod feats;
 mod flasks;
 mod group;
 mod toll;
@@ -11,6 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use self::advice::Relief;
+pub use self::feats::Feat;
 pub use self::flasks::{Breakage, Flask, JointCue, Snare};
 pub use self::group::Group;
 pub use self::toll::{Burden, Gait, Step};

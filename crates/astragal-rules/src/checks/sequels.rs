@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::vehicles::Handling;
 use super::{AtChance, Checks, Task};
+use crate::burden::Feat;
 use crate::calendar::Span;
 use crate::characters::SkillName;
 use crate::clock::Due;
@@ -21,6 +22,9 @@ pub struct Particulars {
     /// What so much of the skill amounts to with no roll needed, from the least up.
     #[serde(default)]
     pub fluency: Vec<Fluency>,
+    /// How far the skill takes someone under their load, which a check of it tells.
+    #[serde(default)]
+    pub feats: Table<Feat>,
     /// What follows from each level of success with the skill.
     #[serde(default)]
     pub results: Table<Sequel>,
@@ -86,6 +90,9 @@ impl Rules {
 impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
     /// Draws all that follows from a task, for someone with nobody else aboard. It has a chance if it was rolled for.
     pub(super) fn conclude_alone(&mut self, task: &Task, chance: Option<i32>, level: Name) {
+        for feat in self.setting.rules.particulars(task.of).iter().flat_map(|it| it.feats.rows()) {
+            self.note(|me| me.feat(feat));
+        }
         let Some(chance) = chance else { return };
         self.conclude(task, chance, level);
         if let Some(height) = self.handle_vehicle(task, level, false) {

@@ -19,6 +19,7 @@ mod intent;
 mod kit;
 mod manoeuvre;
 mod movement;
+mod objects;
 mod orders;
 mod play;
 mod rank;
@@ -41,6 +42,7 @@ pub use self::bout::{Bout, Ending, Melee, Report};
 pub use self::entry::Entry;
 pub use self::manoeuvre::Manoeuvre;
 pub use self::movement::Movement;
+pub use self::objects::{Object, Objects, Smash};
 pub use self::orders::{Attack, Business, Gamble, HINDERED, Order};
 pub use self::rank::Turns;
 pub use self::round::{MOST_ROUNDS, Standing};
@@ -104,6 +106,8 @@ pub struct Combat {
     pub matrix: Option<Matrix>,
     /// Settles a blow by special effects, which the better roll wins; use this or `matrix`.
     pub special: Option<special::Specials>,
+    /// Ropes, doors and walls, and what smashing them does to a weapon.
+    pub objects: Option<Objects>,
     /// What a creature or a style of fighting can do; a row with no keys is for the game master to play.
     pub traits: Table<Trait>,
     /// How a fighter chooses who states no tactics, in the words of the `tactics` command.

@@ -37,6 +37,8 @@ pub struct Training {
     /// The characteristics that can be trained, and how far, from those that the sheet was written with.
     #[serde(default)]
     pub limits: Table<Formula>,
+    /// The gains in a skill that a table may take in place of the dice.
+    pub flat: Option<Flat>,
     /// The days that it takes to open a professional skill at its base.
     pub new_skill: Option<i32>,
 }
@@ -47,6 +49,16 @@ pub struct Syllabus {
     pub days: Formula<OfScore>,
     /// What a course adds to the score.
     pub gain: Dice,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+pub struct Flat {
+    /// Whether a course in a skill gives a flat gain.
+    pub on: bool,
+    /// What a course adds to a skill.
+    pub gain: i32,
+    /// What it adds by a method that takes an experience roll, such as research.
+    pub uncertain: i32,
 }
 
 /// How an activity goes about a course.
@@ -286,7 +298,11 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
         self.set_trace(Trace::Paid(score), 0);
         let gain = match course.reward {
             Reward::Skill(_) if method.uncertain && !self.face_trial(score, &setting.rules.improvement.experience) => 0,
-            Reward::Skill(gain) => self.roll_gain(score, gain),
+            Reward::Skill(gain) => match training.flat.as_ref().filter(|flat| flat.on) {
+                Some(flat) if method.uncertain => flat.uncertain,
+                Some(flat) => flat.gain,
+                None => self.roll_gain(score, gain),
+            },
             Reward::Characteristic { gain, room } => self.roll_gain(score, gain).min(room),
             Reward::NewSkill { rolls } => {
                 self.spend_rolls(rolls);

@@ -22,6 +22,7 @@ pub const CASES: &[Case] = &[
         &["act Ana close", "attack Bor Ana --defence dodge"],
     ),
     ("saga", &LOCATED, &["attack Ana Bor --effects trip"]),
+    ("saga", &LOCATED, &["smash Bor chair --hp 3 --blows 4"]),
     ("heroic", &[ANA, BOR], &["fight Ana vs Bor --range 12m --auto"]),
     ("bronze", &[LOCATED[0], LOCATED[1], "fight Ana vs Bor --range 9m"], &["act Ana close --by 6m", "attack Bor Ana"]),
     (
