@@ -99,7 +99,8 @@ impl<'a> Figure<'a> {
             let Site::At(location) = wound.site else { return None };
             let is_slight =
                 as_written && self.profile.limbs.get(location).is_some_and(|limb| wound.damage < limb.sound);
-            (wound.severed || !is_slight).then_some(location)
+            // Just after a change of species, a wound may lie where the body has no location.
+            ((wound.severed || !is_slight) && self.body().get(location).is_some()).then_some(location)
         })
     }
 
