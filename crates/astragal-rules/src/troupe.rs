@@ -19,7 +19,7 @@ pub enum JointCue {
 impl JointCue {
     /// Whether a thing has left a sheet for it already, which only a refusal takes back.
     pub fn uses_a_thing(&self) -> bool {
-        matches!(self, Self::Load(_))
+        matches!(self, Self::Load(_) | Self::Magic(crate::magic::JointCue::Expel { into: Some(_) }))
             || matches!(self, Self::Magic(crate::magic::JointCue::Cast(casting)) if casting.ready_made)
     }
 
