@@ -14,7 +14,7 @@ use crate::fatigue::Cause;
 use crate::healing::{Rate, Week};
 use crate::routine::Effort;
 use crate::wounds::Site;
-use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Rules, Table};
+use crate::{Actor, DONE, Figure, Name, Note, Outcome, REFUSED, Rules, Table, seen};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Diseases {
@@ -179,7 +179,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
                 me.rules.units.words(every.0).trim_start_matches("1 ")
             )
         });
-        self.tell(|me| format!("{me} falls ill: {}.", rules.kinds[disease].symptoms));
+        self.tell(|me| seen!("{} falls ill: {}.", me, rules.kinds[disease].symptoms));
         self.condition.cancel(|due| matches!(due, Due::Convalesce { disease: from, .. } if from == disease));
         if self.worsen(disease) {
             self.condition
@@ -231,7 +231,7 @@ impl<C: Chance, L: Log<Note>> Actor<'_, C, L> {
 
     pub(crate) fn suffer_disease(&mut self, disease: Name, stage: Stage) {
         if stage == Stage::Course(Step::Onset) {
-            self.tell(|me| format!("{me} falls ill: {}.", me.rules.hazards.disease.kinds[disease].symptoms));
+            self.tell(|me| seen!("{} falls ill: {}.", me, me.rules.hazards.disease.kinds[disease].symptoms));
         }
         let Stage::Taking { degree, vicious } = stage else { return self.run_course(Due::Disease { disease, stage }) };
         if !self.worsen(disease) || self.figure().why_dead().is_some() {
