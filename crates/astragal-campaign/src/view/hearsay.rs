@@ -4,9 +4,11 @@
 use std::collections::BTreeSet;
 
 use astragal_rules::calendar::Time;
+use astragal_rules::sheet::capitalised;
 use astragal_rules::{Name, Note, Rules, Seen};
 use serde_json::Value;
 
+use super::hush::mentions;
 use crate::action::Action;
 use crate::bazaar::Posting;
 use crate::journal::{Event, Heard};
@@ -61,6 +63,7 @@ pub struct Earshot<'a> {
     /// It is the game master's housekeeping, and nothing that happens in the story.
     backstage: bool,
     party: BTreeSet<&'static str>,
+    fighters: BTreeSet<&'static str>,
     /// The foes who are not in a fight with any of the party.
     distant: BTreeSet<&'static str>,
     names_a_foe: bool,
@@ -87,6 +90,7 @@ impl<'a> Earshot<'a> {
             is_an_order: matches!(action, Action::Fight(_) | Action::Reinforce(_) | Action::Attack(_) | Action::Act(_)),
             fights_a_foe: !foes.is_disjoint(&fighters),
             distant: if party.is_disjoint(&fighters) { foes } else { &foes - &fighters },
+            fighters,
             party,
             world,
             rules,
@@ -98,7 +102,7 @@ impl<'a> Earshot<'a> {
     }
 
     fn event(&mut self, said: Said) -> Event {
-        if self.backstage || said.note.secret {
+        if self.backstage || said.note.secret || self.betrays_an_ambush(&said) {
             return said.unheard();
         }
         let is_ours = said.who.is_none_or(|who| self.party.contains(who.as_str()));
@@ -109,12 +113,30 @@ impl<'a> Earshot<'a> {
             Scope::Foe => true,
         };
         let seen = said.note.seen.as_ref().and_then(|seen| self.witness(said.who, seen));
-        let heard = match said.note.felt.as_ref().map(|felt| self.told(felt)) {
+        let seen = seen.or_else(|| said.posting.as_ref().filter(|_| has_a_foe).and_then(|it| self.payment(it)));
+        let felt = said.note.felt.as_ref().filter(|_| !has_a_foe).map(|felt| self.told(felt));
+        let heard = match &felt {
             _ if has_a_foe || !is_ours => seen.clone().map(Heard::Only),
-            Some(felt) if felt != said.note.text => Some(Heard::Only(felt)),
+            Some(felt) if *felt != said.note.text => Some(Heard::Only(felt.clone())),
             _ => Some(Heard::All),
         };
+        // What has no figure in it shows to companions too.
+        let seen = seen.or(felt);
         Event { heard, seen: seen.filter(|_| is_ours), ..said.unheard() }
+    }
+
+    /// Not even the rounds are counted out in a fight that the party does not know of.
+    fn betrays_an_ambush(&self, said: &Said) -> bool {
+        said.who.is_none()
+            && self.world.is_ambush(self.fighters.iter().map(|name| Name::new(name)))
+            && !self.party.iter().any(|name| mentions(&said.note.text, name))
+    }
+
+    /// What goes into or out of one of the party's purses, without who is at the other end.
+    fn payment(&self, posting: &Posting) -> Option<String> {
+        let (verb, amount) = (if posting.amount < 0 { "pays" } else { "gets" }, posting.amount.saturating_abs());
+        let is_ours = self.party.contains(posting.who.as_str());
+        is_ours.then(|| format!("{} {verb} {}.", posting.who, self.rules.economy.told(amount)))
     }
 
     fn is_unseen(&self, name: &str) -> bool {
@@ -134,6 +156,8 @@ impl<'a> Earshot<'a> {
     }
 
     fn told(&self, seen: &Seen) -> String {
-        seen.told(|name| self.is_unseen(name).then_some("someone").or_else(|| self.world.mask(name, self.rules)))
+        let mask = |name: &str| self.is_unseen(name).then_some("someone").or_else(|| self.world.mask(name, self.rules));
+        let told = seen.told(mask).replace("the something unseen", "something unseen");
+        if told.starts_with("some") { capitalised(&told) } else { told }
     }
 }

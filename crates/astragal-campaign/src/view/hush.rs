@@ -9,10 +9,19 @@ use astragal_rules::{Condition, Name, Rules};
 
 use crate::world::{Id, World};
 
+/// An effect is hushed with its bearer's number, since someone else may have its like openly.
+const UPON: &str = " upon #";
+/// How the one effect begins whose name has a foe's in it.
+const POSSESSED: &str = "possessed by ";
+
 /// All that would be hushed, had a secret action brought it about: effects, experience checks, and foes in a fight.
 pub fn hushable(world: &World, conditions: &BTreeMap<Id, Condition>) -> BTreeSet<Name> {
-    let timers = conditions.values().flat_map(|condition| &condition.timers);
-    let effects = timers.filter_map(|it| if let Due::Expire(effect) = it.due { Some(effect.label) } else { None });
+    let effects = conditions.iter().flat_map(|(id, condition)| {
+        condition.timers.iter().filter_map(move |timer| match timer.due {
+            Due::Expire(effect) => Some(Name::new(&format!("{}{UPON}{id}", effect.label))),
+            _ => None,
+        })
+    });
     let ticks = conditions.iter().flat_map(|(id, condition)| {
         condition.marks.iter().filter_map(|(mark, _)| match *mark {
             Mark::Growth(Trace::Ticked(score)) => Some(tick(*id, score)),
@@ -53,11 +62,21 @@ impl World {
         self.hushed.iter().any(|foe| foe.as_str() == name && self.is_foe(*foe))
     }
 
+    /// Whether there are foes among some fighters, and the party has noticed none of them.
+    pub(super) fn is_ambush(&self, fighters: impl Iterator<Item = Name>) -> bool {
+        let mut foes = fighters.filter(|name| self.is_foe(*name)).peekable();
+        foes.peek().is_some() && foes.all(|foe| self.is_lurking(foe.as_str()))
+    }
+
+    fn secrets(&self) -> impl Iterator<Item = &'static str> {
+        self.hushed.iter().map(|it| it.as_str().rsplit_once(UPON).map_or(it.as_str(), |(label, _)| label))
+    }
+
     /// Whether some words, such as what a roll is for, name a foe or anything that has a mask.
     pub fn has_a_secret_in(&self, text: &str, rules: &Rules) -> bool {
         let foes = self.members.values().filter(|member| member.sheet.npc).map(|member| member.sheet.name);
         let ills = rules.hazards.poison.kinds.names().chain(rules.hazards.disease.kinds.names());
-        foes.chain(ills).chain(self.hushed.iter().copied()).any(|name| mentions(text, name.as_str()))
+        foes.chain(ills).map(Name::as_str).chain(self.secrets()).any(|name| mentions(text, name))
     }
 
     /// What the players call something whose name they don't know: a poison, a disease, or what was laid in secret.
@@ -66,7 +85,8 @@ impl World {
         let masks = [
             (rules.hazards.poison.kinds.names().any(is), "poison"),
             (rules.hazards.disease.kinds.names().any(is), "illness"),
-            (self.hushed.iter().copied().any(is), "something unseen"),
+            (self.secrets().any(|secret| secret == name), "something unseen"),
+            (name.starts_with(POSSESSED), "possessed by something"),
         ];
         masks.into_iter().find_map(|(applies, mask)| applies.then_some(mask))
     }

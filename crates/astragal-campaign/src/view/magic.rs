@@ -104,19 +104,23 @@ impl MagicView {
         if let Some(free) = self.free_mind.filter(|_| !spells.is_empty()) {
             spells += &format!("; room for {} more", free.max(0));
         }
-        let charm =
-            |name, it: &CharmView| format!("{name} ({} {})", it.holds, share(it.left.unwrap_or(it.points), it.points));
         let enchanted = |name, it: &EnchantedView| {
             let attack = if it.attack == 0 { String::new() } else { format!(" at {:+}%", it.attack) };
             let missiles = if it.missiles == 0 { String::new() } else { format!(" x{}", i32::from(it.missiles) + 1) };
             format!("{name} {}{missiles}{attack}", it.damage)
         };
-        let facts = [
-            ("Spells", spells),
-            ("Cults", line(&self.cults, |cult, rank| format!("{cult} ({rank})"))),
-            ("Charms", line(&self.charms, charm)),
-            ("Enchanted", line(&self.enchanted, enchanted)),
-        ];
-        facts.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+        let facts = [vec![("Spells", spells)], self.holdings(), vec![("Enchanted", line(&self.enchanted, enchanted))]];
+        facts.concat().into_iter().filter(|(_, text)| !text.is_empty()).collect()
+    }
+
+    /// Those of the lines that no secret spell can change.
+    pub(super) fn holdings(&self) -> Vec<(&'static str, String)> {
+        let charm =
+            |name, it: &CharmView| format!("{name} ({} {})", it.holds, share(it.left.unwrap_or(it.points), it.points));
+        let cults = line(&self.cults, |cult, rank| format!("{cult} ({rank})"));
+        [("Cults", cults), ("Charms", line(&self.charms, charm))]
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .collect()
     }
 }

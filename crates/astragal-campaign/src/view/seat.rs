@@ -38,6 +38,8 @@ pub struct SeatView {
     /// Their chance with each skill that cares for wounds.
     pub care: Table<i32>,
     pub spells: Table<SpellView>,
+    /// Their cults and charms, each line with its label.
+    pub holdings: Vec<(&'static str, String)>,
     pub weapons: Vec<Weapon>,
     pub damage_bonus: String,
     pub things: Vec<Thing>,
@@ -79,6 +81,8 @@ pub enum Kept {
 pub struct Turn {
     /// Who acts next, if the party can see them.
     pub next: Option<Name>,
+    /// How they themselves are placed: prone, entangled and the like.
+    pub state: Vec<String>,
     /// If that is they: whom they can attack or charge, with what, and what else they can do.
     pub targets: Vec<Name>,
     pub charges: Vec<Name>,
@@ -107,13 +111,14 @@ impl Turn {
     fn new(me: Name, order: &[Standing], world: &World) -> Option<Self> {
         let is_seen = |name: &Name| !world.is_lurking(name.as_str());
         let next = order.iter().find(|it| it.next).map(|it| it.name).filter(is_seen);
-        let mine = order.iter().find(|it| it.name == me)?;
+        let mine = order.iter().find(|it| it.name == me).filter(|_| !world.is_ambush(world.fighters()))?;
+        let state = mine.state.clone();
         if !mine.next {
-            return Some(Self { next, ..Self::default() });
+            return Some(Self { next, state, ..Self::default() });
         }
         let [targets, charges] =
             [&mine.targets, &mine.charges].map(|foes| foes.iter().copied().filter(is_seen).collect());
-        Some(Self { next, targets, charges, weapons: mine.weapons.clone(), acts: mine.manoeuvres.clone() })
+        Some(Self { next, state, targets, charges, weapons: mine.weapons.clone(), acts: mine.manoeuvres.clone() })
     }
 }
 
@@ -173,6 +178,7 @@ impl SeatView {
             untried,
             experience_checks: sheet.growth.experience_checks.into_iter().filter(is_known).collect(),
             care,
+            holdings: sheet.magic.holdings(),
             spells: sheet.magic.spells,
             weapons: sheet.weapons,
             damage_bonus: sheet.damage_bonus,

@@ -272,12 +272,17 @@ pub(super) fn conditions(me: Figure, mask: Option<Mask>) -> Vec<String> {
         return Vec::new();
     }
     let when = |time| me.rules.calendar.brief(time, me.now);
+    let is_hostile = |spell| me.rules.magic.spells.get(spell).is_some_and(|spell| spell.is_hostile());
     let timers = me.condition.timers.iter().filter_map(|timer| match timer.due {
         due if due.is_secret() && !frank => symptom(due, me.rules),
         Due::Antidote { .. } if !frank => Some("an antidote".to_owned()),
         Due::Convalesce { .. } if !frank => Some("convalescing".to_owned()),
-        Due::Expire(effect) if !frank && (masked(effect).is_some() || !matches!(effect.target, Target::Spell(_))) => {
+        Due::Expire(effect) if !frank && !matches!(effect.target, Target::Spell(_)) => {
             Some(Effect { label: masked(effect).unwrap_or(effect.label), ..effect }.to_string())
+        }
+        // Its points and its end are the figures of whoever cast it.
+        Due::Expire(effect) if !frank && (masked(effect).is_some() || is_hostile(effect.label)) => {
+            Some(masked(effect).unwrap_or(effect.label).to_string())
         }
         Due::Expire(effect) if timer.at == NEVER => Some(effect.to_string()),
         Due::Expire(effect) => Some(format!("{effect} until {}", when(timer.at))),

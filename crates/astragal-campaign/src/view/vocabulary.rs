@@ -1,5 +1,6 @@
 //! The words that a line can be completed with.
 
+use astragal_rules::combat::Manoeuvre;
 use astragal_rules::fatigue::Cause;
 use astragal_rules::sheet::Field;
 use astragal_rules::{Name, Result};
@@ -36,7 +37,9 @@ impl Vocabulary {
             ("set", [keys, characteristics, skills.clone()].concat()),
             ("assign", [text(rules.routine.standing.names()), skills].concat()),
             ("carry", text(rules.gear.items.names())),
-            ("drop wear doff repair", owned),
+            ("drop wear doff repair use throw sell give stow", owned),
+            ("cast learn commission", text(rules.magic.spells.names())),
+            ("act", Manoeuvre::ALL.iter().map(|(word, _)| *word).chain(["hold"]).collect()),
             ("cure", [poisons.clone(), diseases.clone()].concat()),
             ("poison antidote", poisons),
             ("infect", diseases),
@@ -82,8 +85,9 @@ impl Vocabulary {
         } else if command.has_subcommands() {
             Some(command.get_subcommands().map(|sub| sub.get_name().to_owned()).collect())
         } else {
-            let by_command = || self.following(command.get_name()).filter(|_| !rest.is_empty());
-            listed(command.get_positionals().nth(rest.len())).or_else(by_command)
+            let next = command.get_positionals().nth(rest.len());
+            let is_someone = rest.is_empty() || next.is_some_and(|it| it.get_id() == "target");
+            listed(next).or_else(|| self.following(command.get_name()).filter(|_| !is_someone))
         };
         options.unwrap_or_else(|| self.characters.iter().map(|name| name.to_string()).collect())
     }

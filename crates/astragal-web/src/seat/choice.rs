@@ -115,7 +115,10 @@ impl Choice {
         let question = self.line.clone().without_rolls().after(["odds", "--trials", "1"]);
         let trouble = table.ask(question).await.err().filter(|trouble| trouble.status == StatusCode::BAD_REQUEST)?;
         // What follows the cause is a cure, which is the game master's to give.
-        Some(Fault::new(crate::syntax::cause(&trouble.fault.message)))
+        let cause = crate::syntax::cause(&trouble.fault.message).to_string();
+        // They may be in a fight that they know nothing of.
+        let in_the_open = table.read(|campaign| Ok(campaign.state()?.world.fight.is_none())).await.ok()?;
+        in_the_open.then(|| Fault::new(cause))
     }
 
     /// What is said when the rules refuse it, since their own reason may name a secret.

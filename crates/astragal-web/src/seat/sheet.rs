@@ -128,6 +128,7 @@ fn fight(me: &SeatView, turn: &Turn) -> Markup {
                 h2 { "In a fight" }
                 p { @if let Some(next) = turn.next { (next.as_str()) " acts next." } @else { "Wait for the game master." } }
             }
+            @if me.status == Status::Up { div.tags { @for state in &turn.state { span.tag.warn { (state) } } } }
             @if let Some(latest) = me.story.first() { div.hint { (super::lines(&latest.text)) } }
         }
     }
@@ -202,6 +203,7 @@ fn scores(me: &SeatView) -> Markup {
                 dt { "Weapons" } dd { (listed(me.weapons.iter().map(|it| format!("{} {}", it.name, it.damage)))) }
                 dt { "Damage bonus" } dd { (me.damage_bonus) }
                 @for (name, pool) in me.attributes.iter() { dt { (title(name)) } dd { (pool.most) } }
+                @for (label, words) in &me.holdings { dt { (label) } dd { (words) } }
             }
         }
     }

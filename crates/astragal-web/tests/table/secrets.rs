@@ -177,6 +177,52 @@ fn a_foe_who_creeps_into_a_fight_is_unseen_until_they_strike() {
 }
 
 #[test]
+fn a_fight_that_is_begun_in_secret_is_unknown_until_a_foe_strikes() {
+    let table = Table::new("bronze", &[ARLIA, "add Zzlurker npc=true hp=777 DEX=3 gear=dagger"]);
+    let mut player = Player { token: table.seat("Arlia"), table: &table, sent: String::new() };
+    player.watches(&["fight Arlia vs Zzlurker --secret", "round", "peace", "undo"]);
+    player.has_seen_no_marker();
+    assert!(!["In a fight", "Your turn", "the fight", "The fight"].iter().any(|tell| player.sent.contains(tell)));
+    player.watches(&["attack Zzlurker Arlia --dice 99", "round"]);
+    ["Zzlurker attacks Arlia", "Your turn"].iter().for_each(|seen| has(&player.sent, seen));
+}
+
+#[test]
+fn what_a_foe_leaves_on_someone_tells_nothing_of_the_foe() {
+    let foes = [
+        "add Zzmage npc=true POW=321 INT=18 spells.Demoralize=2 \"money=9 L\"",
+        "add Zzghost species=spirit npc=true POW=321",
+    ];
+    let table = Table::new("bronze", &[ARLIA, TAVRA, foes[0], foes[1]]);
+    let mut player = Player { token: table.seat("Arlia"), table: &table, sent: String::new() };
+    player.watches(&[
+        "cast Zzmage demoralize Arlia --dice 10,10",
+        "pay Zzmage \"5 L\" --to Arlia",
+        "effect Tavra limping --for 1h",
+        "spirit-combat Zzghost Arlia",
+        "possess Zzghost Arlia",
+        "remove Zzghost",
+    ]);
+    player.has_seen_no_marker();
+    assert!(!player.sent.contains("Demoralize 2") && !player.sent.contains("until"));
+    let page = table.get_as(&player.token, "/seat").text;
+    ["Demoralize", "Arlia gets 5 L.", "Tavra: limping", "possessed by something"].iter().for_each(|it| has(&page, it));
+}
+
+#[test]
+fn a_secret_effect_is_hidden_though_someone_else_has_it_openly() {
+    let table = Table::new("bronze", &[ARLIA, TAVRA, "effect Tavra hexed", "effect Arlia hexed --secret"]);
+    let page = table.get_as(&table.seat("Arlia"), "/seat").text;
+    assert!(page.contains(">something unseen<") && !page.contains(">hexed<"), "{page}");
+}
+
+#[test]
+fn a_player_sees_how_they_are_placed_in_a_fight() {
+    let table = Table::new("bronze", &[ARLIA, "add wolf", "fight Arlia vs Wolf", "act Arlia drop"]);
+    has(&table.get_as(&table.seat("Arlia"), "/seat").text, ">prone<");
+}
+
+#[test]
 fn an_experience_check_that_is_earned_in_secret_is_not_shown() {
     let table = Table::new("bronze", &[ARLIA, "check Arlia dodge --dice 10 --secret"]);
     let seat = table.seat("Arlia");
