@@ -2,6 +2,7 @@
 
 use std::io::{IsTerminal, Write};
 
+use astragal_campaign::Venue;
 use astragal_campaign::grammar::Serve;
 use astragal_rules::{Fault, Result};
 use astragal_web::{Server, Setup};
@@ -9,10 +10,11 @@ use astragal_web::{Server, Setup};
 use crate::desk::{Desk, campaigns_here};
 use crate::page;
 
-pub fn serve(serve: &Serve, desk: Desk, json: bool) -> Result<bool> {
+pub fn serve(serve: &Serve, mut desk: Desk, json: bool) -> Result<bool> {
     let found = campaigns_here();
     let server = Server::bind(Setup {
         campaign: (desk.is_named() || found.len() == 1).then(|| desk.find()).transpose()?,
+        file: desk.release().ok(),
         folder: std::env::current_dir().map_err(Fault::new)?,
         found,
         port: serve.port,

@@ -13,7 +13,8 @@ use crate::syntax::unlinked;
 /// The options of every command that have a place in a form.
 const GENERAL: [&str; 4] = ["dice", "note", "no_stop", "secret"];
 /// Arguments that name one character.
-const PEOPLE: [&str; 7] = ["healer", "patient", "foe", "target", "side", "to", "mount"];
+const PEOPLE: [&str; 12] =
+    ["healer", "patient", "foe", "target", "side", "to", "mount", "caster", "spirit", "host", "first", "second"];
 /// Arguments for which the rules list every value, so that nothing else need be typed.
 const CLOSED: [&str; 10] =
     ["terrain", "exposure", "degree", "cause", "grade", "foe_grade", "medium", "poison", "disease", "fire"];
@@ -21,7 +22,7 @@ const CLOSED: [&str; 10] =
 const MOST_TICKS: usize = 14;
 
 /// The label of each argument whose own name would not do, and a value to show as an example.
-const WORDING: [(&str, &str, &str); 20] = [
+const WORDING: [(&str, &str, &str); 21] = [
     ("distance", "How far", "12km"),
     ("span", "How long", "8h, 3d, 2w"),
     ("lasting", "For how long", "3round, 2h"),
@@ -41,6 +42,7 @@ const WORDING: [(&str, &str, &str); 20] = [
     ("column", "Column of prices", ""),
     ("rename", "What missing names become", ""),
     ("waive", "Allow it", ""),
+    ("off", "Spend none, unless told to", ""),
     ("push", "Push on through the night", ""),
 ];
 

@@ -7,6 +7,7 @@ mod api;
 mod arguments;
 mod assets;
 mod body;
+mod file;
 mod form;
 mod guard;
 mod layout;

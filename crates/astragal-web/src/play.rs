@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use astragal_campaign::grammar::{Command, Deed};
 use astragal_campaign::rulebook::RulesQuery;
 use astragal_campaign::{Answer, answer};
+use astragal_rules::{Result, fault};
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
 use maud::{Markup, html};
@@ -30,6 +31,25 @@ struct Receipt {
     answer: Answer,
 }
 
+impl Receipts {
+    /// Does some work, unless it has just been done for the same form.
+    pub fn once(&mut self, order: &Order, work: impl FnOnce() -> Result<Answer>) -> Result<Answer> {
+        let (words, stamp, tapped) = (order.words()?, order.field("stamp"), order.field("reply").is_some());
+        let repeats = |old: &&Receipt| {
+            old.words == words && (Some(old.stamp.as_str()) == stamp || (tapped && old.at.elapsed() < DOUBLE_TAP))
+        };
+        if let Some(receipt) = self.0.iter().find(repeats) {
+            return Ok(receipt.answer.clone());
+        }
+        let answer = work()?;
+        if let (Some(stamp), Answer::Played(_) | Answer::Plan { .. } | Answer::Said { .. }) = (stamp, &answer) {
+            self.0.truncate(RECEIPTS_KEPT);
+            self.0.push_front(Receipt { stamp: stamp.to_owned(), words, at: Instant::now(), answer: answer.clone() });
+        }
+        Ok(answer)
+    }
+}
+
 /// Whether it only asks, and may take long to answer.
 fn is_study(command: &Command) -> bool {
     match command {
@@ -40,28 +60,19 @@ fn is_study(command: &Command) -> bool {
 
 impl Table {
     /// Answers any line. One that changes the campaign does so once for each value of the field `stamp`.
-    pub async fn play(&self, mut order: Order) -> Served<Answer> {
-        let ((line, typed), words, table) = (order.line()?, order.words()?, self.clone());
+    pub async fn play(&self, order: Order) -> Served<Answer> {
+        let ((line, typed), table) = (order.line()?, self.clone());
+        if matches!(line.command, Some(Command::Backup { .. })) {
+            return Err(fault!("that is done on the Backups page, or in a terminal").into());
+        }
         if line.command.as_ref().is_some_and(is_study) {
             return self.ask(order).await;
         }
         self.hold(move |campaign| {
-            let Receipts(receipts) = &mut *lock(&table.receipts);
-            let (stamp, tapped) = (order.field("stamp").map(str::to_owned), order.field("reply").is_some());
-            let repeats = |old: &&Receipt| {
-                old.words == words && (Some(&old.stamp) == stamp.as_ref() || (tapped && old.at.elapsed() < DOUBLE_TAP))
-            };
-            if let Some(receipt) = receipts.iter().find(repeats) {
-                return Ok(receipt.answer.clone());
-            }
-            let answer = match line.options.ask {
-                true => table.await_dice(order, campaign),
-                false => answer(line, typed, campaign, &mut order),
-            }?;
-            if let (Some(stamp), Answer::Played(_) | Answer::Plan { .. } | Answer::Said { .. }) = (stamp, &answer) {
-                receipts.truncate(RECEIPTS_KEPT);
-                receipts.push_front(Receipt { stamp, words, at: Instant::now(), answer: answer.clone() });
-            }
+            let answer = lock(&table.receipts).once(&order, || match line.options.ask {
+                true => table.await_dice(order.clone(), campaign),
+                false => answer(line, typed, campaign, &mut order.clone()),
+            })?;
             table.notice(campaign)?;
             Ok(answer)
         })

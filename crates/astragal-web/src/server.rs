@@ -27,6 +27,8 @@ const LARGEST_FROM_PLAYER: usize = 4 << 10;
 pub struct Setup {
     /// With none, the table offers to start one in `folder`, or to open one of those `found` there.
     pub campaign: Option<Campaign>,
+    /// Where that campaign is kept, unless it is in memory.
+    pub file: Option<PathBuf>,
     pub folder: PathBuf,
     pub found: Vec<PathBuf>,
     /// With 0, any that is free. With none, the usual one if it is free.

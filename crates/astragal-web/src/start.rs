@@ -75,31 +75,31 @@ pub async fn start(State(table): State<Table>, order: Order) -> Response {
     }
 }
 
-fn begin(table: &Table, order: &Order) -> Result<Campaign> {
-    match order.field("how") {
+fn begin(table: &Table, order: &Order) -> Result<(Campaign, Option<PathBuf>)> {
+    let file = match order.field("how") {
         Some("open") => {
             let file = order.field("file").and_then(|at| table.found.get(at.parse::<usize>().ok()?));
-            Campaign::open(
-                &table.folder.join(file.ok_or_else(|| fault!("choose one of the campaigns that are listed"))?),
-            )
+            table.folder.join(file.ok_or_else(|| fault!("choose one of the campaigns that are listed"))?)
         }
+        Some("sample") => file(&table.folder, "sample")?,
+        _ => file(&table.folder, order.field("name").unwrap_or_default())?,
+    };
+    let campaign = match order.field("how") {
+        Some("open") => Campaign::open(&file)?,
         Some("sample") => {
-            let mut campaign = Campaign::create(Some(&file(&table.folder, "sample")?), usual_layers()?, fresh_seed()?)?;
+            let mut campaign = Campaign::create(Some(&file), usual_layers()?, fresh_seed()?)?;
             let mut plan = Order::of(["run", "sample.plan"]).with("text:sample.plan", SAMPLE);
             let (line, typed) = plan.line()?;
             answer(line, typed, &mut campaign, &mut plan)?;
-            Ok(campaign)
+            campaign
         }
         _ => {
             let layers =
                 order.field("rules").map_or_else(usual_layers, |it| rulebook::layers(it, Path::new(""), &Shut))?;
-            Campaign::create(
-                Some(&file(&table.folder, order.field("name").unwrap_or_default())?),
-                layers,
-                fresh_seed()?,
-            )
+            Campaign::create(Some(&file), layers, fresh_seed()?)?
         }
-    }
+    };
+    Ok((campaign, Some(file)))
 }
 
 /// Only a name's letters and digits reach the disk, so it cannot lead out of the folder.

@@ -47,7 +47,8 @@ pub struct Shared {
     announced: AtomicI64,
     /// Whether there is a campaign, which can be told without waiting for it.
     is_open: AtomicBool,
-    campaign: Mutex<Option<Campaign>>,
+    pub campaign: Mutex<Option<Campaign>>,
+    pub file: Mutex<Option<PathBuf>>,
     forecasts: Arc<Semaphore>,
 }
 
@@ -87,9 +88,10 @@ impl Table {
             changes: watch::Sender::new(()),
             announced: AtomicI64::new(0),
             campaign: Mutex::default(),
+            file: Mutex::default(),
             forecasts: Semaphore::new(FORECASTS).into(),
         }));
-        setup.campaign.map(|campaign| table.open(|| Ok(campaign))).transpose()?;
+        setup.campaign.map(|campaign| table.open(|| Ok((campaign, setup.file)))).transpose()?;
         Ok(table)
     }
 
@@ -97,13 +99,13 @@ impl Table {
         self.is_open.load(Ordering::Relaxed)
     }
 
-    /// Takes up a campaign, unless there is one.
-    pub fn open(&self, begin: impl FnOnce() -> Result<Campaign>) -> Result<()> {
+    /// Takes up a campaign, and the file that it is in, unless there is one.
+    pub fn open(&self, begin: impl FnOnce() -> Result<(Campaign, Option<PathBuf>)>) -> Result<()> {
         let mut open = lock(&self.campaign);
-        if open.is_none() {
-            let mut campaign = begin()?;
+        if !self.is_open() {
+            let (mut campaign, file) = begin()?;
             self.reseat(&mut campaign)?;
-            *open = Some(campaign);
+            (*open, *lock(&self.file)) = (Some(campaign), file);
             self.is_open.store(true, Ordering::Relaxed);
         }
         Ok(())
@@ -117,7 +119,11 @@ impl Table {
         let table = self.clone();
         aside(move || {
             let mut open = lock(&table.campaign);
-            let campaign = open.as_mut().ok_or_else(|| fault!("no campaign is open yet; start one at the table"))?;
+            let campaign = match (&mut *open, &*lock(&table.file)) {
+                (Some(campaign), _) => campaign,
+                (shut, Some(file)) => shut.insert(Campaign::open(file)?),
+                (None, None) => return Err(fault!("no campaign is open yet; start one at the table")),
+            };
             campaign.refresh()?;
             work(campaign)
         })

@@ -67,8 +67,27 @@ fn the_tracker_offers_what_is_open_and_tells_who_may_win() {
     has(&table.get("/fight/turn?who=Orsa&dice=own"), "value=\"--ask\"");
     has(&table.get("/fight"), ">Attack<");
     has(&table.post("/fight/blow", &words(&["attack", "Orsa", "Wolf", "--ask"])), "fumble");
+    let rough = table.post("/fight/rough", &[]);
+    ["100 trials, within", "hx-post=\"/fight/odds\""].iter().for_each(|part| has(&rough, part));
     table.say("set Wolf status dead");
     has(&table.post("/fight/odds", &[]), "first side wins <b>100%</b>");
+}
+
+#[test]
+fn a_backup_is_made_and_gone_back_to_by_its_number_alone() {
+    let table = Table::new("bronze", &[ORSA]);
+    let [made, again] = [(); 2].map(|()| table.post("/backups", &[("stamp", "one")]));
+    let number = common::between(&made, "backup ", " is a copy").next().unwrap();
+    has(&again, &format!("backup {number} is a copy"));
+    has(&table.get("/backups"), &format!("Backup {number}"));
+    let seat = table.seat("Orsa");
+    table.say("remove Orsa");
+    let file = table.folder.path().join("test.astragal");
+    has(&table.post("/backups", &[("number", file.to_str().unwrap())]), "no such backup");
+    assert_eq!(table.api(serde_json::json!({ "line": "backup now --out x" })).0, 400);
+    has(&table.post("/backups", &[("number", number)]), "Restored");
+    table.say("wound Orsa 1");
+    assert_eq!(table.get_as(&seat, "/seat").status, 401);
 }
 
 #[test]
@@ -241,7 +260,7 @@ fn a_sheet_and_a_fight_are_played_in_a_browser() {
     browser.click("form:has(textarea) button", "Add");
     browser.click("a", "To the fight");
     browser.click("button", "Start the fight");
-    browser.sees("#winning", "side wins");
+    browser.sees("#winning", "2000 trials");
     browser.click(".turn button", "Attack");
     browser.sees(".lately", "attacks");
     table.say("set Bandit status dead");

@@ -1,5 +1,6 @@
 //! The game master's pages beside the screen.
 
+mod backups;
 mod calendar;
 mod create;
 mod fight;
@@ -23,6 +24,7 @@ pub const LINKS: &[(&str, &str)] = &[
     ("/market", "Market"),
     ("/calendar", "Calendar"),
     ("/lab", "Laboratory"),
+    ("/backups", "Backups"),
 ];
 
 pub fn routes() -> Router<Table> {
@@ -38,6 +40,7 @@ pub fn routes() -> Router<Table> {
         .route("/fight", get(fight::page))
         .route("/fight/turn", get(fight::out_of_turn))
         .route("/fight/odds", post(fight::odds))
+        .route("/fight/rough", post(fight::rough_odds))
         .route("/fight/blow", post(fight::blow))
         .route("/foes", get(foes::page))
         .route("/foes/kind", get(foes::kind))
@@ -51,6 +54,7 @@ pub fn routes() -> Router<Table> {
         .route("/market/list/read", post(market::read_list))
         .route("/calendar", get(calendar::page))
         .route("/calendar/day", get(calendar::day))
+        .route("/backups", get(backups::page).post(backups::act))
         .route("/lab", get(lab::page))
         .route("/lab/question", get(lab::question))
         .route("/lab/run", post(lab::run))

@@ -52,6 +52,7 @@ impl Table {
         let folder = tempfile::tempdir().unwrap();
         let server = Server::bind(Setup {
             campaign: campaign(folder.path().join("test.astragal")),
+            file: Some(folder.path().join("test.astragal")),
             folder: folder.path().to_owned(),
             found: Vec::new(),
             port: Some(0),

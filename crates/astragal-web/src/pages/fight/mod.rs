@@ -12,7 +12,7 @@ use astragal_rules::{Name, Result, Rules, Status, fault};
 use axum::extract::State;
 use maud::{Markup, html};
 
-pub use self::odds::{blow, odds};
+pub use self::odds::{blow, odds, rough_odds};
 use super::foes;
 use super::parts::{self, Roller, folded, panel};
 use crate::answers;
@@ -86,7 +86,11 @@ pub fn sides(world: &World, rules: &Rules) -> Markup {
             (words(["vs"])) (ticks("Second side", "second,", second))
         }
         (text("How far apart", "--range", "at close quarters, or 30m"))
-        (more("Taken by surprise", ticks("Who", "--surprised,", fit.iter().map(|(_, it)| (it.sheet.name, false)))))
+        (more("Taken by surprise, or in the air", html! {
+            @for (label, flag) in [("Surprised", "--surprised,"), ("In the air", "--aloft,")] {
+                div.wide { (ticks(label, flag, fit.iter().map(|(_, it)| (it.sheet.name, false)))) }
+            }
+        }))
     }
 }
 
@@ -103,7 +107,7 @@ impl<'a> Tracker<'a> {
         let fields = html! { (sides(&self.world, self.rules)) (switch("Play it to the end at once", "--auto")) };
         html! {
             (panel("Start one", html! {
-                (Form::new("Start the fight", fields).preview(Some("/fight/odds")).rolls())
+                (Form::new("Start the fight", fields).preview(Some("/fight/rough")).rolls())
             }))
             div.row.tools { a.button href="/foes" { "Add foes" } (foes::stagehands(&self.world)) }
         }
@@ -138,7 +142,7 @@ impl<'a> Tracker<'a> {
                         p.hint { "Tap a name to act out of turn." }
                     }
                     (panel("Chance of winning", html! {
-                        div #winning hx-post="/fight/odds" hx-trigger="load, changed from:body" hx-sync="queue last"
+                        div #winning hx-post="/fight/rough" hx-trigger="load, changed from:body" hx-sync="replace"
                             hx-swap="innerMorph" hx-morph-skip { p.hint { "Working it out…" } }
                     }))
                     (self.reinforcements())

@@ -6,14 +6,18 @@ use astragal_rules::sheet::capitalised;
 use maud::{Markup, html};
 
 use super::Tracker;
-use crate::form::{Form, choice, more, number, optional, select, switch, ticks, words};
+use crate::form::{Form, choice, more, number, optional, select, switch, text, ticks, words};
 use crate::pages::sheet;
+
+/// The manoeuvres that take a distance.
+const MOVES: [&str; 4] = ["close", "withdraw", "climb", "descend"];
 
 impl Tracker<'_> {
     pub fn turn(&self, standing: &Standing) -> Markup {
         let (who, roller) = (standing.name.as_str(), self.roller);
         let caster = self.sheet(standing.name).filter(|sheet| !sheet.magic.spells.is_empty());
         let marks = [&standing.targets[..], &standing.charges].concat();
+        let moves: Vec<_> = MOVES.into_iter().filter(|word| standing.manoeuvres.contains(word)).collect();
         html! {
             @if !marks.is_empty() {
                 div.blow { (Form::new("Attack", self.attack(standing, &marks)).preview(Some("/fight/blow"))) }
@@ -24,12 +28,23 @@ impl Tracker<'_> {
                 div.row.manoeuvres {
                     @for word in &standing.manoeuvres { (roller.button(capitalised(word), ["act", who, word])) }
                 }
+                @if !moves.is_empty() {
+                    @let fields = html! {
+                        (words(roller.words(["act", who]))) (select("Which way", "word", &moves)) (text("How far", "--by", "6m"))
+                    };
+                    details.seldom { summary { "Move part of the way" } (Form::new("Move", fields).preview(None)) }
+                }
                 @if let Some(caster) = caster {
                     @let fields = html! {
                         (words(roller.words(["cast", who]))) (select("Spell", "word", caster.magic.spells.names()))
                         (sheet::casting(caster, &self.world, self.rules))
                     };
                     details.seldom { summary { "Cast a spell" } (Form::new("Cast", fields)) }
+                    @if self.rules.combat.turns.holds_spells {
+                        @let spell = select("Spell", "word", caster.magic.spells.names());
+                        @let fields = html! { (words(roller.words(["act", who, "hold"]))) (spell) };
+                        details.seldom { summary { "Hold a spell ready" } (Form::new("Hold", fields).preview(None)) }
+                    }
                 }
                 @let patients = select("For", "word", self.overview.order.iter().map(|it| it.name));
                 details.seldom {

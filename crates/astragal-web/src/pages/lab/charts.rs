@@ -7,6 +7,8 @@ use maud::{Markup, html};
 
 use crate::answers;
 
+/// How many figures of a comparison are shown, however little they move.
+const HEADLINES: usize = 3;
 const TOP: f64 = 12.0;
 const HEIGHT: f64 = 200.0;
 const GRID_LINES: usize = 4;
@@ -72,11 +74,16 @@ pub fn comparison(Comparison { rules, figures, shown, before, after, slips }: &C
             }
         }
     };
+    let (plain, slight): (Vec<_>, Vec<_>) =
+        figures[..*shown].iter().enumerate().partition(|(at, shift)| *at < HEADLINES || !shift.within_margin);
     html! {
         div.danger { (answers::lines(slips)) }
         ul.key { li.before { "Before: " (rules[0]) } li.after { "After: " (rules[1]) } }
         @if *shown == 0 { p.empty { "It makes no difference to this." } }
-        @for shift in &figures[..*shown] { (row(shift)) }
+        @for (_, shift) in plain { (row(shift)) }
+        @if !slight.is_empty() {
+            details.seldom { summary { (slight.len()) " more, within the margin" } @for (_, shift) in slight { (row(shift)) } }
+        }
         (footing(&[before.basis, after.basis], &after.assumes))
     }
 }

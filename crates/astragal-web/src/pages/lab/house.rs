@@ -32,7 +32,9 @@ pub fn editor(order: &Order, campaign: &Campaign) -> Markup {
         Layer::House { file, text } => Some((file.as_str(), text.as_str())),
         _ => None,
     });
-    let file = order.field("file").or(own.clone().next_back().map(|(file, _)| file)).unwrap_or(NEW_FILE);
+    // The next price list would take away whatever was written into this one.
+    let latest = own.clone().map(|(file, _)| file).rfind(|file| *file != crate::pages::market::PRICES);
+    let file = order.field("file").or(latest).unwrap_or(NEW_FILE);
     let written = own.clone().find(|(name, _)| *name == file).map_or("", |(_, text)| text);
     let look_up = html! {
         (words(["rules", "show"]))

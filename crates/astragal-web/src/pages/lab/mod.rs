@@ -21,8 +21,9 @@ use crate::trouble::Served;
 
 const TABS: [(&str, &str); 4] =
     [("dice", "Dice"), ("odds", "Fights and deeds"), ("sweep", "Sweep a range"), ("rules", "House rules")];
-const TRIALS: [(&str, &str); 4] = [
+const TRIALS: [(&str, &str); 5] = [
     ("", "exact where that is quick"),
+    ("200", "200 trials, for a rough idea"),
     ("2000", "2,000 trials"),
     ("20000", "20,000 trials"),
     ("200000", "200,000 trials"),

@@ -19,7 +19,7 @@ use crate::trouble::{Served, caveat, complaint};
 
 const LINES: &str = "60";
 /// The house-rule file that a price list becomes.
-const PRICES: &str = "prices.toml";
+pub const PRICES: &str = "prices.toml";
 
 pub async fn ledger(table: &Table, order: &Order) -> Served {
     let who = order.field("who").unwrap_or_default();

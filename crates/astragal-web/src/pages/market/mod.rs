@@ -12,7 +12,7 @@ use astragal_rules::{Name, Rules};
 use axum::extract::State;
 use maud::{Markup, html};
 
-pub use self::books::{ledger_file, read_list, take_list};
+pub use self::books::{PRICES, ledger_file, read_list, take_list};
 pub use self::counter::{counter, quote};
 use super::parts::{self, folded};
 use crate::form::{Form, choice, field, optional, text, words};

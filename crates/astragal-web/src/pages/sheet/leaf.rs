@@ -235,7 +235,7 @@ impl<'a> Leaf<'a> {
         ];
         html! {
             @if !view.notes.is_empty() || lines.iter().any(|(_, words)| !words.is_empty()) {
-                section { h2 { "Notes" } p.notes { (view.notes) } (facts(lines)) }
+                section { h2 { "Notes" } p.notes.unprinted[!view.npc] { (view.notes) } (facts(lines)) }
             }
         }
     }
