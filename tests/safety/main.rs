@@ -91,3 +91,14 @@ fn a_copy_taken_while_the_prompt_is_open_and_idle_is_whole() {
     assert_eq!(folder.contents("copy")["journal"].as_array().unwrap().len(), 3);
     assert_eq!(folder.contents("copy"), folder.contents("hills.astragal"));
 }
+
+#[test]
+fn an_export_that_has_changed_is_refused_unless_its_checksum_is_deleted() {
+    let folder = Folder::new(&HILLS);
+    let edited = folder.text("export campaign").replace("Dunn", "Bram");
+    folder.write("edited.json", &edited);
+    assert!(folder.error("new copy --from edited.json").contains("has changed since it was exported"));
+    folder.write("edited.json", edited.lines().filter(|line| !line.contains("checksum")).collect::<String>());
+    folder.json("new copy --from edited.json");
+    folder.json("show Bram -c copy");
+}

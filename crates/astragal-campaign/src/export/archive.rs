@@ -21,6 +21,8 @@ const FORMAT: u32 = 1;
 struct Archive {
     /// The version of this format.
     astragal: u32,
+    /// The rules take a campaign's records on trust, so whoever edits them has to say so, by deleting this.
+    checksum: Option<u32>,
     records: BTreeMap<String, Value>,
     journal: Vec<Past>,
 }
@@ -29,6 +31,16 @@ struct Archive {
 struct Past {
     entry: Entry,
     changes: Vec<Change<Value>>,
+}
+
+impl Archive {
+    /// Of the records, present and past. It is the same however the JSON is laid out.
+    fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(to_json(&self.records).as_bytes());
+        self.journal.iter().for_each(|past| hasher.update(to_json(&past.changes).as_bytes()));
+        hasher.finalize()
+    }
 }
 
 pub(super) fn of(campaign: &Campaign) -> Result<Value> {
@@ -42,7 +54,8 @@ pub(super) fn of(campaign: &Campaign) -> Result<Value> {
     };
     let records = reading.records()?.into_iter().map(record).collect::<Result<_>>()?;
     let journal = reading.history()?.into_iter().map(past).collect::<Result<_>>()?;
-    serde_json::to_value(Archive { astragal: FORMAT, records, journal }).map_err(Fault::new)
+    let archive = Archive { astragal: FORMAT, checksum: None, records, journal };
+    serde_json::to_value(Archive { checksum: Some(archive.checksum()), ..archive }).map_err(Fault::new)
 }
 
 /// Makes a campaign of what `export campaign` wrote, in a new file or with no path, in memory.
@@ -72,6 +85,10 @@ pub fn restore(path: Option<&Path>, file: &str, text: &str) -> Result<Campaign> 
         Ok((layers, rules))
     };
     let (layers, rules) = sound().map_err(|fault: Fault| fault!("{file}: {fault}"))?;
+    ensure!(
+        archive.checksum.is_none_or(|checksum| checksum == archive.checksum()),
+        "{file} has changed since it was exported; if you edited it, delete its \"checksum\" line, at your own risk"
+    );
     let past = |Past { entry, changes }| {
         Ok((entry, changes.into_iter().map(|it| it.map(|value| Ok(to_json(&value)))).collect::<Result<_>>()?))
     };
