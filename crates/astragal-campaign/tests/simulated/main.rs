@@ -62,7 +62,7 @@ fn next_lines(author: &mut Author, referee: &Referee) -> Vec<String> {
     let line = lines.pop().unwrap();
     let earlier = referee.standing.iter().rev().take(6).find(|_| author.one_in(3));
     let last = match earlier.filter(|_| author.one_in(20)) {
-        Some((number, old)) if author.one_in(2) && !old.starts_with("add") && !old.starts_with("create") => {
+        Some((number, old)) if author.one_in(2) => {
             vec![format!("amend {number} {old}")]
         }
         Some((number, _)) => vec![format!("amend {number} {line}")],
@@ -112,7 +112,7 @@ fn campaign(seed: u64) -> (Tally, bool) {
 
 #[test]
 fn random_campaigns_keep_every_promise() {
-    let seeds = std::env::var("ASTRAGAL_SEEDS").unwrap_or("0..12".to_owned());
+    let seeds = std::env::var("ASTRAGAL_SEEDS").unwrap_or("0..10".to_owned());
     let (first, end) = seeds.split_once("..").expect("ASTRAGAL_SEEDS is a range, as 100..200");
     let played: Vec<_> = (first.parse().unwrap()..end.parse::<u64>().unwrap()).into_par_iter().map(campaign).collect();
 

@@ -134,7 +134,8 @@ impl Referee {
 
     fn check_action(&self, line: &str, is_idle: bool, entry: &Entry, before: &Moment) {
         match verb(line) {
-            "amend" if is_idle => {
+            // Whoever is added again is rolled afresh.
+            "amend" if is_idle && !matches!(line.split(' ').nth(2), Some("add" | "create")) => {
                 assert_same("an amendment that alters nothing changes nothing", &self.now, before);
             }
             "amend" | "rules" => {}
