@@ -40,7 +40,8 @@ const MARKS: &str = "()[]{}\"'=,.:;/*x×+-!%#<>|\\ \t\n\r\u{0}\u{a0}\u{301}ßİ�
 
 /// The text of each file in a folder of the project and the folders below, with its path.
 fn texts(folder: impl AsRef<Path>) -> Vec<(PathBuf, String)> {
-    let mut paths: Vec<_> = Path::new(ROOT).join(folder).read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        Path::new(ROOT).join(folder).read_dir().into_iter().flatten().map(|it| it.unwrap().path()).collect();
     paths.sort();
     let read = |path: PathBuf| match path.is_dir() {
         true => texts(path),
