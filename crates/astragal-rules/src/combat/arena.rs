@@ -288,12 +288,16 @@ impl Arena {
         location == other || body[location].joins.contains(&other) || body[other].joins.contains(&location)
     }
 
-    /// A warding shield covers so many locations, counting back from the last but one: the shield arm and the trunk.
-    pub(super) fn wards(&self, seat: usize, shield: u8, site: Site) -> bool {
+    /// A warding shield covers so many locations, counting back from the last but one: the shield arm, the trunk and the legs,
+    /// and then the rest.
+    pub(super) fn wards(&self, seat: usize, (shield, times): (u8, u8), site: Site) -> bool {
         let body = self.fighters[seat].profile.locations(&self.rules);
-        let covered =
-            body.iter().rev().skip(1).enumerate().filter(|(at, (name, _))| *at == 0 || !self.part(seat, *name).holds);
-        covered.take(self.arms(seat, shield).1.wards.into()).any(|(_, (location, _))| site == Site::At(location))
+        let is_first = |(at, (name, _)): &(usize, (Name, _))| *at == 1 || (*at > 0 && !self.part(seat, *name).holds);
+        let all = body.iter().rev().enumerate();
+        let covered = all.clone().filter(is_first).chain(all.filter(|it| !is_first(it)));
+        covered
+            .take(self.arms(seat, shield).1.wards.saturating_mul(times).into())
+            .any(|(_, (location, _))| site == Site::At(location))
     }
 
     pub(super) fn setting<'a>(&'a self, seat: usize, blind: &'a Blind) -> Setting<'a> {

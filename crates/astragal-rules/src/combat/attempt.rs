@@ -5,7 +5,7 @@ use astragal_dice::chance::{Chance, Log};
 use super::bout::Flags;
 use super::movement::Hurry;
 use super::play::Play;
-use super::{Attack, HINDERED, Report};
+use super::{Attack, Defence, HINDERED, Report};
 use crate::{Outcome, UNABLE, seen};
 
 /// They have moved, and a foe's turn now comes before their blow.
@@ -51,6 +51,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             arms.overbears.is_some_and(|(of, times)| self.score(by, of) < times.saturating_mul(self.score(at, of)));
         // Whoever tramples does it as they move.
         let in_reach = in_reach || (arms.overbears.is_some() && gap <= self.bout.reach(arena, by, &movement.run));
+        let is_wary = self.of(at).is_in() && !self.of(at).has(Flags::UNAWARE) && attack.defence != Some(Defence::None);
         let sweeps = arms.sweeps && arena.combat().special.is_some();
         let can_be_set = movement.charge.as_ref().and_then(|it| it.set).is_some_and(|set| arms.effects.contains(&set));
         let skirmishes = arena.traits(by).any(|it| it.skirmishes) && !arms.ranges.is_empty();
@@ -69,6 +70,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             _ if self.of(by).has(Flags::STUCK) && !self.bout.can_use(arena, by, weapon) => {
                 self.refuse(by, "has their weapon stuck in a foe; `act` can ready it")
             }
+            _ if arms.ambush && is_wary => self
+                .refuse(by, &format!("can use the {} only on someone who is surprised or makes no defence", held.name)),
             _ if too_big => self.refuse(by, &format!("is too small to use the {} on {}", held.name, self.name(at))),
             _ if !attack.also.is_empty() && !sweeps => {
                 self.refuse(by, &format!("cannot sweep with the {}; name one target", held.name))

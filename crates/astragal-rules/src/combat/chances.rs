@@ -4,7 +4,7 @@ use super::bout::Flags;
 use super::kit::{Kit, Situated};
 use super::swing::{Guard, Swing};
 use super::ties::Bond;
-use super::{Arena, Arms, Attack, Bout, Defence, SituationName};
+use super::{Arena, Arms, Attack, Bout, Defence, Situation, SituationName};
 use crate::formula::ratio;
 use crate::wounds::Site;
 use crate::{Figure, Name};
@@ -17,6 +17,12 @@ impl Arena {
     /// A bit for each of some rows of the situations.
     pub fn situations(&self, names: &[Name]) -> u64 {
         names.iter().fold(0, |bits, name| bits | self.bit(Some(SituationName(*name)), true))
+    }
+
+    /// The situations that the game master has named for an attack.
+    pub(super) fn named(&self, attack: &Attack) -> impl Iterator<Item = &Situation> {
+        let rows = (0..u64::BITS - attack.situations.leading_zeros()).zip(self.combat().situations.rows());
+        rows.filter(|(at, _)| attack.situations >> at & 1 == 1).map(|(_, row)| row)
     }
 
     /// Those of some situations in which a shot may stray.

@@ -93,7 +93,8 @@ impl Grip {
         let parry = [false, true].map(|missile| {
             let shields =
                 (0..weapons.len()).filter(|at| weapons[*at].is_shield && usable[*at] && (missile || has_free_hand));
-            let weapon = close.filter(|weapon| !missile && (bare || !arms(weapon).natural));
+            let weapon =
+                close.filter(|weapon| !missile && !arms(weapon).cannot_parry && (bare || !arms(weapon).natural));
             // A shield is the better of two equal chances, which is why it comes last.
             weapon.into_iter().chain(shields.map(|at| at as u8)).max_by_key(|item| wields[usize::from(*item)].chance)
         });

@@ -165,6 +165,11 @@ pub struct Situation {
     /// A shot that misses only for this situation hits a bystander.
     #[serde(default)]
     pub strays: bool,
+    /// The defender's warding shield covers so many times its usual locations.
+    pub wards: Option<u8>,
+    /// A defender who is pushed falls unless they make the best of these skills, each so many grades harder.
+    #[serde(default)]
+    pub stumbles: Vec<(SkillName, i32)>,
 }
 
 /// The situations that a fight sees for itself.

@@ -50,6 +50,10 @@ pub struct Arms {
     pub swallows: Option<(CharacteristicName, i32)>,
     /// The weapon is breathed over everyone in a cone.
     pub breathed: bool,
+    /// Nothing can be parried with the weapon.
+    pub cannot_parry: bool,
+    /// The weapon is of use only on a foe who is surprised or makes no defence.
+    pub ambush: bool,
     /// One roll with the weapon can strike several foes.
     pub sweeps: bool,
     /// The turns that the weapon takes to load.
@@ -230,7 +234,7 @@ impl Weapon {
 
     /// Whether tactics may pick it for an ordinary blow.
     pub fn is_ordinary(&self) -> bool {
-        !self.flung && !self.stowed && !self.couched && !self.arms.breathed
+        !self.arms.ambush && !self.flung && !self.stowed && !self.couched && !self.arms.breathed
     }
 }
 

@@ -4,6 +4,7 @@ use astragal_dice::chance::{Ask, Chance, Log};
 
 use super::{Does, Landed, Special, Specials, Won};
 use crate::amount::bounded;
+use crate::characters::SkillName;
 use crate::combat::bout::Flags;
 use crate::combat::change::Change;
 use crate::combat::play::{Play, Voice};
@@ -105,7 +106,10 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
                         .metres
                         .as_ref()
                         .map_or(0, |far| self.of(loser).body.kit.look(arena, |me| far.of(me, &given)));
-                    self.fall_back(loser, metres.max(0));
+                    match arena.named(attack).find(|it| !it.stumbles.is_empty()).filter(|_| metres > 0) {
+                        Some(obstacle) => self.stumble(loser, &obstacle.stumbles),
+                        None => self.fall_back(loser, metres.max(0)),
+                    }
                 }
                 // A missile stays in the wound; a weapon in the hand comes out again unless its wielder says.
                 Does::Impale if wounded && (swing.band.is_some() || attack.leave_in) => {
@@ -128,6 +132,15 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         }
     }
 
+    /// They are driven into an obstacle.
+    fn stumble(&mut self, seat: usize, skills: &[(SkillName, i32)]) {
+        let chance = |(skill, harder): &&(SkillName, i32)| self.best(seat, std::iter::once(skill.0), *harder);
+        let Some(&(skill, harder)) = skills.iter().max_by_key(chance) else { return };
+        if self.contend(seat, std::iter::once(skill.0), harder).is_none() {
+            self.manage(seat, Flags::PRONE, true, "is driven into it, and falls");
+        }
+    }
+
     pub(super) fn manage(&mut self, seat: usize, flag: Flags, on: bool, says: &'static str) {
         self.set(seat, flag, on);
         self.say(seat, |me| seen!("{} {}.", me, says));
@@ -145,6 +158,8 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
         let outweighed =
             weapon.zip(won.item).map_or(0, |((_, theirs), item)| arena.arms(won.winner, item).1.size - theirs.size);
         let skills = effect.resist.iter().map(|skill| skill.0).chain(weapon.map(|(held, _)| held.skill));
+        let shield = self.of(seat).grip().parry[1].filter(|_| effect.resist_with_shield);
+        let skills = skills.chain(shield.map(|shield| arena.arms(seat, shield).0.skill));
         let legs = effect.many_legs.filter(|_| arena.has_many_legs(seat));
         let (skills, easier) =
             (skills.chain(legs.map(|(skill, _)| skill.0)), legs.map_or(0, |(_, grades)| grades.into()));

@@ -55,8 +55,9 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             _ => wanted.filter(|it| near(*it)).map_or_else(|| self.weakest(at, near), Site::At),
         };
 
-        let ward =
-            self.of(at).grip().parry[1].filter(|item| self.of(at).has(Flags::WARDING) && arena.wards(at, *item, site));
+        let times = arena.named(attack).filter_map(|it| it.wards).max().unwrap_or(1);
+        let ward = self.of(at).grip().parry[1]
+            .filter(|item| self.of(at).has(Flags::WARDING) && arena.wards(at, (*item, times), site));
         let mut damage = force;
         if let Some(item) = parry.filter(|_| mine(Does::CircumventParry) == 0).or(ward) {
             let smaller = self.size_of(swing) - self.parry_size(swing, item, specials);

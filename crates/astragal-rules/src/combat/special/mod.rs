@@ -120,6 +120,9 @@ pub struct Special {
     /// The foe may resist with their weapon's skill too.
     #[serde(default)]
     pub resist_with_weapon: bool,
+    /// A foe with a shield may resist with its skill too.
+    #[serde(default)]
+    pub resist_with_shield: bool,
     /// The turns that a blinding lasts.
     pub lasts: Option<Dice>,
     /// The metres that a push drives the foe, by the `damage` before any parry or armour; `shield` is 1 or 0.
