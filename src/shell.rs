@@ -1,8 +1,8 @@
 //! The prompt.
 
-use std::io::IsTerminal;
+use std::io::{BufRead, IsTerminal, Read};
 
-use astragal_campaign::grammar::{Command, Grammar, words};
+use astragal_campaign::grammar::{Command, Grammar, LONGEST_LINE, words};
 use astragal_campaign::view::Vocabulary;
 use astragal_campaign::{Campaign, Venue};
 use astragal_rules::{Fault, Result, ensure};
@@ -32,7 +32,7 @@ pub fn run(mut desk: Desk, mut grammar: Grammar, json: bool) -> Result<bool> {
     loop {
         desk.campaign()?.refresh()?;
         editor.set_helper(Some(Tab::new(desk.campaign()?, grammar.command().clone())?));
-        match editor.readline(if typed_by_hand { "astragal> " } else { "" }) {
+        match if typed_by_hand { editor.readline("astragal> ") } else { piped_line() } {
             Ok(line) if ["exit", "quit"].contains(&line.trim()) => break,
             Ok(line) => all_well &= obey(&line, &mut desk, &mut grammar, json).unwrap_or_else(complain),
             Err(ReadlineError::Interrupted) => {}
@@ -41,6 +41,16 @@ pub fn run(mut desk: Desk, mut grammar: Grammar, json: bool) -> Result<bool> {
         }
     }
     Ok(all_well || typed_by_hand)
+}
+
+/// The editor would read a line with no end until memory ran out.
+fn piped_line() -> rustyline::Result<String> {
+    let mut line = String::new();
+    match std::io::stdin().lock().take(LONGEST_LINE as u64 + 1).read_line(&mut line)? {
+        0 => Err(ReadlineError::Eof),
+        1..=LONGEST_LINE => Ok(line.trim_end().to_owned()),
+        _ => Err(std::io::Error::other(format!("a line may have at most {} KiB", LONGEST_LINE >> 10)).into()),
+    }
 }
 
 fn obey(text: &str, desk: &mut Desk, grammar: &mut Grammar, json: bool) -> Result<bool> {

@@ -56,6 +56,7 @@ fn amounts_and_counts() {
         (&format!("set Orsa name {}", "o".repeat(101)), "100 characters"),
         ("date Fire 1 100001", "to 100000"),
         ("tire Orsa --roll --ask < /dev/zero", "1000 bytes"),
+        ("shell < /dev/zero", "256 KiB"),
         ("remind $(yes tide | head -n 53000) --in 1h", "256 KiB"),
         ("odds wait 1h --trials 1000000001", "1000000000"),
         ("odds wait 1h --vary Orsa.CON=1..201:1", "200 values"),

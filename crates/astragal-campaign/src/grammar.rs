@@ -17,7 +17,7 @@ pub use crate::plan::{Add, Create};
 use crate::rulebook::RulesQuery;
 
 /// In bytes.
-const LONGEST_LINE: usize = 256 << 10;
+pub const LONGEST_LINE: usize = 256 << 10;
 
 /// Keeps the books for a d100 role-playing campaign, and tells the odds of anything in it.
 ///
