@@ -27,8 +27,8 @@ use crate::view::odds::percent;
 use crate::world::{Spell, State, World};
 
 /// What a line or a roll of the journal costs, and an action besides, in the steps of a script.
-const STEPS_A_LINE: u64 = 4;
-const STEPS_AN_ACTION: u64 = 40;
+const STEPS_A_LINE: u64 = 12;
+const STEPS_AN_ACTION: u64 = 160;
 
 pub struct Playthrough<'a> {
     /// The script of it all, which says what is reported.
@@ -88,12 +88,19 @@ impl<'a> Playthrough<'a> {
         totals.subjects.retain(|_, columns| is_sure(&mut columns[0]));
         totals.divide(trials);
         let mut forecast = self.question.report(&totals, Basis::simulated(trials));
-        for (step, times) in refused {
-            let (line, share) = (&self.steps[step].line, percent(times as f64 / trials as f64));
-            let what = if line.is_empty() { "It".to_owned() } else { format!("`{line}`") };
-            forecast.text.push(format!("{what} cannot be done {share} of the time."));
-            forecast.assumes.extend((step + 1 < self.steps.len()).then(|| format!("the rest goes on without {what}")));
+        for (step, times) in &refused {
+            let Step { line, place, .. } = &self.steps[*step];
+            let what = match place {
+                Some(place) => format!("Line {}, `{line}`,", place.line),
+                None if line.is_empty() => "It".to_owned(),
+                None => format!("`{line}`"),
+            };
+            forecast
+                .text
+                .push(format!("{what} cannot be done {} of the time.", percent(*times as f64 / trials as f64)));
         }
+        let goes_on = refused.keys().any(|step| step + 1 < self.steps.len());
+        forecast.assumes.extend(goes_on.then(|| "what cannot be done is passed over".to_owned()));
         Ok(forecast)
     }
 
