@@ -24,7 +24,7 @@ def party(program: Program, rules: str, size: int) -> Path:
 def chronicle(program: Program, core: str, entries: int) -> Path:
     """Play a party of six until its journal is long."""
     campaign = program.copy(party(program, core, 6), f"{core}-{entries}-entries")
-    lines = ["check Orsa CONx5", "check Dunn DEXx3", "roll 3d6", "wait 10min", "earn Orsa 2"]
+    lines = ["check Orsa CONx5", "check Dunn DEXx3", "roll 3d6", "wait 10min", "check party POWx5"]
     dice = random.Random(program.seed)
     for done in range(0, entries, PLAN_LINES):
         program.play(dice.choices(lines, k=min(PLAN_LINES, entries - done)), campaign)

@@ -11,7 +11,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::Campaign;
 use crate::amend::history;
-use crate::journal::Standing;
 use crate::spreadsheet;
 use crate::world::World;
 
@@ -87,8 +86,7 @@ impl Ledger {
         let (rules, economy) = (campaign.rules(), &campaign.rules().economy);
         let ids = (!query.who.is_empty()).then(|| world.find_all(&query.who.join(" "))).transpose()?;
         let since = query.since.as_ref().map_or(Ok(Time::MIN), |span| Ok(world.now - rules.units.parse(span)?))?;
-        let entries = campaign.journal(None, i64::MAX)?.into_iter().filter(|entry| entry.standing == Standing::Done);
-
+        let entries = campaign.store.read()?.standing_with(&["posting", "replayed"])?.into_iter();
         let start = last_reform(campaign)?;
 
         let (mut postings, mut balances) = (Vec::new(), HashMap::new());

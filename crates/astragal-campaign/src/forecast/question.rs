@@ -22,6 +22,8 @@ use crate::live::MOST_EVENTS;
 use crate::plan::Step;
 use crate::world::{Id, State, World};
 
+/// The limits on an exact answer are for a group of up to so many.
+const SMALL_GROUP: usize = 4;
 /// What each fighter in a fight to the end counts as.
 const STEPS_A_FIGHTER: usize = 8;
 
@@ -111,6 +113,9 @@ impl<'a> Question<'a> {
     pub fn solve(&self, limits: Limits, settings: &Settings) -> Result<(Totals, Basis)> {
         let group = |cast: &Vec<Id>| {
             let strand = Strand::new(self.rules, &self.script, self.before, cast, &settings.watch);
+            // A state holds everyone's condition, so a crowd gets fewer of them.
+            let crowding = cast.len().div_ceil(SMALL_GROUP).max(1);
+            let limits = Limits { branches: limits.branches / crowding as u64, states: limits.states / crowding };
             exactly(&strand, &Reader::new(cast, &self.after, self.rules), limits)
         };
         let groups = self.script.groups(&self.after);

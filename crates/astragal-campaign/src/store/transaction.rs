@@ -178,6 +178,14 @@ impl<'a> Transaction<'a> {
         (first.max(last - count + 1)..=last).map(|number| self.row(number)?.entry()).collect()
     }
 
+    /// The entries that stand and have any of some keys in them, oldest first. The rest are checked, but not parsed.
+    pub fn standing_with(&self, keys: &[&str]) -> Result<Vec<Entry>> {
+        let keys: Vec<_> = keys.iter().map(|key| format!("\"{key}\":")).collect();
+        let has = |row: &Row| row.standing == Standing::Done && keys.iter().any(|key| row.entry.contains(key));
+        let rows = self.numbers()?.map(|number| self.row(number));
+        rows.filter(|row| row.as_ref().ok().is_none_or(has)).map(|row| row?.entry()).collect()
+    }
+
     /// The first of some entries that has a standing.
     fn find(&self, standing: Standing, numbers: impl Iterator<Item = i64>) -> Result<Option<i64>> {
         let mut found = numbers.map(|number| Ok((self.standing(number)? == standing).then_some(number)));
