@@ -102,8 +102,10 @@ pub fn actions(steps: &[Step], state: &State, rules: &Arc<Rules>, settings: &Set
         }
         if !is_negligible(&astray) {
             // Whichever errs less is given: the script where it goes astray, or the playthrough by its margin.
-            let playthrough = Playthrough::new(&question, steps, settings).ok();
-            if let Some(playthrough) = playthrough.filter(|it| !is_exact && it.margin() < astray) {
+            if !is_exact
+                && let Ok(playthrough) = Playthrough::new(&question, steps, settings)
+                && playthrough.margin() < astray
+            {
                 return playthrough.forecast();
             }
             let share = percent(astray);

@@ -124,9 +124,7 @@ impl Body {
                 up: me.status() == Status::Up,
                 lame: me.is_lame(),
                 lost_arms: lost_arms.len(),
-                lost_grip: lost_arms
-                    .iter()
-                    .any(|arm| me.body().names().find(|location| me.part(*location).holds) == Some(*arm)),
+                lost_grip: lost_arms.iter().any(|arm| me.weapon_arm() == Some(*arm)),
                 health: if damage > 0 {
                     100 - (100 * i64::from(damage) / i64::from(me.max_hp().max(1))) as i32
                 } else {

@@ -19,16 +19,20 @@ impl Arena {
         names.iter().fold(0, |bits, name| bits | self.bit(Some(SituationName(*name)), true))
     }
 
+    /// The rows of the situations that some bits stand for, each with its bit.
+    fn rows_of(&self, situations: u64) -> impl Iterator<Item = (u64, Name, &Situation)> {
+        let rows = (0..u64::BITS - situations.leading_zeros()).zip(self.combat().situations.iter());
+        rows.map(|(at, (name, row))| (1 << at, name, row)).filter(move |(bit, ..)| situations & bit != 0)
+    }
+
     /// The situations that the game master has named for an attack.
     pub(super) fn named(&self, attack: &Attack) -> impl Iterator<Item = &Situation> {
-        let rows = (0..u64::BITS - attack.situations.leading_zeros()).zip(self.combat().situations.rows());
-        rows.filter(|(at, _)| attack.situations >> at & 1 == 1).map(|(_, row)| row)
+        self.rows_of(attack.situations).map(|(.., row)| row)
     }
 
     /// Those of some situations in which a shot may stray.
     fn crowds(&self, situations: u64) -> u64 {
-        let rows = (0..u64::BITS - situations.leading_zeros()).zip(self.combat().situations.rows());
-        rows.fold(0, |bits, (at, row)| bits | u64::from(row.strays) << at) & situations
+        self.rows_of(situations).filter(|(.., row)| row.strays).fold(0, |bits, (bit, ..)| bits | bit)
     }
 
     /// Whether an attack is a blind one, through cover that leaves nothing open.
@@ -57,11 +61,10 @@ impl Arena {
     fn change_in(&self, kit: &Kit, (skill, added, situations, [harder, aimed], defending): Situated) -> i32 {
         let checks = &self.rules.checks;
         let (mut add, mut grade) = (0, checks.standard());
-        for (at, (name, row)) in self.combat().situations.iter().enumerate().filter(|(at, _)| situations >> at & 1 == 1)
-        {
+        for (_, name, row) in self.rows_of(situations) {
             let own = [self.combat().when.prone, self.combat().when.blinded].contains(&Some(SituationName(name)));
             let ignored = self.traits(kit.seat).any(|it| it.ignores.contains(&SituationName(name)));
-            if (own || row.defence == defending) && !ignored && at < 64 {
+            if (own || row.defence == defending) && !ignored {
                 add += row.add;
                 grade = row.grade.map_or(grade, |it| checks.hardest(grade, checks.grade(it.0)));
             }
@@ -141,6 +144,12 @@ impl Bout {
     /// The situations that the game master names for the attacker, which the defender doesn't share.
     fn named_own(&self, arena: &Arena) -> u64 {
         arena.bit(arena.combat().when.prone, true) | arena.bit(arena.combat().when.blinded, true)
+    }
+
+    /// A blow by one at another that simply lands.
+    pub(super) fn unopposed(&self, by: usize, at: usize, weapon: u8) -> Swing {
+        let [by, at] = [by, at].map(|seat| self.fighters[seat].body.kit.clone());
+        Swing::unopposed(by, at, weapon)
     }
 
     pub(super) fn swing(&self, arena: &Arena, attack: &Attack, weapon: u8) -> Swing {

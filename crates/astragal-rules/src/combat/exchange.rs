@@ -284,8 +284,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
     /// A plain hit that takes no roll.
     pub fn strike(&mut self, by: usize, at: usize, weapon: u8) {
         let arena = self.arena;
-        let [by_kit, at_kit] = [by, at].map(|seat| self.of(seat).body.kit.clone());
-        let swing = Swing::unopposed(by_kit, at_kit, weapon);
+        let swing = self.bout.unopposed(by, at, weapon);
         let (site, damage) = self.chance.tabulated::<PlainHit>(arena, swing, "", &mut Voice(by, self.log));
         self.wound(at, site, damage, arena.arms(by, weapon).0.non_lethal, None);
     }

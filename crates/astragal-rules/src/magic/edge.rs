@@ -115,7 +115,7 @@ impl<'a> Figure<'a> {
     /// What a numb location costs them: the first that holds anything has the weapon, and any other the shield.
     fn hamper(self, edge: &mut Edge, location: Name) {
         let part = self.part(location);
-        let leads = self.body().names().find(|at| self.part(*at).holds) == Some(location);
+        let leads = self.weapon_arm() == Some(location);
         edge.cannot_attack |= leads;
         edge.cannot_parry |= part.holds && !leads;
         if part.walks || part.stages.first().is_some_and(|stage| stage.lame) {

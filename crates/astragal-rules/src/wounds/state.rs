@@ -21,6 +21,11 @@ impl<'a> Setting<'a> {
         self.profile.locations(self.rules)
     }
 
+    /// The first location that can hold anything.
+    pub(crate) fn weapon_arm(&self) -> Option<Name> {
+        self.body().names().find(|location| self.part(*location).holds)
+    }
+
     pub(crate) fn part(&self, location: Name) -> &'a Part {
         let parts = &self.rules.wounds.parts;
         self.profile

@@ -7,7 +7,6 @@ use crate::characters::CharacteristicName;
 use crate::checks::Standing;
 use crate::combat::bout::Flags;
 use crate::combat::play::Play;
-use crate::combat::swing::Swing;
 use crate::combat::ties::Lodging;
 use crate::combat::{Arena, Attack, Bout, Manoeuvre, Report};
 use crate::formula::{Formula, ratio};
@@ -139,7 +138,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             self.say(by, |me| seen!("{} bears {} down, and holds them there.", me, foe));
             let claws = self.bout.weapon_for(arena, by, 0).filter(|_| arena.traits(by).any(|it| it.pounces));
             if let Some(weapon) = claws {
-                let swing = Swing::unopposed(self.of(by).body.kit.clone(), self.of(at).body.kit.clone(), weapon);
+                let swing = self.bout.unopposed(by, at, weapon);
                 self.land(attack, &swing, &Won::new([by, at], Some(weapon), own.1, true), None, own.1, specials);
             }
         } else {
@@ -148,7 +147,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
 
         let (seats, [better, worse]) = if wins { ([by, at], [own, theirs]) } else { ([at, by], [theirs, own]) };
         if let Some(weapon) = self.bout.weapon_for(arena, by, 0).filter(|_| levels[better.0].succeeds) {
-            let swing = Swing::unopposed(self.of(by).body.kit.clone(), self.of(at).body.kit.clone(), weapon);
+            let swing = self.bout.unopposed(by, at, weapon);
             let won = Won::new(seats, None, better.1, false);
             let won = self.pick(attack, &swing, won, better.1.rank - worse.1.rank, [better.0, worse.0]);
             self.follow_up(attack, &swing, &won, Landed::default(), specials);

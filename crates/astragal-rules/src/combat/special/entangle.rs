@@ -21,7 +21,7 @@ impl<C: Chance, L: Log<Report>> Play<'_, C, L> {
             Site::At(_) if won.strikes => struck,
             _ => kit.act(arena, self.chance, |actor| actor.roll_location()),
         };
-        let weapon_arm = kit.look(arena, |me| me.body().names().find(|it| me.part(*it).holds).map(Site::At));
+        let weapon_arm = kit.look(arena, |me| me.weapon_arm().map(Site::At));
         let part = if let Site::At(location) = site { Some(arena.part(seat, location)) } else { None };
         let (flags, says) = match part {
             Some(_) if Some(site) == weapon_arm => (Flags::GRIP_CAUGHT, "cannot use their weapon"),
